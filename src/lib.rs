@@ -1,0 +1,1 @@
+//! Balls that roll without sliding, and cameras that fly along paths.
