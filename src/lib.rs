@@ -1,1 +1,55 @@
 //! Balls that roll without sliding, and cameras that fly along paths.
+//!
+//! A [`Shot`] says what moves where. [`bake`] works out the exact motion, which can be asked for a
+//! [`Pose`] on any frame or [exported](Bake::export) as glTF or CSV. [`diff`] compares two exports.
+//!
+//! ```
+//! let shot = trundle::Shot::from_json(r#"{
+//!   "version": 1, "fps": 24, "frames": [0, 24],
+//!   "objects": [{
+//!     "name": "Ball",
+//!     "body": {"type": "ball", "radius": 0.5},
+//!     "path": [{"type": "keys", "keys": [
+//!       {"frame": 0, "position": [0, 0.5, 0]},
+//!       {"frame": 24, "position": [0, 0.5, 1]}
+//!     ]}]
+//!   }]
+//! }"#)?;
+//! let bake = trundle::bake(&shot)?;
+//!
+//! // One metre on a radius of half a metre is two radians.
+//! let rotation = bake.object("Ball").unwrap().pose(24.0).rotation;
+//! assert!(rotation.abs_diff_eq(trundle::glam::DQuat::from_rotation_x(2.0), 1e-9));
+//! # Ok::<(), trundle::Error>(())
+//! ```
+//!
+//! Space is glTF's: right-handed, +Y up, in metres.
+
+#![warn(missing_docs)]
+// What only the editor calls is unused in a build without it.
+#![cfg_attr(not(feature = "editor"), allow(dead_code, unused_imports))]
+
+mod bake;
+mod clip;
+mod curve;
+mod diff;
+mod disk;
+mod error;
+mod examples;
+mod export;
+mod formats;
+mod mesh;
+mod motion;
+mod orient;
+mod shot;
+
+pub use bake::{Bake, BakedObject, Pose, bake};
+pub use clip::compare::Diff;
+pub use clip::{KeyMode, Tolerance, Worst};
+pub use diff::diff;
+pub use error::{Error, Result};
+pub use export::{ExportOptions, Report, Slide};
+pub use shot::Shot;
+
+/// The vector and quaternion types of a [`Pose`].
+pub use glam;

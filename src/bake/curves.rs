@@ -1,0 +1,47 @@
+//! Turns authored keys, which count frames, into curves over seconds.
+
+use crate::curve::{Curve, Key, Span};
+use crate::shot::{FrameRate, Interpolation, Keyable, SpinKey, ValueKey};
+
+impl From<Interpolation> for Span {
+    fn from(interpolation: Interpolation) -> Self {
+        match interpolation {
+            Interpolation::Smooth => Self::Smooth,
+            Interpolation::Linear => Self::Linear,
+            Interpolation::Step => Self::Step,
+        }
+    }
+}
+
+pub(super) fn in_time_order(keys: impl Iterator<Item = Key>) -> Vec<Key> {
+    let mut keys: Vec<Key> = keys.collect();
+    keys.sort_by(|a, b| a.time.total_cmp(&b.time));
+    keys
+}
+
+pub(super) fn value_curve(keys: &[ValueKey], fps: FrameRate) -> Curve {
+    Curve::new(&in_time_order(keys.iter().map(|key| Key {
+        slope_in: key.slope_in,
+        slope_out: key.slope_out,
+        ..Key::new(fps.seconds(key.frame), key.value, key.interpolation.into())
+    })))
+}
+
+pub(super) fn keyable_curve(keyable: &Keyable, fps: FrameRate) -> Curve {
+    match keyable {
+        Keyable::Fixed(value) => Curve::constant(*value),
+        Keyable::Keyed(keys) => value_curve(keys, fps),
+    }
+}
+
+/// The value of a number that may be keyed, on one frame.
+pub(crate) fn value_at(keyable: &Keyable, fps: FrameRate, frame: f64) -> f64 {
+    keyable_curve(keyable, fps).value(fps.seconds(frame))
+}
+
+pub(super) fn spin_curves(keys: &[SpinKey], fps: FrameRate) -> [Curve; 3] {
+    [0, 1, 2].map(|axis| {
+        let key = |key: &SpinKey| Key::new(fps.seconds(key.frame), key.value[axis], key.interpolation.into());
+        Curve::new(&in_time_order(keys.iter().map(key)))
+    })
+}

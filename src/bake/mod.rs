@@ -1,0 +1,125 @@
+//! One pure function from a [`Shot`] to a [`Bake`].
+//!
+//! Every object's path comes first. Orientations follow, so two objects may look at each other.
+
+mod curves;
+mod object;
+mod path;
+mod scenery;
+mod turn;
+
+pub(crate) use curves::value_at;
+pub(crate) use object::Lens;
+pub use object::{BakedObject, Pose};
+pub(crate) use path::trajectory;
+pub(crate) use scenery::Scenery;
+
+use crate::error::{Error, Result};
+use crate::shot::{FrameRate, Shot};
+use path::Motion;
+use rayon::prelude::*;
+use std::collections::HashMap;
+use std::sync::Arc;
+
+/// The exact motion of every object in a shot. It can be asked for any frame, whole or not, in any order.
+#[derive(Clone)]
+pub struct Bake {
+    pub(crate) fps: FrameRate,
+    pub(crate) frames: [f64; 2],
+    gravity: f64,
+    pub(crate) objects: Vec<Arc<BakedObject>>,
+    pub(crate) scenery: Vec<Scenery>,
+    pub(crate) failures: Vec<Failure>,
+}
+
+/// An object that could not be baked.
+#[derive(Clone, Debug)]
+pub(crate) struct Failure {
+    pub object: String,
+    pub error: Error,
+}
+
+impl Bake {
+    /// The objects, in the shot's order.
+    pub fn objects(&self) -> impl Iterator<Item = &BakedObject> {
+        self.objects.iter().map(Arc::as_ref)
+    }
+
+    /// The object with this name.
+    pub fn object(&self, name: &str) -> Option<&BakedObject> {
+        self.objects().find(|object| object.name == name)
+    }
+
+    /// The first and the last frame.
+    pub fn frames(&self) -> [f64; 2] {
+        self.frames
+    }
+
+    /// Frames per second.
+    pub fn fps(&self) -> f64 {
+        self.fps.per_second()
+    }
+
+    /// Things that baked, but may not be what was meant.
+    pub fn warnings(&self) -> Vec<String> {
+        self.objects().flat_map(|object| object.motion.warnings.iter().cloned()).collect()
+    }
+}
+
+impl std::fmt::Debug for Bake {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Bake").field("frames", &self.frames).field("objects", &self.objects).finish_non_exhaustive()
+    }
+}
+
+/// Works out the motion of every object in a shot. The same shot gives the same result on any machine.
+pub fn bake(shot: &Shot) -> Result<Bake> {
+    let bake = rebake(shot, None)?;
+    match bake.failures.first() {
+        Some(failure) => Err(failure.error.clone().of(&failure.object)),
+        None => Ok(bake),
+    }
+}
+
+/// Bakes what it can, and lists the objects that failed. Whatever is unchanged since `previous` is kept.
+pub(crate) fn rebake(shot: &Shot, previous: Option<&Bake>) -> Result<Bake> {
+    shot.validate_whole()?;
+    let earlier: HashMap<&str, &Arc<BakedObject>> = previous
+        .filter(|bake| (bake.fps, bake.frames, bake.gravity) == (shot.fps, shot.frames, shot.gravity))
+        .map(|bake| bake.objects.iter().map(|object| (object.name.as_str(), object)).collect())
+        .unwrap_or_default();
+
+    let motion = |index: usize| {
+        let object = &shot.objects[index];
+        shot.validate_object(index)?;
+        match earlier.get(object.name.as_str()) {
+            Some(earlier) if earlier.motion.source == *object => Ok(earlier.motion.clone()),
+            _ => Motion::new(shot, object).map(Arc::new).map_err(|error| shot.blame(index, error)),
+        }
+    };
+    let motions: Vec<Result<Arc<Motion>>> = (0..shot.objects.len()).into_par_iter().map(motion).collect();
+    let by_name: HashMap<&str, &Arc<Motion>> =
+        motions.iter().flatten().map(|motion| (motion.source.name.as_str(), motion)).collect();
+
+    let finish = |(index, motion): (usize, &Result<Arc<Motion>>)| {
+        let (motion, color) = (motion.clone()?, shot.objects[index].color_at(index).0);
+        let watched = turn::watched(&motion.source).and_then(|name| by_name.get(name).copied());
+        match earlier.get(motion.source.name.as_str()) {
+            Some(&earlier) if earlier.is_made_of(&motion, watched, color) => Ok(earlier.clone()),
+            _ => BakedObject::new(shot, motion, watched.cloned(), color)
+                .map(Arc::new)
+                .map_err(|error| shot.blame(index, error)),
+        }
+    };
+    let finished: Vec<Result<Arc<BakedObject>>> = motions.par_iter().enumerate().map(finish).collect();
+
+    let (mut objects, mut failures) = (Vec::new(), Vec::new());
+    for (object, result) in shot.objects.iter().zip(finished) {
+        match result {
+            Ok(baked) => objects.push(baked),
+            Err(error) => failures.push(Failure { object: object.name.clone(), error }),
+        }
+    }
+    let scenery = scenery::grounds(shot, &objects);
+    Ok(Bake { fps: shot.fps, frames: shot.frames, gravity: shot.gravity, objects, scenery, failures })
+}

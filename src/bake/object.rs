@@ -1,0 +1,110 @@
+//! One baked object: what it looks like, and its pose on any frame.
+
+use super::path::Motion;
+use super::turn::Turn;
+use crate::error::Result;
+use crate::mesh::{Prop, props};
+use crate::orient::Orientation;
+use crate::shot::{Body, FrameRate, Keyable, Shot};
+use glam::{DQuat, DVec3};
+use std::sync::Arc;
+
+/// Where something is and how it is turned, in world space.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Pose {
+    /// In metres.
+    pub position: DVec3,
+    /// Of unit length.
+    pub rotation: DQuat,
+    /// The scale of its mesh: 1, or the radius of a ball whose radius is keyed.
+    pub scale: DVec3,
+}
+
+/// A camera's view.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Lens {
+    /// Vertical, in degrees.
+    pub fov: f64,
+    pub aspect: f64,
+}
+
+/// The exact motion of one object.
+pub struct BakedObject {
+    pub(crate) name: String,
+    pub(crate) color: [u8; 3],
+    pub(crate) prop: Prop,
+    pub(crate) lens: Option<Lens>,
+    pub(crate) motion: Arc<Motion>,
+    pub(crate) orientation: Box<dyn Orientation>,
+    /// How far a ball slides to meet its poses, in metres, if it has several.
+    pub(crate) slide: Option<f64>,
+    watched: Option<Arc<Motion>>,
+    fps: FrameRate,
+}
+
+impl BakedObject {
+    pub(super) fn new(shot: &Shot, motion: Arc<Motion>, watched: Option<Arc<Motion>>, color: [u8; 3]) -> Result<Self> {
+        let Turn { orientation, slide } = Turn::new(shot, &motion, watched.as_deref())?;
+        let (prop, lens) = match motion.source.body {
+            Body::Ball { radius: Keyable::Fixed(radius) } => (props::ball(radius as f32, color), None),
+            Body::Ball { radius: Keyable::Keyed(_) } => (props::ball(1.0, color), None),
+            Body::Camera { fov, aspect } => (Prop::new(), Some(Lens { fov, aspect })),
+            Body::Plane { length } => (props::paper_plane(length as f32, color), None),
+        };
+        Ok(Self {
+            name: motion.source.name.clone(),
+            color,
+            prop,
+            lens,
+            motion,
+            orientation,
+            slide,
+            watched,
+            fps: shot.fps,
+        })
+    }
+
+    /// Whether baking these again would give the same object.
+    pub(super) fn is_made_of(&self, motion: &Arc<Motion>, watched: Option<&Arc<Motion>>, color: [u8; 3]) -> bool {
+        Arc::ptr_eq(&self.motion, motion)
+            && self.watched.as_ref().map(Arc::as_ptr) == watched.map(Arc::as_ptr)
+            && self.color == color
+    }
+
+    /// Its name in the shot.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Its pose on a frame of the shot's range, whole or not. On a cut, this is the pose after it.
+    pub fn pose(&self, frame: f64) -> Pose {
+        let time = self.fps.seconds(frame);
+        Pose {
+            position: self.motion.path.state(time).position,
+            rotation: self.orientation.rotation(time),
+            scale: DVec3::splat(if self.is_scaled() { self.motion.radius.value(time) } else { 1.0 }),
+        }
+    }
+
+    /// Its velocity on a frame, in metres per second.
+    pub fn velocity(&self, frame: f64) -> DVec3 {
+        self.motion.path.state(self.fps.seconds(frame)).velocity
+    }
+
+    /// A ball's radius on a frame. Zero for anything else.
+    pub fn radius(&self, frame: f64) -> f64 {
+        self.motion.radius.value(self.fps.seconds(frame))
+    }
+
+    /// Whether its prop is a unit ball, to be scaled by a keyed radius.
+    pub(crate) fn is_scaled(&self) -> bool {
+        !self.motion.radius.times().is_empty()
+    }
+}
+
+impl std::fmt::Debug for BakedObject {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("BakedObject").field("name", &self.name).finish_non_exhaustive()
+    }
+}

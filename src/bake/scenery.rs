@@ -1,0 +1,69 @@
+//! What stands still in a shot, as something to draw.
+
+use super::{BakedObject, Pose};
+use crate::mesh::{Plane, Prop, props};
+use crate::shot::Shot;
+use glam::{DQuat, DVec2, DVec3, Vec3Swizzles};
+use std::sync::Arc;
+
+/// Something that stands still.
+#[derive(Clone, Debug)]
+pub(crate) struct Scenery {
+    /// Unlike any other name in the shot.
+    pub name: String,
+    pub prop: Prop,
+    pub pose: Pose,
+    pub is_floor: bool,
+}
+
+/// A patch of each endless plane that is some object's ground, large enough for the action on it.
+pub(super) fn grounds(shot: &Shot, objects: &[Arc<BakedObject>]) -> Vec<Scenery> {
+    let mut planes: Vec<Plane> = Vec::new();
+    for plane in objects.iter().flat_map(|object| &object.motion.ground.planes) {
+        if !planes.iter().any(|known| known.coincides(plane)) {
+            planes.push(*plane);
+        }
+    }
+    let mut scenery: Vec<Scenery> = Vec::new();
+    for plane in planes {
+        let is_floor = plane.coincides(&Plane::FLOOR);
+        let stem = if is_floor { "Floor" } else { "Ground" };
+        let is_free = |name: &String| {
+            !shot.objects.iter().map(|o| &o.name).chain(scenery.iter().map(|s| &s.name)).any(|taken| taken == name)
+        };
+        let numbered = (2..).map(|number| format!("{stem}{number}"));
+        let name = [stem.to_owned()].into_iter().chain(numbered).find(is_free).unwrap_or_default();
+        let rotation = DQuat::from_rotation_arc(DVec3::Y, plane.normal);
+        let pose = Pose { position: -plane.normal * plane.distance(DVec3::ZERO), rotation, scale: DVec3::ONE };
+        scenery.push(Scenery { name, prop: patch(shot, objects, &plane, pose, is_floor), pose, is_floor });
+    }
+    scenery
+}
+
+fn patch(shot: &Shot, objects: &[Arc<BakedObject>], plane: &Plane, pose: Pose, is_floor: bool) -> Prop {
+    const SAMPLES: u32 = 256;
+    let [first, last] = shot.frames;
+    let (mut min, mut max, mut radius) = (DVec2::INFINITY, DVec2::NEG_INFINITY, 0.0_f64);
+    for object in objects {
+        let ground = &object.motion.ground;
+        let is_its_ground = ground.planes.iter().any(|own| own.coincides(plane));
+        // The floor lies under everything, so that cameras do not see its edge close by.
+        for sample in (0..=SAMPLES).filter(|_| is_its_ground || is_floor) {
+            let frame = first + (last - first) * f64::from(sample) / f64::from(SAMPLES);
+            let position = object.motion.path.state(shot.fps.seconds(frame)).position;
+            if is_floor || sample == 0 || ground.nearest(position).is_some_and(|nearest| nearest.normal == plane.normal)
+            {
+                let local = (pose.rotation.conjugate() * (position - pose.position)).xz();
+                (min, max) = (min.min(local), max.max(local));
+            }
+            if is_its_ground {
+                radius = radius.max(object.radius(frame));
+            }
+        }
+    }
+    let radius = if radius > 0.0 { radius } else { 0.5 };
+    let tile = libm::exp10(libm::log10(2.0 * radius).round());
+    let margin = if is_floor { (max - min).max_element().max(20.0 * radius) } else { 3.0 * radius };
+    let (min, max) = (((min - margin) / tile).floor() * tile, ((max + margin) / tile).ceil() * tile);
+    props::tiled_ground(min.as_vec2(), max.as_vec2(), tile as f32)
+}

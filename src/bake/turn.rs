@@ -1,0 +1,116 @@
+//! Turns an object's orientation rule into an orientation.
+
+use super::path::Motion;
+use crate::curve::{Curve, Key, Span};
+use crate::error::{Error, Result};
+use crate::motion::{Keyed, Path};
+use crate::orient::{self, Along, Ball, Horizon, KeyedTurn, Method, Nose, Orientation, Rolled, Spin, TooFast, TurnKey};
+use crate::shot::{Body, FrameRate, LookAt, Object, Orient, Roll, RollMethod, STANDARD_GRAVITY, Shot, Target, Up};
+use glam::DQuat;
+use std::sync::Arc;
+
+/// An orientation, and how far a ball slides to meet its poses if it has several.
+pub(super) struct Turn {
+    pub orientation: Box<dyn Orientation>,
+    pub slide: Option<f64>,
+}
+
+/// The name of the object that this one looks at.
+pub(super) fn watched(object: &Object) -> Option<&str> {
+    match &object.orient {
+        Some(Orient::LookAt(LookAt { target: Target::Object(name) })) => Some(name),
+        _ => None,
+    }
+}
+
+impl Turn {
+    /// `watched` is the motion of the object that it looks at, unless that has failed.
+    pub fn new(shot: &Shot, motion: &Motion, watched: Option<&Motion>) -> Result<Self> {
+        let (fps, path) = (shot.fps, motion.path.clone());
+        let nose = if matches!(motion.source.body, Body::Camera { .. }) { Nose::MinusZ } else { Nose::PlusZ };
+        let orientation: Box<dyn Orientation> = match motion.source.orient_rule() {
+            Orient::Roll(roll) => {
+                let rolled = rolled(shot, motion, &roll)?;
+                return Ok(Self { slide: rolled.slide(), orientation: Box::new(rolled) });
+            }
+            Orient::LookAlong(along) => {
+                let horizon = match along.up {
+                    Up::Auto => Horizon::Auto,
+                    Up::World => Horizon::World,
+                    Up::Transport => Horizon::Transport,
+                };
+                // With no gravity, every turn would lean by 90 degrees.
+                let gravity = if shot.gravity > 0.0 { shot.gravity } else { STANDARD_GRAVITY };
+                Box::new(orient::look_along(
+                    path,
+                    nose,
+                    Along { horizon, bank: along.bank, gravity, ahead: fps.seconds(along.ahead) },
+                ))
+            }
+            Orient::LookAt(look) => {
+                let target = match (look.target, watched) {
+                    (Target::Point(point), _) => fixed(point, path.start()),
+                    (Target::Object(_), Some(watched)) => watched.path.clone(),
+                    (Target::Object(name), None) => return Err(broken_target(&name).at("target").at("orient")),
+                };
+                Box::new(orient::look_at(path, nose, target))
+            }
+            Orient::Keys(turn) => {
+                let mut keys: Vec<TurnKey> = (turn.keys.iter())
+                    .map(|key| TurnKey {
+                        time: fps.seconds(key.frame),
+                        rotation: unit(key.rotation),
+                        span: key.interpolation.into(),
+                    })
+                    .collect();
+                keys.sort_by(|a, b| a.time.total_cmp(&b.time));
+                Box::new(KeyedTurn::new(keys))
+            }
+        };
+        Ok(Self { orientation, slide: None })
+    }
+}
+
+fn broken_target(name: &str) -> Error {
+    Error::new(format!("its target \"{name}\" could not be baked")).with_remedy("Mend that first")
+}
+
+fn unit(rotation: [f64; 4]) -> DQuat {
+    DQuat::from_array(rotation).normalize()
+}
+
+fn fixed(point: [f64; 3], time: f64) -> Arc<Path> {
+    let mut path = Path::default();
+    path.push(time, Box::new(Keyed(point.map(|value| Curve::new(&[Key::new(time, value, Span::Step)])))));
+    Arc::new(path)
+}
+
+/// A ball's spin, from the start of its path to `last_frame`.
+fn spin(ball: Ball, method: RollMethod, fps: FrameRate, last_frame: f64) -> Spin {
+    let until = fps.seconds(last_frame);
+    match method {
+        RollMethod::Exact => Spin::new(ball, Method::Exact, until),
+        RollMethod::Ozdas => {
+            let first = (fps.frame(ball.path.start()) + 1e-7).floor() as i64;
+            let frames: Vec<f64> =
+                (first..=first.max(last_frame.ceil() as i64) + 1).map(|frame| fps.seconds(frame as f64)).collect();
+            Spin::new(ball, Method::Ozdas(&frames), until)
+        }
+    }
+}
+
+fn rolled(shot: &Shot, motion: &Motion, roll: &Roll) -> Result<Rolled> {
+    let fps = shot.fps;
+    let mut poses: Vec<(f64, DQuat)> =
+        roll.pose.iter().map(|pose| (fps.seconds(pose.frame), unit(pose.rotation))).collect();
+    poses.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let last_frame = roll.pose.iter().fold(shot.frames[1], |last, pose| last.max(pose.frame));
+    if last_frame - shot.frames[1] > crate::shot::check::MOST_FRAMES {
+        return Err(Error::new("a pose is more than ten million frames after the shot ends").at("pose").at("orient"));
+    }
+    Rolled::new(spin(motion.ball(fps), roll.method, fps, last_frame), &poses).map_err(|TooFast(time)| {
+        Error::new(format!("the ball turns too fast to follow, by frame {:.2}", fps.frame(time)))
+            .with_remedy("Check that its radius and its path are in metres, and use a \"step\" key for a cut")
+            .at("path")
+    })
+}

@@ -1,0 +1,73 @@
+//! The command line: read the arguments, call the library, print the report.
+
+mod args;
+
+use args::{Args, BakeArgs, Command, DiffArgs};
+use clap::Parser;
+use serde::Serialize;
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::path::Path;
+use std::process::ExitCode;
+use trundle::{ExportOptions, Result, Shot, Tolerance};
+
+const FAULT_FOUND: u8 = 1;
+const BAD_INPUT: u8 = 2;
+
+pub fn main() -> ExitCode {
+    let args = Args::parse();
+    let outcome = match &args.command {
+        Some(Command::Bake(args)) => bake(args),
+        Some(Command::Diff(args)) => diff(args),
+        Some(Command::Schema) => {
+            say(Shot::json_schema().trim_end());
+            Ok(ExitCode::SUCCESS)
+        }
+        None => open_editor(args.file.as_deref()),
+    };
+    outcome.unwrap_or_else(refuse)
+}
+
+/// Prints a line of the report. A reader that has gone away, as `head` does, is no failure.
+fn say(line: impl Display) {
+    writeln!(io::stdout(), "{line}").ok();
+}
+
+fn warn(warning: impl Display) {
+    writeln!(io::stderr(), "warning: {warning}.").ok();
+}
+
+fn refuse(error: impl Display) -> ExitCode {
+    writeln!(io::stderr(), "error: {error}").ok();
+    ExitCode::from(BAD_INPUT)
+}
+
+fn report(json: bool, report: &impl Serialize, text: impl Display) {
+    match serde_json::to_string_pretty(report) {
+        Ok(as_json) if json => say(as_json),
+        _ => say(text),
+    }
+}
+
+fn bake(args: &BakeArgs) -> Result<ExitCode> {
+    let mut options = ExportOptions::default();
+    options.keys = args.keys.into();
+    options.tolerance = args.tolerance.or(Tolerance::EXPORT);
+    options.keep_start = args.keep_start;
+    options.object.clone_from(&args.object);
+    let baked = trundle::bake(&Shot::open(&args.shot)?).and_then(|bake| bake.export(&args.output, &options));
+    let written = baked.map_err(|error| error.in_file(&args.shot))?;
+    written.warnings.iter().for_each(warn);
+    report(args.json, &written, format_args!("Wrote {}: {written}", args.output.display()));
+    Ok(ExitCode::SUCCESS)
+}
+
+fn diff(args: &DiffArgs) -> Result<ExitCode> {
+    let diff = trundle::diff(&args.a, &args.b, args.tolerance.or(Tolerance::DIFF))?;
+    report(args.json, &diff, &diff);
+    Ok(if diff.equal { ExitCode::SUCCESS } else { ExitCode::from(FAULT_FOUND) })
+}
+
+fn open_editor(_file: Option<&Path>) -> Result<ExitCode> {
+    Ok(refuse("this build has no editor. To bake a shot, run: trundle bake SHOT -o OUT.glb"))
+}

@@ -1,0 +1,169 @@
+//! A number keyed over time.
+
+use super::search::{bisect, pieces};
+
+/// How the span after a key is filled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Span {
+    Smooth,
+    Linear,
+    Step,
+}
+
+/// A key whose slopes are automatic where they are `None`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Key {
+    pub time: f64,
+    pub value: f64,
+    pub span: Span,
+    pub slope_in: Option<f64>,
+    pub slope_out: Option<f64>,
+}
+
+impl Key {
+    pub fn new(time: f64, value: f64, span: Span) -> Self {
+        Self { time, value, span, slope_in: None, slope_out: None }
+    }
+}
+
+/// The slope at a key between two spans, each given as its rise and its duration.
+///
+/// It is the slope between the neighbours, limited so that neither span overshoots.
+pub(crate) fn automatic_slope((rise_in, run_in): (f64, f64), (rise_out, run_out): (f64, f64)) -> f64 {
+    if rise_in * rise_out <= 0.0 {
+        return 0.0;
+    }
+    let limit = 3.0 * (rise_in / run_in).abs().min((rise_out / run_out).abs());
+    ((rise_in + rise_out) / (run_in + run_out)).clamp(-limit, limit)
+}
+
+/// The span that follows a key.
+#[derive(Clone, Copy, Debug)]
+struct Cubic {
+    value: f64,
+    rise: f64,
+    run: f64,
+    /// The control points of its slope, which is a quadratic Bézier curve. In this form the slope
+    /// stays accurate as it falls to zero, and so does a heading taken from it.
+    slopes: [f64; 3],
+}
+
+impl Cubic {
+    fn hold(value: f64) -> Self {
+        Self { value, rise: 0.0, run: 1.0, slopes: [0.0; 3] }
+    }
+
+    fn sample(&self, u: f64) -> (f64, f64) {
+        let [first, middle, last] = self.slopes;
+        let v = 1.0 - u;
+        let value = self.value + self.rise * u * u * (3.0 - 2.0 * u) + self.run * u * v * (first * v - last * u);
+        (value, first * v * v + 2.0 * middle * u * v + last * u * u)
+    }
+
+    /// Where its slope is zero, as shares of the span. They may lie outside it, or be NaN.
+    fn turning_points(&self) -> [f64; 2] {
+        let [first, middle, last] = self.slopes;
+        let (a, half_b) = (first - 2.0 * middle + last, middle - first);
+        let q = -(half_b + (half_b * half_b - a * first).sqrt().copysign(half_b));
+        [q / a, first / q]
+    }
+}
+
+/// A piecewise cubic function of time, which holds before its first key and after its last.
+#[derive(Clone, Debug)]
+pub(crate) struct Curve {
+    times: Vec<f64>,
+    spans: Vec<Cubic>,
+}
+
+impl Curve {
+    pub fn constant(value: f64) -> Self {
+        Self { times: Vec::new(), spans: vec![Cubic::hold(value)] }
+    }
+
+    /// Takes keys in time order, no two at one time. With none it is zero.
+    pub fn new(keys: &[Key]) -> Self {
+        let Some(last) = keys.last() else { return Self::constant(0.0) };
+        let across = |from: usize| (keys[from + 1].value - keys[from].value, keys[from + 1].time - keys[from].time);
+        let automatic =
+            |at: usize| if at == 0 || at + 1 == keys.len() { 0.0 } else { automatic_slope(across(at - 1), across(at)) };
+        let span = |from: usize| {
+            let (value, (rise, run)) = (keys[from].value, across(from));
+            match keys[from].span {
+                Span::Step => Cubic::hold(value),
+                Span::Linear => Cubic { value, rise, run, slopes: [rise / run; 3] },
+                Span::Smooth => {
+                    let first = keys[from].slope_out.unwrap_or_else(|| automatic(from));
+                    let last = keys[from + 1].slope_in.unwrap_or_else(|| automatic(from + 1));
+                    Cubic { value, rise, run, slopes: [first, 3.0 * rise / run - first - last, last] }
+                }
+            }
+        };
+        let spans = (0..keys.len() - 1).map(span).chain([Cubic::hold(last.value)]).collect();
+        Self { times: keys.iter().map(|key| key.time).collect(), spans }
+    }
+
+    /// The times of its keys.
+    pub fn times(&self) -> &[f64] {
+        &self.times
+    }
+
+    /// Its value and slope. On a key, they are those of the span that follows.
+    pub fn sample(&self, time: f64) -> (f64, f64) {
+        match self.times.partition_point(|key| *key <= time).checked_sub(1) {
+            None => (self.spans[0].value, 0.0),
+            Some(index) => self.spans[index].sample((time - self.times[index]) / self.spans[index].run),
+        }
+    }
+
+    pub fn value(&self, time: f64) -> f64 {
+        self.sample(time).0
+    }
+
+    /// Its keys and turning points in order. It only rises, or only falls, between two of them.
+    pub fn monotonic_pieces(&self) -> Vec<f64> {
+        let (Some(&first), Some(&last)) = (self.times.first(), self.times.last()) else { return Vec::new() };
+        let turns = self.times.iter().zip(&self.spans).flat_map(|(start, span)| {
+            span.turning_points()
+                .into_iter()
+                .filter(|u| *u > 1e-9 && *u < 1.0 - 1e-9)
+                .map(move |u| start + u * span.run)
+        });
+        pieces(first, last, turns.chain(self.times.iter().copied()))
+    }
+
+    /// Its least and greatest value.
+    pub fn range(&self) -> [f64; 2] {
+        let values = self.monotonic_pieces().into_iter().map(|time| self.value(time));
+        values.fold([self.spans[0].value; 2], |[low, high], value| [low.min(value), high.max(value)])
+    }
+
+    /// The times at which it passes through the values that `levels` lists between two bounds.
+    pub fn crossings(&self, levels: impl Fn(f64, f64) -> Vec<f64>) -> Vec<f64> {
+        let mut times = Vec::new();
+        for piece in self.monotonic_pieces().windows(2) {
+            let (start, end) = (piece[0], piece[1].next_down());
+            let (from, to) = (self.value(start), self.value(end));
+            let passed = |level: f64| bisect(start, end, |t| (self.value(t) > level) == (to > from));
+            let clear = 1e-12 * from.abs().max(to.abs());
+            times.extend(levels(from.min(to) + clear, from.max(to) - clear).into_iter().map(passed));
+        }
+        times
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_range_includes_an_overshoot_between_keys() {
+        // 4 u (1 - u), whose top is 1.
+        let up = Key { slope_out: Some(2.0), ..Key::new(0.0, 0.0, Span::Smooth) };
+        let down = Key { slope_in: Some(-2.0), ..Key::new(2.0, 0.0, Span::Smooth) };
+        let curve = Curve::new(&[up, down]);
+        assert_eq!(curve.range(), [0.0, 1.0]);
+        let crossings = curve.crossings(|_, _| vec![0.75]);
+        assert!((crossings[0] - 0.5).abs() < 1e-12 && (crossings[1] - 1.5).abs() < 1e-12, "{crossings:?}");
+    }
+}

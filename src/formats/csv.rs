@@ -1,0 +1,99 @@
+//! A bake as CSV: one row for each object and whole frame.
+
+use super::Row;
+use super::table::Table;
+use crate::clip::compare::{Recording, Sample};
+use crate::error::{Error, Result};
+use glam::{DQuat, DVec3};
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::fmt::Write as _;
+use std::io::{self, Write};
+use std::path::Path;
+
+const HEADER: [&str; 10] = ["object", "frame", "time", "x", "y", "z", "qx", "qy", "qz", "qw"];
+
+/// Whether a spreadsheet would run this as a formula, once any apostrophes in front are gone.
+fn is_formula(name: &str) -> bool {
+    let name = name.trim_start_matches('\'');
+    name.starts_with(['\t', '\r', '\n']) || name.trim_start().starts_with(['=', '+', '-', '@'])
+}
+
+/// An apostrophe keeps a name as text in a spreadsheet.
+fn escape(name: &str) -> Cow<'_, str> {
+    if is_formula(name) { format!("'{name}").into() } else { name.into() }
+}
+
+fn unescape(cell: &str) -> &str {
+    cell.strip_prefix('\'').filter(|name| is_formula(name)).unwrap_or(cell)
+}
+
+/// Writes each named object's rows, with digits enough to read every number back exactly.
+pub(crate) fn write<'a>(
+    file: &mut dyn Write,
+    objects: impl Iterator<Item = (&'a str, impl Iterator<Item = Row>)>,
+) -> io::Result<()> {
+    let mut writer = csv::Writer::from_writer(file);
+    let as_io = |error: csv::Error| match error.into_kind() {
+        csv::ErrorKind::Io(error) => error,
+        other => io::Error::other(format!("{other:?}")),
+    };
+    writer.write_record(HEADER).map_err(as_io)?;
+    let mut cell = String::new();
+    for (name, rows) in objects {
+        let name = escape(name);
+        for Row { frame, time, position: p, rotation: q } in rows {
+            writer.write_field(&*name).map_err(as_io)?;
+            for number in [frame, time, p.x, p.y, p.z, q.x, q.y, q.z, q.w] {
+                cell.clear();
+                // Adding zero turns -0 into 0.
+                write!(cell, "{:?}", number + 0.0).map_err(io::Error::other)?;
+                writer.write_field(cell.strip_suffix(".0").unwrap_or(&cell)).map_err(as_io)?;
+            }
+            writer.write_record(None::<&[u8]>).map_err(as_io)?;
+        }
+    }
+    writer.flush()
+}
+
+/// Reads a bake back, even after a trip through a spreadsheet.
+pub(crate) fn read(path: &Path) -> Result<Vec<Recording>> {
+    let names = HEADER.map(|name| [name]);
+    let table = Table::open(path, &names.each_ref().map(|names| &names[..]))?;
+    let columns: Vec<usize> =
+        names.iter().filter_map(|names| table.column(names).transpose()).collect::<Result<_>>()?;
+    let mut objects: Vec<(String, Vec<Row>)> = Vec::new();
+    let mut places: HashMap<String, usize> = HashMap::new();
+    table.read(&columns[1..], |record, values| {
+        let name = unescape(record.get(columns[0]).unwrap_or_default());
+        let rotation = DQuat::from_slice(&values[5..]);
+        if (rotation.length() - 1.0).abs() > 0.01 {
+            let cause = format!("the quaternion has length {:.4}, not 1", rotation.length());
+            return Err(Error::new(cause).with_remedy("Check the row, or bake the file again"));
+        }
+        let place = places.get(name).copied().unwrap_or_else(|| {
+            places.insert(name.to_owned(), objects.len());
+            objects.push((name.to_owned(), Vec::new()));
+            objects.len() - 1
+        });
+        let position = DVec3::from_slice(&values[2..]);
+        objects[place].1.push(Row { frame: values[0], time: values[1], position, rotation: rotation.normalize() });
+        Ok(())
+    })?;
+    objects.into_iter().map(|(name, rows)| recording(name, rows)).collect()
+}
+
+fn recording(name: String, mut rows: Vec<Row>) -> Result<Recording> {
+    rows.sort_by(|a, b| a.time.total_cmp(&b.time));
+    if let Some(pair) = rows.windows(2).find(|pair| pair[0].time == pair[1].time) {
+        let cause =
+            format!("\"{name}\" has two rows at {} s, on frames {} and {}", pair[0].time, pair[0].frame, pair[1].frame);
+        return Err(Error::new(cause).with_remedy("Remove one"));
+    }
+    let frames = rows.iter().map(|row| (row.time, row.frame)).collect();
+    let sample = move |time: f64| {
+        let row = rows.get(rows.partition_point(|row| row.time < time)).filter(|row| row.time == time)?;
+        Some(Sample { position: row.position, rotation: row.rotation, slack_metres: 0.0, slack_radians: 0.0 })
+    };
+    Ok(Recording { name, frames, keys: Vec::new(), sample: Box::new(sample) })
+}

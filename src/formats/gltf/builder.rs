@@ -1,0 +1,206 @@
+//! Builds a glTF scene from props and tracks.
+
+use super::accessor::Usage;
+use super::{Document, Mark};
+use crate::clip::Track;
+use crate::mesh::{Material, Mesh, Prop, Texture};
+use glam::{DQuat, DVec3};
+use serde_json::{Value, json};
+use std::collections::HashMap;
+use std::sync::Arc;
+
+/// A value that drives one property of a node.
+pub(crate) trait Property<const N: usize>: Copy {
+    const PATH: &str;
+    fn floats(self) -> [f32; N];
+}
+
+impl Property<3> for DVec3 {
+    const PATH: &str = "translation";
+    fn floats(self) -> [f32; 3] {
+        self.as_vec3().to_array()
+    }
+}
+
+impl Property<4> for DQuat {
+    const PATH: &str = "rotation";
+    fn floats(self) -> [f32; 4] {
+        self.as_quat().to_array()
+    }
+}
+
+/// A uniform scale.
+impl Property<3> for f64 {
+    const PATH: &str = "scale";
+    fn floats(self) -> [f32; 3] {
+        [self as f32; 3]
+    }
+}
+
+/// A scene of root nodes, with one animation.
+pub(crate) struct SceneBuilder {
+    document: Document,
+    roots: Vec<usize>,
+    channels: Vec<Value>,
+    samplers: Vec<Value>,
+    /// What has been written already. Holding each `Arc` keeps its address its own.
+    meshes: HashMap<*const Mesh, (Arc<Mesh>, Value)>,
+    materials: HashMap<*const Material, (Arc<Material>, usize)>,
+    /// Most tracks have the same times as the one before.
+    last_times: Option<(Vec<f32>, usize)>,
+}
+
+impl Default for SceneBuilder {
+    fn default() -> Self {
+        let json =
+            json!({"asset": {"version": "2.0", "generator": "Trundle"}, "scene": 0, "scenes": [{"name": "Scene"}]});
+        Self {
+            document: Document { json, buffers: Vec::new() },
+            roots: Vec::new(),
+            channels: Vec::new(),
+            samplers: Vec::new(),
+            meshes: HashMap::new(),
+            materials: HashMap::new(),
+            last_times: None,
+        }
+    }
+}
+
+impl SceneBuilder {
+    /// Adds a root node that shows `prop`, and returns its index.
+    pub fn add_root(&mut self, name: &str, prop: &Prop) -> usize {
+        let mut node = json!({"name": name});
+        if !prop.is_empty() {
+            let primitives: Vec<Value> = (prop.iter())
+                .map(|part| {
+                    let mut primitive = self.geometry(&part.mesh);
+                    primitive["material"] = self.material(&part.material).into();
+                    primitive
+                })
+                .collect();
+            node["mesh"] = self.document.push("meshes", json!({"name": name, "primitives": primitives})).into();
+        }
+        let index = self.document.push("nodes", node);
+        self.roots.push(index);
+        index
+    }
+
+    pub fn root_names(&self) -> impl Iterator<Item = &str> {
+        self.roots.iter().filter_map(|root| self.document.json["nodes"][root]["name"].as_str())
+    }
+
+    fn node(&mut self, index: usize) -> &mut Value {
+        &mut self.document.json["nodes"][index]
+    }
+
+    /// Marks a node as a baked object, as opposed to scenery.
+    pub fn mark(&mut self, node: usize, mark: &Mark) {
+        self.node(node)["extras"] = json!({"trundle": mark});
+    }
+
+    /// Makes a node a camera. `fov` is vertical, in radians.
+    pub fn attach_camera(&mut self, node: usize, fov: f64, aspect: f64) {
+        let perspective = json!({"yfov": fov, "aspectRatio": aspect, "znear": 0.02, "zfar": 2000});
+        let camera = json!({"name": self.node(node)["name"], "type": "perspective", "perspective": perspective});
+        self.node(node)["camera"] = self.document.push("cameras", camera).into();
+    }
+
+    /// Sets where a node is when nothing animates it.
+    pub fn place(&mut self, node: usize, position: DVec3, rotation: DQuat) {
+        self.rest(node, position + 0.0);
+        self.rest(node, rotation);
+    }
+
+    fn rest<const N: usize, P: Property<N>>(&mut self, node: usize, value: P) {
+        self.node(node)[P::PATH] = value.floats().to_vec().into();
+    }
+
+    /// Adds a linear channel. The node rests at its first key, for viewers that play nothing.
+    pub fn animate<const N: usize, P: Property<N>>(&mut self, node: usize, track: &Track<P>) {
+        self.rest(node, track.values[0]);
+        let input = match &self.last_times {
+            Some((times, accessor)) if *times == track.times => *accessor,
+            _ => {
+                let accessor = self.document.add_floats(track.times.as_chunks::<1>().0, Usage::Times);
+                self.last_times.insert((track.times.clone(), accessor)).1
+            }
+        };
+        let values: Vec<[f32; N]> = track.values.iter().map(|value| value.floats()).collect();
+        let output = self.document.add_floats(&values, Usage::KeyValues);
+        self.channels.push(json!({"sampler": self.samplers.len(), "target": {"node": node, "path": P::PATH}}));
+        self.samplers.push(json!({"input": input, "output": output, "interpolation": "LINEAR"}));
+    }
+
+    pub fn finish(mut self) -> Document {
+        // glTF forbids empty lists.
+        if !self.roots.is_empty() {
+            self.document.json["scenes"][0]["nodes"] = self.roots.into();
+        }
+        if !self.channels.is_empty() {
+            self.document
+                .push("animations", json!({"name": "Shot", "channels": self.channels, "samplers": self.samplers}));
+        }
+        self.document
+    }
+
+    /// A primitive with no material.
+    fn geometry(&mut self, mesh: &Arc<Mesh>) -> Value {
+        let document = &mut self.document;
+        let write = || {
+            let positions: Vec<[f32; 3]> = mesh.positions.iter().map(|position| position.to_array()).collect();
+            let normals: Vec<[f32; 3]> = mesh.normals.iter().map(|normal| normal.to_array()).collect();
+            let mut attributes = json!({
+                "POSITION": document.add_floats(&positions, Usage::Positions),
+                "NORMAL": document.add_floats(&normals, Usage::OtherAttribute),
+            });
+            if !mesh.uvs.is_empty() {
+                let uvs: Vec<[f32; 2]> = mesh.uvs.iter().map(|uv| uv.to_array()).collect();
+                attributes["TEXCOORD_0"] = document.add_floats(&uvs, Usage::OtherAttribute).into();
+            }
+            (
+                mesh.clone(),
+                json!({"attributes": attributes, "indices": document.add_indices(mesh.triangles.as_flattened())}),
+            )
+        };
+        self.meshes.entry(Arc::as_ptr(mesh)).or_insert_with(write).1.clone()
+    }
+
+    fn material(&mut self, material: &Arc<Material>) -> usize {
+        let document = &mut self.document;
+        let write = || {
+            let [red, green, blue] = material.color.map(linear);
+            let roughness = (f64::from(material.roughness) * 1000.0).round() / 1000.0;
+            let mut surface =
+                json!({"baseColorFactor": [red, green, blue, 1], "metallicFactor": 0, "roughnessFactor": roughness});
+            if let Some(image) = material.texture.as_deref().and_then(|texture| png_of(texture).ok()) {
+                let view = document.add_view(image, None);
+                let source = document
+                    .push("images", json!({"name": material.name, "mimeType": "image/png", "bufferView": view}));
+                surface["baseColorTexture"] = json!({"index": document.push("textures", json!({"source": source}))});
+            }
+            let entry =
+                json!({"name": material.name, "pbrMetallicRoughness": surface, "doubleSided": material.double_sided});
+            (material.clone(), document.push("materials", entry))
+        };
+        self.materials.entry(Arc::as_ptr(material)).or_insert_with(write).1
+    }
+}
+
+/// glTF's colour factors are linear, and ours are sRGB.
+fn linear(encoded: u8) -> f64 {
+    let share = f64::from(encoded) / 255.0;
+    let light = if share <= 0.04045 { share / 12.92 } else { libm::pow((share + 0.055) / 1.055, 2.4) };
+    (light * 1e5).round() / 1e5
+}
+
+fn png_of(texture: &Texture) -> Result<Vec<u8>, png::EncodingError> {
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, texture.width, texture.height);
+    encoder.set_color(png::ColorType::Rgb);
+    encoder.set_compression(png::Compression::Fast);
+    encoder.set_filter(png::Filter::Up);
+    let mut writer = encoder.write_header()?;
+    writer.write_image_data(texture.pixels.as_flattened())?;
+    writer.finish()?;
+    Ok(bytes)
+}

@@ -1,0 +1,75 @@
+//! Reads the objects of a glTF file back, to be compared.
+
+use super::Document;
+use super::document::damaged;
+use super::player::Player;
+use crate::clip::Value;
+use crate::clip::compare::{Recording, Sample};
+use crate::error::{Locate, Result};
+use glam::{DQuat, DVec3};
+use serde::{Deserialize, Serialize};
+use std::rc::Rc;
+
+/// What `bake` leaves in the extras of each object's node.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Mark {
+    pub fps: f64,
+    pub frames: [f64; 2],
+    /// The frame that is at time zero.
+    pub frame_at_zero: f64,
+}
+
+impl Mark {
+    /// The time and number of each whole frame.
+    fn whole_frames(&self) -> Result<Vec<(f64, f64)>> {
+        let [first, last] = [self.frames[0].ceil(), self.frames[1].floor()];
+        if !(self.fps > 0.0 && (0.0..=1e7).contains(&(last - first))) {
+            return Err(damaged("its frame rate or range makes no sense"));
+        }
+        Ok((first as i64..=last as i64)
+            .map(|frame| ((frame as f64 - self.frame_at_zero) / self.fps, frame as f64))
+            .collect())
+    }
+}
+
+/// The objects that `bake` marked or, in a file from elsewhere, every node that its first animation moves.
+pub(crate) fn recordings(document: &Document) -> Result<Vec<Recording>> {
+    let player = Rc::new(Player::new(document, (!document.list("animations").is_empty()).then_some(0))?);
+    let marks: Vec<Option<Mark>> =
+        document.list("nodes").iter().map(|node| Mark::deserialize(&node["extras"]["trundle"]).ok()).collect();
+    let is_baked = marks.iter().any(Option::is_some);
+    let mut recordings = Vec::new();
+    for (node, mark) in marks.iter().enumerate().filter(|(_, mark)| mark.is_some() == is_baked) {
+        let all_keys = player.key_times(node);
+        let (frames, keys) = match mark {
+            Some(mark) => (mark.whole_frames().at("extras").at(node).at("nodes")?, player.pose_key_times(node)),
+            None if all_keys.is_empty() => continue,
+            None => (Vec::new(), all_keys.clone()),
+        };
+        let (name, player) = (player.name(node), player.clone());
+        let sample = Box::new(move |time| Some(sample(&player, node, &all_keys, time)));
+        recordings.push(Recording { name, frames, keys, sample });
+    }
+    Ok(recordings)
+}
+
+/// The pose at `time`, or at the key that `time` was rounded to.
+fn sample(player: &Player, node: usize, keys: &[f64], time: f64) -> Sample {
+    let pose = |time: f64| -> (DVec3, DQuat) {
+        let (_, rotation, position) = player.world(node, time).to_scale_rotation_translation();
+        (position, rotation.normalize())
+    };
+    let rounded = time as f32;
+    let is_key = |candidate: &f64| keys.binary_search_by(|key| key.total_cmp(candidate)).is_ok();
+    let key = [rounded, rounded.next_down()].map(f64::from).into_iter().find(is_key).unwrap_or(time);
+    let (position, rotation) = pose(key);
+    // The key holds the pose of its own rounded time, so allow for the motion since then.
+    let nearby = [pose(time), pose(2.0 * key - time)];
+    let drift = |distance: &dyn Fn(&(DVec3, DQuat)) -> f64| 1.5 * nearby.iter().map(distance).fold(0.0, f64::max);
+    Sample {
+        position,
+        rotation,
+        slack_metres: position.rounding() + drift(&|near| near.0.distance(position)),
+        slack_radians: rotation.rounding() + drift(&|near| near.1.distance(rotation)),
+    }
+}

@@ -1,0 +1,45 @@
+//! Where things are: the [`Trajectory`] trait, and the trajectories that are authored by hand.
+//!
+//! Time is in seconds throughout.
+
+mod keyed;
+mod path;
+mod spline;
+mod stick;
+
+pub(crate) use keyed::{Keyed, Spun};
+pub(crate) use path::Path;
+pub(crate) use spline::{Pace, SplineRide};
+pub(crate) use stick::Stuck;
+
+use glam::DVec3;
+
+/// An object's motion at one instant.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct State {
+    pub position: DVec3,
+    pub velocity: DVec3,
+    /// The angular velocity, where it is simulated or keyed. Otherwise a ball's comes from rolling.
+    pub spin: Option<DVec3>,
+}
+
+impl State {
+    pub fn moving(position: DVec3, velocity: DVec3) -> Self {
+        Self { position, velocity, spin: None }
+    }
+
+    pub fn resting(position: DVec3) -> Self {
+        Self::moving(position, DVec3::ZERO)
+    }
+}
+
+/// Motion that can be asked for its state at any time, in any order.
+pub(crate) trait Trajectory: Send + Sync {
+    /// On a break, this is the state just after it. After the last break the object rests.
+    fn state(&self, time: f64) -> State;
+
+    /// Its start, its end, and each time between at which its motion is not smooth, in order.
+    ///
+    /// Between two breaks the motion winds no more than a cubic does, so a few samples show its shape.
+    fn breaks(&self) -> Vec<f64>;
+}

@@ -1,0 +1,71 @@
+//! Segments joined one after another.
+
+use super::{State, Trajectory};
+use crate::curve::search::{after, before};
+use glam::DVec3;
+
+/// An object's whole motion. Each segment takes over at its start, whatever the one before was doing.
+#[derive(Default)]
+pub(crate) struct Path {
+    starts: Vec<f64>,
+    segments: Vec<Box<dyn Trajectory>>,
+    breaks: Vec<f64>,
+}
+
+impl Path {
+    /// Adds a segment that starts no earlier than the last did.
+    pub fn push(&mut self, start: f64, segment: Box<dyn Trajectory>) {
+        self.breaks.truncate(self.breaks.partition_point(|time| *time < start));
+        self.breaks.push(start);
+        self.breaks.extend(segment.breaks().into_iter().filter(|time| *time > start));
+        self.starts.push(start);
+        self.segments.push(segment);
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.segments.is_empty()
+    }
+
+    pub fn start(&self) -> f64 {
+        self.breaks.first().copied().unwrap_or_default()
+    }
+
+    pub fn end(&self) -> f64 {
+        self.breaks.last().copied().unwrap_or_default()
+    }
+
+    /// As [`Trajectory::breaks`].
+    pub fn breaks(&self) -> &[f64] {
+        &self.breaks
+    }
+
+    /// Before the first segment the object waits where that starts.
+    pub fn state(&self, time: f64) -> State {
+        match (self.starts.partition_point(|start| *start <= time).checked_sub(1), self.segments.first()) {
+            (Some(index), _) => self.segments[index].state(time),
+            (None, Some(_)) => State::resting(self.segments[self.leading()].state(time).position),
+            (None, None) => State::default(),
+        }
+    }
+
+    /// The segment that is in charge at the start: the last of those that start then.
+    fn leading(&self) -> usize {
+        self.starts.partition_point(|start| *start <= self.start()) - 1
+    }
+
+    /// What a segment that takes over at `time` inherits: the place, and the motion up to then.
+    pub fn arrival(&self, time: f64) -> State {
+        State { position: self.state(time).position, ..self.state(time.next_down()) }
+    }
+
+    /// Each time at which the position jumps, and the jump.
+    pub fn cuts(&self) -> Vec<(f64, DVec3)> {
+        let cut = |&time: &f64| {
+            let (early, late) = (self.state(before(time)), self.state(after(time)));
+            let travel = (early.velocity.length() + late.velocity.length()) * (after(time) - before(time));
+            let is_cut = early.position.distance(late.position) > 2.0 * travel + 1e-12 * (1.0 + late.position.length());
+            is_cut.then(|| (time, self.state(time).position - self.state(time.next_down()).position))
+        };
+        self.breaks.iter().filter_map(cut).collect()
+    }
+}

@@ -1,0 +1,38 @@
+//! Motion whose height comes from the ground.
+
+use super::{State, Trajectory};
+use crate::curve::Curve;
+use crate::curve::search::{changes, pieces};
+use crate::mesh::Ground;
+use std::sync::Arc;
+
+/// A trajectory whose y, and only that, is changed so that a ball rests on the ground.
+pub(crate) struct Stuck {
+    pub inner: Box<dyn Trajectory>,
+    pub ground: Arc<Ground>,
+    pub radius: Arc<Curve>,
+}
+
+impl Trajectory for Stuck {
+    fn state(&self, time: f64) -> State {
+        let mut state = self.inner.state(time);
+        let (radius, growth) = self.radius.sample(time);
+        if let Some(rest) = self.ground.rest(state.position, radius) {
+            state.position.y = rest.height;
+            state.velocity.y = (growth - rest.normal.dot(state.velocity.with_y(0.0))) / rest.normal.y;
+        }
+        state
+    }
+
+    /// A ball that grows rises, so the radius's keys count even after the motion has ended.
+    fn breaks(&self) -> Vec<f64> {
+        let own = self.inner.breaks();
+        let start = own[0];
+        let end = own.iter().chain(self.radius.times()).fold(start, |end, time| end.max(*time));
+        let smooth = pieces(start, end, own.into_iter().chain(self.radius.times().iter().copied()));
+        let slope =
+            |time| self.ground.rest(self.inner.state(time).position, self.radius.value(time)).map(|rest| rest.normal);
+        let creases = changes(&smooth, slope).into_iter().map(|(time, _)| time);
+        pieces(start, end, creases.chain(smooth.iter().copied()))
+    }
+}

@@ -1,0 +1,40 @@
+//! A heading and an up at any time.
+
+use super::heading::{Headings, Sample, Sight, direction};
+use super::upright::{Horizon, Up, ups};
+use crate::curve::search::{instant, sorted};
+use glam::DVec3;
+
+/// Which way an object points, and which way is up for it.
+pub(super) struct Aim {
+    sight: Box<Sight>,
+    samples: Vec<Sample>,
+    ups: Vec<Up>,
+    pub breaks: Vec<f64>,
+}
+
+impl Aim {
+    pub fn new(
+        sight: Box<Sight>,
+        headings: Headings,
+        horizon: Horizon,
+        closed: bool,
+        height: impl Fn(f64) -> f64,
+    ) -> Self {
+        let ups = ups(&headings.samples, horizon, closed, height);
+        Self { sight, samples: headings.samples, ups, breaks: sorted(headings.breaks) }
+    }
+
+    /// The heading and the up, which are perpendicular and of unit length.
+    pub fn at(&self, time: f64) -> (DVec3, DVec3) {
+        // A jump's time is known only to within rounding. One that is meant to be on a frame counts on it.
+        let latest = time + instant(time) / 2.0;
+        let index = self.samples.partition_point(|sample| sample.time <= latest).saturating_sub(1);
+        let sample = self.samples[index];
+        let seen = if sample.held || time < sample.time { None } else { direction((self.sight)(time)) };
+        // On a jump itself, the sight may still be the old one.
+        let reach = if time < sample.time + instant(time) { 1e-6 } else { 0.5 };
+        let heading = seen.filter(|heading| heading.distance(sample.heading) < reach).unwrap_or(sample.heading);
+        (heading, self.ups[index].towards(sample.heading, heading))
+    }
+}

@@ -1,0 +1,79 @@
+//! When a ball is on the ground.
+
+use super::Ball;
+use crate::curve::search::{after, before, changes, pieces, sorted};
+use std::cmp::Ordering;
+
+/// A ball rolls while its gap is under this share of its radius.
+const TOUCHING: f64 = 0.02;
+
+impl Ball {
+    /// From the ball's surface to the ground. With no ground known it is zero, as the ball rolls all the way.
+    fn gap(&self, time: f64) -> f64 {
+        match self.ground.nearest(self.path.state(time).position) {
+            Some(nearest) => nearest.distance - self.radius.value(time),
+            None => 0.0,
+        }
+    }
+
+    pub(super) fn touches(&self, time: f64) -> bool {
+        self.gap(time) < TOUCHING * self.radius.value(time)
+    }
+
+    /// Whether it is falling (`Less`), level or rising, relative to the ground.
+    fn trend(&self, time: f64) -> Ordering {
+        let state = self.path.state(time);
+        let rate = self.ground.nearest(state.position).map_or(0.0, |nearest| nearest.normal.dot(state.velocity));
+        if rate.abs() <= 1e-12 * (1.0 + state.velocity.length()) { Ordering::Equal } else { rate.total_cmp(&0.0) }
+    }
+
+    /// Turns from falling to rising that come near enough to the ground to count as bounces.
+    fn bounces(&self, trends: &[(f64, Ordering)]) -> Vec<[f64; 2]> {
+        let mut bounces = Vec::new();
+        for (index, _) in trends.iter().enumerate().filter(|(_, (_, trend))| trend.is_lt()) {
+            // A bounce midway between two keyed frames leaves them level with each other.
+            let (low, rise) = match trends[index + 1..] {
+                [(low, Ordering::Greater), ..] => (low, low),
+                [(low, Ordering::Equal), (rise, Ordering::Greater), ..] if rise - low < 1.01 * self.frame_time => {
+                    (low, rise)
+                }
+                _ => continue,
+            };
+            let gap = self.gap(before(low));
+            if gap <= self.gap(low - self.frame_time) - gap + 1e-7 * self.radius.value(low) {
+                // It ends late enough that the ball leaves with the spin of its way out.
+                bounces.push([low, after(after(rise))]);
+            }
+        }
+        bounces
+    }
+
+    /// The separate stretches of contact among `smooth`, the ends of pieces of smooth motion, in order.
+    pub(super) fn contacts(&self, smooth: &[f64]) -> Vec<[f64; 2]> {
+        let (start, end) = (smooth[0], smooth[smooth.len() - 1]);
+        if self.ground.is_empty() {
+            return vec![[start, end]];
+        }
+        let trends = changes(smooth, |time| self.trend(time));
+        // Split at each lowest point, so that no brief touch lies between two probes.
+        let monotonic = pieces(start, end, sorted(trends.iter().map(|(time, _)| *time).chain(smooth.iter().copied())));
+        let touches = changes(&monotonic, |time| self.touches(time));
+        let ends = touches.iter().skip(1).map(|(time, _)| *time).chain([end]);
+        let mut contacts: Vec<[f64; 2]> = touches
+            .iter()
+            .zip(ends)
+            .filter(|((_, touching), _)| *touching)
+            .map(|((from, _), to)| [*from, to])
+            .collect();
+        contacts.extend(self.bounces(&trends));
+        contacts.sort_by(|a, b| a[0].total_cmp(&b[0]));
+        contacts.dedup_by(|next, kept| {
+            let overlaps = next[0] <= kept[1];
+            if overlaps {
+                kept[1] = kept[1].max(next[1]);
+            }
+            overlaps
+        });
+        contacts
+    }
+}

@@ -1,0 +1,112 @@
+//! Samples a direction over time, closely enough to carry a frame along it.
+
+use super::upright::{Horizon, is_steep, level_up};
+use crate::curve::search::{bisect, changes, instant, pieces, probes};
+use glam::DVec3;
+
+/// Where an object would point at a time, at any length. Zero where there is nowhere to point.
+pub(super) type Sight = dyn Fn(f64) -> DVec3 + Send + Sync;
+
+/// The direction of `sight`, if it is long enough to have one.
+pub(super) fn direction(sight: DVec3) -> Option<DVec3> {
+    let length = sight.length();
+    (length > 1e-8).then(|| sight / length)
+}
+
+/// The heading at one time.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Sample {
+    pub time: f64,
+    pub heading: DVec3,
+    /// Whether the heading is held until the next sample, for want of a direction.
+    pub held: bool,
+}
+
+/// Samples between which the heading turns only a little, or jumps.
+pub(super) struct Headings {
+    pub samples: Vec<Sample>,
+    /// Where the heading stops, starts, jumps, or enters or leaves a steep stretch.
+    pub breaks: Vec<f64>,
+}
+
+impl Headings {
+    /// Follows `sight` over `smooth`, the ends of the pieces in which it is smooth.
+    ///
+    /// At a stop the heading is kept. Before the first move it is the way that the object will go,
+    /// and if it never moves, `idle`. The first sample is at the start and the last, a held one, at the end.
+    pub fn trace(sight: &Sight, smooth: &[f64], horizon: Horizon, idle: DVec3) -> Self {
+        let (start, end) = (smooth[0], smooth[smooth.len() - 1]);
+        let stops = changes(smooth, |time| direction(sight(time)).is_some());
+        let breaks = pieces(start, end, stops.iter().map(|(time, _)| *time).chain(smooth.iter().copied()));
+        let mut tracer = Tracer { sight, horizon, traced: Self { samples: Vec::new(), breaks: breaks.clone() } };
+        for piece in breaks.windows(2) {
+            tracer.cross(piece[0], piece[1]);
+        }
+        let mut traced = tracer.traced;
+        let [first, last] =
+            [traced.samples.first(), traced.samples.last()].map(|sample| sample.map_or(idle, |s| s.heading));
+        traced.samples.insert(0, Sample { time: start, heading: first, held: true });
+        traced.samples.push(Sample { time: end, heading: last, held: true });
+        traced
+    }
+}
+
+struct Tracer<'a> {
+    sight: &'a Sight,
+    horizon: Horizon,
+    traced: Headings,
+}
+
+impl Tracer<'_> {
+    fn sample(&self, time: f64, otherwise: DVec3) -> Sample {
+        Sample { time, heading: direction((self.sight)(time)).unwrap_or(otherwise), held: false }
+    }
+
+    fn cross(&mut self, start: f64, end: f64) {
+        let Some(leading) = probes(start, end).find_map(|time| direction((self.sight)(time))) else {
+            let last = self.traced.samples.last().copied();
+            self.traced.samples.extend(last.map(|last| Sample { time: start, held: true, ..last }));
+            return;
+        };
+        let mut from = Sample { time: start, heading: leading, held: false };
+        self.traced.samples.push(from);
+        for time in probes(start, end).skip(1) {
+            let to = self.sample(time, from.heading);
+            self.refine(from, to);
+            from = to;
+        }
+    }
+
+    /// Adds the samples after `from`, up to `to`.
+    fn refine(&mut self, from: Sample, to: Sample) {
+        let middle = self.sample(from.time.midpoint(to.time), from.heading);
+        if !self.is_gentle([from.heading, middle.heading, to.heading]) {
+            if to.time - from.time > instant(to.time) / 8.0 {
+                self.refine(from, middle);
+                self.refine(middle, to);
+                return;
+            }
+            self.traced.breaks.push(to.time);
+        } else if is_steep(from.heading) != is_steep(to.heading) {
+            let crossed = |time| is_steep(self.sample(time, from.heading).heading) == is_steep(to.heading);
+            let time = bisect(from.time, to.time, crossed);
+            let sides = [time.next_down(), time].map(|time| self.sample(time, from.heading));
+            self.traced.samples.extend(sides);
+            self.traced.breaks.push(time);
+        }
+        self.traced.samples.push(to);
+    }
+
+    fn is_gentle(&self, [from, middle, to]: [DVec3; 3]) -> bool {
+        let turn = from.distance(middle) + middle.distance(to);
+        let steepest = from.y.abs().max(to.y.abs());
+        // The twist that carrying a frame straight from one end to the other gets wrong.
+        let straight = || from.dot((middle - from).cross(to - from)).abs() < 1e-7;
+        match self.horizon {
+            Horizon::Transport => turn < 0.1 && straight(),
+            Horizon::World => turn < 0.1 && level_up(from).zip(level_up(to)).is_none_or(|(a, b)| a.dot(b) > 0.9),
+            Horizon::Auto | Horizon::Level if steepest < 0.9 => turn < 0.1,
+            Horizon::Auto | Horizon::Level => turn < 0.01 && straight(),
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! Looking along a path, and looking at a target.
+
+use super::Orientation;
+use super::aim::Aim;
+use super::bank::Bank;
+use super::heading::{Headings, Sight};
+use super::upright::Horizon;
+use crate::curve::search::{before, pieces};
+use crate::motion::Path;
+use glam::{DMat3, DQuat, DVec3};
+use std::sync::Arc;
+
+/// The axis of a body that points ahead.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Nose {
+    PlusZ,
+    /// A camera's.
+    MinusZ,
+}
+
+impl Nose {
+    fn axis(self) -> DVec3 {
+        match self {
+            Self::PlusZ => DVec3::Z,
+            Self::MinusZ => DVec3::NEG_Z,
+        }
+    }
+}
+
+/// The settings of [`look_along`].
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Along {
+    pub horizon: Horizon,
+    /// Scales the lean of a coordinated turn under `gravity`.
+    pub bank: f64,
+    pub gravity: f64,
+    /// In seconds.
+    pub ahead: f64,
+}
+
+struct Look {
+    aim: Aim,
+    nose: Nose,
+    bank: Option<(Bank, f64)>,
+}
+
+impl Orientation for Look {
+    fn rotation(&self, time: f64) -> DQuat {
+        let (heading, mut up) = self.aim.at(time);
+        if let Some((bank, scale)) = &self.bank {
+            let (sin, cos) = libm::sincos(scale * bank.at(time));
+            up = up * cos + up.cross(heading) * sin;
+        }
+        let z = heading * self.nose.axis().z;
+        DQuat::from_mat3(&DMat3::from_cols(up.cross(z), up, z)).normalize()
+    }
+
+    fn breaks(&self) -> Vec<f64> {
+        self.aim.breaks.clone()
+    }
+}
+
+/// Points the nose along the path.
+pub(crate) fn look_along(path: Arc<Path>, nose: Nose, along: Along) -> impl Orientation {
+    let (start, end) = (path.start(), path.end());
+    let moving = path.clone();
+    let mut sight: Box<Sight> = Box::new(move |time| moving.state(time).velocity);
+    let mut headings = Headings::trace(&sight, path.breaks(), along.horizon, nose.axis());
+
+    let [first, last] = [start, end].map(|time| path.state(time).position);
+    let samples = &headings.samples;
+    let closed = end > start
+        && first.distance(last) < 1e-9 * (1.0 + first.length())
+        && samples[0].heading.distance(samples[samples.len() - 1].heading) < 1e-5;
+
+    if along.ahead > 0.0 {
+        let period = closed.then_some(end - start);
+        let ahead = period.map_or(along.ahead, |period| along.ahead % period);
+        let early = |time: &f64| [time - ahead, time - ahead + period.unwrap_or(0.0)];
+        let smooth = pieces(start, end, path.breaks().iter().flat_map(early).chain(path.breaks().iter().copied()));
+        sight = sight_ahead(path.clone(), ahead, period);
+        headings = Headings::trace(&sight, &smooth, along.horizon, nose.axis());
+    }
+    let aim = Aim::new(sight, headings, along.horizon, closed, |time| path.state(time).position.y);
+    let bank = (along.bank != 0.0).then(|| (Bank::new(&path, &aim, along.gravity, end, closed), along.bank));
+    Look { aim, nose, bank }
+}
+
+/// Looks to where the object will be: round a closed path of that `period`, but never past a cut.
+fn sight_ahead(path: Arc<Path>, ahead: f64, period: Option<f64>) -> Box<Sight> {
+    let cuts: Vec<f64> = path.cuts().into_iter().map(|(time, _)| time).collect();
+    Box::new(move |time| {
+        let later = match (cuts.get(cuts.partition_point(|cut| *cut <= time)), period) {
+            (Some(&cut), _) if cut <= time + ahead => before(cut).max(time),
+            (_, Some(period)) if time + ahead >= path.end() => time + ahead - period,
+            _ => time + ahead,
+        };
+        let (here, there) = (path.state(time), path.state(later));
+        let chord = there.position - here.position;
+        // Rounding swamps a very short chord, whose limit is the velocity.
+        if chord.length() > 1e-7 * (1.0 + here.position.length()) { chord } else { here.velocity + there.velocity }
+    })
+}
+
+/// Points the nose at a target, with a level horizon.
+pub(crate) fn look_at(path: Arc<Path>, nose: Nose, target: Arc<Path>) -> impl Orientation {
+    // There is something to look at before either moves, and after both stop.
+    let (start, end) = (path.start().min(target.start()) - 1.0, path.end().max(target.end()) + 1.0);
+    let smooth = pieces(start, end, path.breaks().iter().chain(target.breaks()).copied());
+    let sight: Box<Sight> = Box::new(move |time| target.state(time).position - path.state(time).position);
+    let headings = Headings::trace(&sight, &smooth, Horizon::Level, nose.axis());
+    Look { aim: Aim::new(sight, headings, Horizon::Level, false, |_| 0.0), nose, bank: None }
+}

@@ -1,0 +1,143 @@
+//! A ball's rotation: its spin integrated over time, then turned to meet its poses.
+
+use super::magnus::{self, Step, Stepper};
+use super::spin::{Rule, Spin};
+use super::{Orientation, exp, log};
+use crate::curve::search::sorted;
+use glam::{DQuat, DVec3};
+
+/// The state of the integration where a step starts.
+#[derive(Clone, Copy)]
+struct Node {
+    rotation: DQuat,
+    /// The whole angle turned through so far.
+    angle: f64,
+    phase: usize,
+}
+
+/// A pose, as the turn in the ball's own frame that makes the free roll meet it.
+struct Pin {
+    time: f64,
+    angle: f64,
+    offset: DQuat,
+}
+
+/// A ball's rotation over time.
+pub(crate) struct Rolled {
+    spin: Spin,
+    times: Vec<f64>,
+    nodes: Vec<Node>,
+    pins: Vec<Pin>,
+}
+
+/// The ball turns too fast, for too long, to be followed from this time on.
+pub(crate) struct TooFast(pub f64);
+
+impl Rolled {
+    /// Steps that one ball may take, beyond a few for each piece of its path.
+    const MOST_STEPS: usize = 8_000_000;
+    /// In radians per second: ten million turns a minute.
+    const FASTEST: f64 = 1e6;
+
+    /// `poses` are times and rotations, in time order.
+    pub fn new(spin: Spin, poses: &[(f64, DQuat)]) -> Result<Self, TooFast> {
+        let (mut times, mut nodes) = (Vec::new(), Vec::new());
+        let duration = spin.phases.iter().map(|phase| phase.end - phase.start).sum();
+        let mut stepper = Stepper::new(duration);
+        let (mut rotation, mut angle) = (DQuat::IDENTITY, 0.0);
+        let most_nodes = Self::MOST_STEPS + 8 * spin.phases.len();
+        for (index, phase) in spin.phases.iter().enumerate() {
+            let rate = |time| spin.ball.spin(phase.rule, time);
+            let mut accept = |time: f64, step: Step| {
+                times.push(time);
+                nodes.push(Node { rotation, angle, phase: index });
+                (rotation, angle) = ((step.rotation * rotation).normalize(), angle + step.angle);
+                nodes.len() < most_nodes && rate(time).length() < Self::FASTEST
+            };
+            let followed = match phase.rule {
+                Rule::Steady(spin) => accept(phase.start, steady(spin, phase.end - phase.start)),
+                _ => stepper.cross(rate, phase.start, phase.end, accept),
+            };
+            if !followed {
+                return Err(TooFast(times.last().copied().unwrap_or(phase.start)));
+            }
+        }
+        let mut rolled = Self { spin, times, nodes, pins: Vec::new() };
+        let pin = |&(time, pose): &(f64, DQuat)| {
+            let free = rolled.free(time);
+            Pin { time, angle: free.angle, offset: free.rotation.conjugate() * pose }
+        };
+        rolled.pins = poses.iter().map(pin).collect();
+        Ok(rolled)
+    }
+
+    /// The roll since the path's start, with no regard to poses.
+    fn free(&self, time: f64) -> Step {
+        let Some(index) = self.times.partition_point(|node| *node <= time).checked_sub(1) else {
+            return Step { rotation: DQuat::IDENTITY, angle: 0.0 };
+        };
+        let (node, start) = (self.nodes[index], self.times[index]);
+        let phase = self.spin.phases[node.phase];
+        let time = time.min(phase.end);
+        let step = match phase.rule {
+            Rule::Steady(spin) => steady(spin, time - start),
+            rule => magnus::step(|time| self.spin.ball.spin(rule, time), start, time),
+        };
+        Step { rotation: step.rotation * node.rotation, angle: node.angle + step.angle }
+    }
+
+    /// Between two poses the ball takes the shortest turn that reconciles them, spread in step with
+    /// its own turning, so that it hides in the roll and a ball at rest stays still.
+    fn offset(&self, time: f64, angle: f64) -> DQuat {
+        let passed = self.pins.partition_point(|pin| pin.time <= time);
+        match (self.pins[..passed].last(), self.pins.get(passed)) {
+            (None, None) => DQuat::IDENTITY,
+            (Some(pin), None) | (None, Some(pin)) => pin.offset,
+            (Some(from), Some(to)) => {
+                let share = if to.angle - from.angle > 1e-6 {
+                    (angle - from.angle) / (to.angle - from.angle)
+                } else {
+                    (time - from.time) / (to.time - from.time)
+                };
+                exp(log(to.offset * from.offset.conjugate()) * share) * from.offset
+            }
+        }
+    }
+
+    /// How far the contact point slides in order to meet the poses, in metres. `None` for fewer than two.
+    pub fn slide(&self) -> Option<f64> {
+        let between = |pair: &[Pin]| {
+            let [from, to] = [&pair[0], &pair[1]];
+            let steps = (8.0 * (to.angle - from.angle)).clamp(256.0, 1e5) as u32;
+            let time_of = |step: f64| from.time + (to.time - from.time) * step / f64::from(steps);
+            let offset_at = |time: f64| self.offset(time, self.free(time).angle);
+            let slid = |step: u32| {
+                let [start, middle, end] = [0.0, 0.5, 1.0].map(|part| time_of(f64::from(step) + part));
+                let extra = self.free(middle).rotation * log(offset_at(end) * offset_at(start).conjugate());
+                let ball = &self.spin.ball;
+                if ball.touches(middle) {
+                    extra.cross(ball.contact_normal(middle)).length() * ball.radius.value(middle)
+                } else {
+                    0.0
+                }
+            };
+            (0..steps).map(slid).sum::<f64>()
+        };
+        self.pins.windows(2).map(between).reduce(|a, b| a + b)
+    }
+}
+
+fn steady(spin: DVec3, duration: f64) -> Step {
+    Step { rotation: exp(spin * duration), angle: spin.length() * duration }
+}
+
+impl Orientation for Rolled {
+    fn rotation(&self, time: f64) -> DQuat {
+        let free = self.free(time);
+        free.rotation * self.offset(time, free.angle)
+    }
+
+    fn breaks(&self) -> Vec<f64> {
+        sorted(self.spin.phases.iter().map(|phase| phase.start).chain(self.pins.iter().map(|pin| pin.time)))
+    }
+}

@@ -1,0 +1,163 @@
+//! A ball's angular velocity over time: rolling on the ground, kept in the air, or given by its path.
+
+use crate::curve::Curve;
+use crate::curve::search::{before, pieces};
+use crate::mesh::Ground;
+use crate::motion::Path;
+use glam::DVec3;
+use std::sync::Arc;
+
+/// Everything that a ball's spin depends on.
+#[derive(Clone)]
+pub(crate) struct Ball {
+    pub path: Arc<Path>,
+    pub radius: Arc<Curve>,
+    pub ground: Arc<Ground>,
+    /// How long a frame lasts.
+    pub frame_time: f64,
+}
+
+/// Up crossed with `travel`, at the length of `travel`. Zero if that is straight up or down.
+fn across(travel: DVec3) -> DVec3 {
+    let (axis, length) = (DVec3::Y.cross(travel), travel.length());
+    let level = axis.length();
+    if level > 1e-12 * length { axis * (length / level) } else { DVec3::ZERO }
+}
+
+impl Ball {
+    /// From the contact to the centre.
+    pub(super) fn contact_normal(&self, time: f64) -> DVec3 {
+        let state = self.path.state(time);
+        let upright = || state.velocity.cross(across(state.velocity)).normalize_or(DVec3::Y);
+        self.ground.nearest(state.position).map_or_else(upright, |nearest| nearest.normal)
+    }
+
+    /// The spin with which it does not slide.
+    fn rolling_spin(&self, time: f64) -> DVec3 {
+        let state = self.path.state(time);
+        let rim_velocity = match self.ground.nearest(state.position) {
+            Some(nearest) => nearest.normal.cross(state.velocity),
+            None => across(state.velocity),
+        };
+        rim_velocity / self.radius.value(time)
+    }
+
+    pub(super) fn spin(&self, rule: Rule, time: f64) -> DVec3 {
+        match rule {
+            Rule::Rolling => self.rolling_spin(time),
+            Rule::Given => self.path.state(time).spin.unwrap_or_default(),
+            Rule::Steady(spin) => spin,
+        }
+    }
+
+    fn is_given(&self, from: f64, to: f64) -> bool {
+        self.path.state(from.midpoint(to)).spin.is_some()
+    }
+}
+
+/// How a rolling ball's spin is found.
+#[derive(Clone, Copy)]
+pub(crate) enum Method<'a> {
+    Exact,
+    /// Holds the times of whole frames, from one at or before the path's start.
+    Ozdas(&'a [f64]),
+}
+
+/// Where the spin comes from, for a while.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Rule {
+    Rolling,
+    Given,
+    Steady(DVec3),
+}
+
+/// A stretch of time over which the spin is smooth.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Phase {
+    pub start: f64,
+    pub end: f64,
+    pub rule: Rule,
+}
+
+/// A ball's spin from the start of its path.
+pub(crate) struct Spin {
+    pub(super) ball: Ball,
+    pub(super) phases: Vec<Phase>,
+}
+
+impl Spin {
+    /// Works it out as far as `until`.
+    pub fn new(ball: Ball, method: Method, until: f64) -> Self {
+        let breaks = ball.path.breaks().iter().chain(ball.radius.times()).copied();
+        // A bounce is known only once the ball rises again.
+        let smooth = pieces(ball.path.start(), until.max(ball.path.start()) + 2.0 * ball.frame_time, breaks);
+        let contacts = ball.contacts(&smooth);
+        let mut spin = Self { ball, phases: Vec::new() };
+        match method {
+            Method::Exact => spin.roll_exactly(&smooth, &contacts),
+            Method::Ozdas(frames) => spin.roll_by_frames(frames, &smooth, &contacts),
+        }
+        spin
+    }
+
+    /// The spin just before `time`.
+    pub fn arrival(&self, time: f64) -> DVec3 {
+        let started = &self.phases[..self.phases.partition_point(|phase| phase.start < time)];
+        // Contact is found to within rounding, so the last instant of a phase may lie past a corner.
+        let last_instant = |phase: &Phase| before(time).max(phase.start.midpoint(time));
+        started.last().map_or(DVec3::ZERO, |phase| self.ball.spin(phase.rule, last_instant(phase)))
+    }
+
+    fn roll_exactly(&mut self, smooth: &[f64], contacts: &[[f64; 2]]) {
+        let times = smooth.iter().chain(contacts.as_flattened()).copied();
+        for piece in pieces(smooth[0], smooth[smooth.len() - 1], times).windows(2) {
+            let (start, end) = (piece[0], piece[1]);
+            let rule = if self.ball.is_given(start, end) {
+                Rule::Given
+            } else if last_contact(contacts, start).is_some_and(|[_, leaves]| leaves > start) {
+                Rule::Rolling
+            } else {
+                Rule::Steady(self.arrival(start))
+            };
+            self.push(Phase { start, end, rule });
+        }
+    }
+
+    /// Ozdas's rule. A frame is split only where the path starts or stops giving the spin itself.
+    fn roll_by_frames(&mut self, frames: &[f64], smooth: &[f64], contacts: &[[f64; 2]]) {
+        let cuts = self.ball.path.cuts();
+        let given = smooth.windows(2).filter(|piece| self.ball.is_given(piece[0], piece[1])).flatten();
+        for piece in pieces(frames[0], frames[frames.len() - 1], frames.iter().chain(given).copied()).windows(2) {
+            let (start, end) = (piece[0], piece[1]);
+            let lands = |[lands, leaves]: [f64; 2]| leaves >= end || lands > start;
+            let rule = if self.ball.is_given(start, end) {
+                Rule::Given
+            } else if self.ball.ground.is_empty() || last_contact(contacts, end).is_some_and(lands) {
+                Rule::Steady(self.turn_between(start, end, &cuts) / (end - start))
+            } else {
+                Rule::Steady(self.arrival(start))
+            };
+            self.push(Phase { start, end, rule });
+        }
+    }
+
+    fn turn_between(&self, start: f64, end: f64, cuts: &[(f64, DVec3)]) -> DVec3 {
+        let [first, last] = [start, end].map(|time| cuts.partition_point(|(cut, _)| *cut <= time));
+        let jumps: DVec3 = cuts[first..last].iter().map(|(_, jump)| jump).sum();
+        let Ball { path, radius, .. } = &self.ball;
+        let travel = path.state(end).position - path.state(start).position - jumps;
+        across(travel) / radius.value(start).midpoint(radius.value(end))
+    }
+
+    fn push(&mut self, phase: Phase) {
+        match self.phases.last_mut() {
+            Some(last) if matches!(phase.rule, Rule::Steady(_)) && last.rule == phase.rule => last.end = phase.end,
+            _ => self.phases.push(phase),
+        }
+    }
+}
+
+/// The latest contact that has begun by `time`.
+fn last_contact(contacts: &[[f64; 2]], time: f64) -> Option<[f64; 2]> {
+    contacts[..contacts.partition_point(|[lands, _]| *lands <= time)].last().copied()
+}

@@ -1,0 +1,86 @@
+//! The frame rate, kept as an exact ratio.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use std::fmt;
+use std::str::FromStr;
+
+/// A number, or a ratio such as "24000/1001". 23.976, 29.97 and 59.94 mean their exact ratios.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(try_from = "Written", into = "Written")]
+pub(crate) struct FrameRate {
+    frames: f64,
+    seconds: f64,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(untagged)]
+#[schemars(inline)]
+enum Written {
+    Number(f64),
+    Ratio(String),
+}
+
+impl FrameRate {
+    pub const FILM: Self = Self { frames: 24.0, seconds: 1.0 };
+
+    /// Takes the usual roundings of the NTSC rates as their exact ratios.
+    pub fn new(per_second: f64) -> Self {
+        let ntsc = [24_000.0, 30_000.0, 48_000.0, 60_000.0, 120_000.0]
+            .map(|frames| Self { frames, seconds: 1001.0 })
+            .into_iter()
+            .find(|rate| (rate.per_second() - per_second).abs() < 2e-4);
+        ntsc.unwrap_or(Self { frames: per_second, seconds: 1.0 })
+    }
+
+    pub fn per_second(self) -> f64 {
+        self.frames / self.seconds
+    }
+
+    /// The time of a frame. Every conversion goes through here, so equal frames give equal times.
+    pub fn seconds(self, frame: f64) -> f64 {
+        frame * self.seconds / self.frames
+    }
+
+    pub fn frame(self, seconds: f64) -> f64 {
+        seconds * self.frames / self.seconds
+    }
+}
+
+impl FromStr for FrameRate {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let number = |part: &str| part.trim().parse().ok().filter(|n: &f64| n.is_finite() && *n > 0.0);
+        match text.split_once('/') {
+            Some((frames, seconds)) => {
+                number(frames).zip(number(seconds)).map(|(frames, seconds)| Self { frames, seconds })
+            }
+            None => number(text).map(Self::new),
+        }
+        .ok_or_else(|| format!("\"{text}\" is not a frame rate such as 24 or \"24000/1001\""))
+    }
+}
+
+impl fmt::Display for FrameRate {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.seconds == 1.0 { write!(f, "{}", self.frames) } else { write!(f, "{}/{}", self.frames, self.seconds) }
+    }
+}
+
+impl TryFrom<Written> for FrameRate {
+    type Error = String;
+
+    fn try_from(written: Written) -> Result<Self, String> {
+        match written {
+            Written::Number(per_second) => Ok(Self::new(per_second)),
+            Written::Ratio(text) => text.parse(),
+        }
+    }
+}
+
+impl From<FrameRate> for Written {
+    fn from(rate: FrameRate) -> Self {
+        if rate.seconds == 1.0 { Self::Number(rate.frames) } else { Self::Ratio(rate.to_string()) }
+    }
+}

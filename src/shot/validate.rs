@@ -1,0 +1,204 @@
+//! Whether a shot's values make sense.
+
+use super::check::{
+    LONGEST_NAME, MOST_FRAMES, MOST_OBJECTS, SIZES, direction, distinct_frames, each, not_empty, number, numbers,
+    within,
+};
+use super::{
+    Body, Ground, Keyable, KeysSegment, Object, Orient, PositionKey, Segment, Shot, SpinKey, SplineSegment, Target,
+    Timing, ValueKey,
+};
+use crate::error::{Error, Locate, Result, suggest};
+use std::collections::HashSet;
+
+impl Shot {
+    pub(super) fn validate(&self) -> Result<()> {
+        self.validate_whole()?;
+        (0..self.objects.len()).try_for_each(|index| self.validate_object(index))
+    }
+
+    /// Checks what belongs to no one object.
+    pub(crate) fn validate_whole(&self) -> Result<()> {
+        within(self.fps.per_second(), 0.001..=100_000.0).at("fps")?;
+        range(self.frames).at("frames")?;
+        if self.frames[0].ceil() > self.frames[1] {
+            return Err(Error::new("the range holds no whole frame").with_remedy("Widen it").at("frames"));
+        }
+        within(self.gravity, 0.0..=1e6).at("gravity")?;
+        if self.objects.len() > MOST_OBJECTS {
+            return Err(Error::new(format!(
+                "{} objects are more than the limit of {MOST_OBJECTS}",
+                self.objects.len()
+            ))
+            .at("objects"));
+        }
+        let mut taken = HashSet::new();
+        let mut names = self.objects.iter().map(|object| object.name.as_str()).enumerate();
+        names.try_for_each(|(index, name)| new_name(name, &mut taken).at("name").at(index).at("objects"))
+    }
+
+    pub(crate) fn validate_object(&self, index: usize) -> Result<()> {
+        self.object(&self.objects[index]).map_err(|error| self.blame(index, error))
+    }
+
+    /// Places an error in the object at `index`.
+    pub(crate) fn blame(&self, index: usize, error: Error) -> Error {
+        error.at(index).at("objects").of(&self.objects[index].name)
+    }
+
+    fn object(&self, object: &Object) -> Result<()> {
+        body(&object.body).at("body")?;
+        match &object.ground[..] {
+            [one] => ground(one),
+            many => each(many, ground),
+        }
+        .at("ground")?;
+        if object.stick && object.ground.is_empty() {
+            return Err(Error::new("there is no ground to stick to")
+                .with_remedy("Add \"ground\": \"floor\"")
+                .at("stick"));
+        }
+        not_empty(&object.path, "a segment").and_then(|()| each(&object.path, segment)).at("path")?;
+        object.orient.as_ref().map_or(Ok(()), |orient| self.orient(object, orient)).at("orient")
+    }
+
+    fn orient(&self, object: &Object, orient: &Orient) -> Result<()> {
+        let rotation = |values: &[f64; 4]| direction(values, "No rotation is [0, 0, 0, 1]").at("rotation");
+        match orient {
+            Orient::Roll(_) if !matches!(object.body, Body::Ball { .. }) => {
+                Err(Error::new("only a ball can roll").with_remedy("Use look_along, look_at or keys"))
+            }
+            Orient::Roll(roll) => keys(&roll.pose, |pose| pose.frame, |pose| rotation(&pose.rotation)).at("pose"),
+            Orient::LookAlong(along) => {
+                within(along.bank, -100.0..=100.0).at("bank")?;
+                within(along.ahead, 0.0..=MOST_FRAMES).at("ahead")
+            }
+            Orient::LookAt(look) => self.target(object, &look.target).at("target"),
+            Orient::Keys(turn) => not_empty(&turn.keys, "a key")
+                .and_then(|()| keys(&turn.keys, |key| key.frame, |key| rotation(&key.rotation)))
+                .at("keys"),
+        }
+    }
+
+    fn target(&self, owner: &Object, target: &Target) -> Result<()> {
+        match target {
+            Target::Point(point) => numbers(point),
+            Target::Object(name) => self.other_object(owner, name),
+        }
+    }
+
+    fn other_object(&self, owner: &Object, name: &str) -> Result<()> {
+        let others = || self.objects.iter().map(|object| object.name.as_str()).filter(|other| *other != owner.name);
+        if name == owner.name {
+            Err(Error::new("an object cannot be its own target").with_remedy(suggest("", others())))
+        } else if others().any(|other| other == name) {
+            Ok(())
+        } else {
+            Err(Error::new(format!("no object is named \"{name}\"")).with_remedy(suggest(name, others())))
+        }
+    }
+}
+
+fn new_name<'a>(name: &'a str, taken: &mut HashSet<&'a str>) -> Result<()> {
+    if name.trim().is_empty() {
+        Err(Error::new("the name is empty").with_remedy("Give it a name"))
+    } else if name.chars().count() > LONGEST_NAME {
+        Err(Error::new(format!("the name is longer than {LONGEST_NAME} characters")).with_remedy("Shorten it"))
+    } else if !taken.insert(name) {
+        Err(Error::new(format!("the name \"{name}\" is used twice")).with_remedy("Rename one of them"))
+    } else {
+        Ok(())
+    }
+}
+
+fn range([first, last]: [f64; 2]) -> Result<()> {
+    if last < first {
+        return Err(Error::new(format!("it ends on frame {last}, before it starts on frame {first}"))
+            .with_remedy("Put the first frame first"));
+    }
+    if last - first > MOST_FRAMES {
+        return Err(Error::new("it is longer than the limit of ten million frames").with_remedy("Shorten it"));
+    }
+    numbers(&[first, last])
+}
+
+fn body(body: &Body) -> Result<()> {
+    match body {
+        Body::Ball { radius: Keyable::Fixed(radius) } => within(*radius, SIZES).at("radius"),
+        Body::Ball { radius: Keyable::Keyed(radius) } => value_keys(radius, |value| within(value, SIZES)).at("radius"),
+        Body::Camera { fov, aspect } => {
+            within(*fov, 0.01..=179.0).at("fov").and(within(*aspect, 0.01..=100.0).at("aspect"))
+        }
+        Body::Plane { length } => within(*length, SIZES).at("length"),
+    }
+}
+
+fn ground(ground: &Ground) -> Result<()> {
+    match ground {
+        Ground::Named(_) => Ok(()),
+        Ground::Plane(plane) => {
+            numbers(&plane.point).at("point")?;
+            direction(&plane.normal, "A level ground's normal is [0, 1, 0]").at("normal")
+        }
+    }
+}
+
+fn keys<T>(keys: &[T], frame: impl Fn(&T) -> f64, check: impl Fn(&T) -> Result<()>) -> Result<()> {
+    each(keys, check)?;
+    distinct_frames(keys.iter().map(frame).enumerate())
+}
+
+fn value_keys(list: &[ValueKey], check: impl Fn(f64) -> Result<()>) -> Result<()> {
+    not_empty(list, "a key")?;
+    let key = |key: &ValueKey| {
+        check(key.value).at("value")?;
+        key.slope_in.map_or(Ok(()), number).at("in")?;
+        key.slope_out.map_or(Ok(()), number).at("out")
+    };
+    keys(list, |key| key.frame, key)
+}
+
+fn spin_keys(list: &[SpinKey]) -> Result<()> {
+    keys(list, |key| key.frame, |key| numbers(&key.value).at("value")).at("spin")
+}
+
+fn segment(segment: &Segment) -> Result<()> {
+    match segment {
+        Segment::Keys(segment) => keys_segment(segment),
+        Segment::Spline(segment) => spline_segment(segment),
+    }
+}
+
+fn keys_segment(segment: &KeysSegment) -> Result<()> {
+    let first_frame = segment.keys.iter().map(|key| key.frame).fold(f64::INFINITY, f64::min);
+    let key = |key: &PositionKey| {
+        number(key.frame).at("frame")?;
+        if key.position.is_none() && key.frame > first_frame {
+            let remedy = "Only a segment's first key may take its place from the segment before";
+            return Err(Error::new("\"position\" is missing").with_remedy(remedy));
+        }
+        numbers(&key.position.unwrap_or_default().map(Option::unwrap_or_default)).at("position")?;
+        numbers(&[0, 1, 2].map(|axis| key.slope_in.get(axis).unwrap_or_default())).at("in")?;
+        numbers(&[0, 1, 2].map(|axis| key.slope_out.get(axis).unwrap_or_default())).at("out")
+    };
+    not_empty(&segment.keys, "a key").and_then(|()| each(&segment.keys, key)).at("keys")?;
+    for axis in 0..3 {
+        let keyed = segment.keys.iter().enumerate().filter(|(_, key)| key.keys_axis(axis));
+        distinct_frames(keyed.map(|(index, key)| (index, key.frame))).at("keys")?;
+    }
+    spin_keys(&segment.spin)
+}
+
+fn spline_segment(segment: &SplineSegment) -> Result<()> {
+    range(segment.frames).at("frames")?;
+    if segment.frames[1] - segment.frames[0] < 1e-6 {
+        return Err(Error::new("it ends on the frame on which it starts")
+            .with_remedy("Give it some time")
+            .at("frames"));
+    }
+    not_empty(&segment.points, "a point").and_then(|()| each(&segment.points, |point| numbers(point))).at("points")?;
+    if let Timing::Keyed(timing) = &segment.timing {
+        value_keys(timing, number).at("timing")?;
+    }
+    spin_keys(&segment.spin)
+}
