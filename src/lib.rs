@@ -34,6 +34,9 @@ mod clip;
 mod curve;
 mod diff;
 mod disk;
+#[cfg(feature = "editor")]
+#[doc(hidden)]
+pub mod editor;
 mod error;
 mod examples;
 mod export;
@@ -41,6 +44,8 @@ mod formats;
 mod mesh;
 mod motion;
 mod orient;
+#[cfg(feature = "render")]
+mod render;
 mod shot;
 
 pub use bake::{Bake, BakedObject, Pose, bake};

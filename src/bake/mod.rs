@@ -9,7 +9,7 @@ mod scenery;
 mod turn;
 
 pub(crate) use curves::value_at;
-pub(crate) use object::Lens;
+
 pub use object::{BakedObject, Pose};
 pub(crate) use path::trajectory;
 pub(crate) use scenery::Scenery;

@@ -68,6 +68,12 @@ fn diff(args: &DiffArgs) -> Result<ExitCode> {
     Ok(if diff.equal { ExitCode::SUCCESS } else { ExitCode::from(FAULT_FOUND) })
 }
 
+#[cfg(feature = "editor")]
+fn open_editor(file: Option<&Path>) -> Result<ExitCode> {
+    trundle::editor::run(file).map(|()| ExitCode::SUCCESS)
+}
+
+#[cfg(not(feature = "editor"))]
 fn open_editor(_file: Option<&Path>) -> Result<ExitCode> {
     Ok(refuse("this build has no editor. To bake a shot, run: trundle bake SHOT -o OUT.glb"))
 }

@@ -1,0 +1,153 @@
+//! Carries out what the panels and the keyboard ask for.
+
+use super::Editor;
+use super::command::Command;
+use super::edit::templates::{self, BodyKind};
+use super::edit::{ShotExt, keys, objects, points};
+use super::files::Leaving;
+use super::requests::Request;
+use super::selection::{Item, Part, Selection};
+use glam::DVec3;
+use std::sync::Arc;
+
+impl Editor {
+    pub(super) fn carry_out(&mut self, request: Request) {
+        let state = &mut self.state;
+        match request {
+            Request::Run(command) if command.is_enabled(&state.view()) => self.run(command),
+            Request::Run(_) => {}
+            Request::Edit { label, is_preview: true, edit } => state.document.preview(&label, edit),
+            Request::Edit { label, is_preview: false, edit } => state.document.edit(&label, edit),
+            Request::Rename { object, to } => self.rename(&object, &to),
+            Request::Select(selection) => state.document.select(selection),
+            Request::Seek(frame) => {
+                state.playback.pause();
+                state.playback.seek(frame);
+            }
+            Request::LookThrough(camera) => state.through = camera,
+        }
+    }
+
+    fn run(&mut self, command: Command) {
+        let state = &mut self.state;
+        let (shot, frame) = (state.document.shot().clone(), state.playback.frame());
+        match command {
+            Command::New => self.leave(Leaving::ForNew),
+            Command::Open => self.leave(Leaving::ToOpen),
+            Command::OpenExample(index) => self.leave(Leaving::ForExample(index)),
+            Command::Quit => self.leave(Leaving::ToQuit),
+            Command::Save => self.save(None),
+            Command::SaveAs => self.ask_where_to_save(None),
+            Command::Export => self.ask_where_to_export(),
+            Command::Undo => state.document.undo(),
+            Command::Redo => state.document.redo(),
+            Command::Rename => self.outliner.start_renaming(&state.view()),
+            Command::Delete if state.document.selection().targets().all(|item| item.part == Part::Whole) => {
+                self.delete_objects();
+            }
+            Command::Delete => self.delete_parts(),
+            Command::SelectAll => state.document.select(shot.objects.iter().map(|it| Item::whole(&it.name)).collect()),
+            Command::SelectNone => state.document.select(Selection::default()),
+            Command::Add(kind) => self.add(kind),
+            Command::AddPoint => self.add_point(),
+            Command::SetKey => self.set_keys(),
+            Command::Play if state.playback.is_playing() => state.playback.pause(),
+            Command::Play => state.playback.play(&shot),
+            Command::Loop => state.preferences.looping ^= true,
+            Command::PreviousFrame => self.carry_out(Request::Seek(frame.ceil() - 1.0)),
+            Command::NextFrame => self.carry_out(Request::Seek(frame.floor() + 1.0)),
+            Command::FirstFrame => state.playback.seek(shot.frames[0]),
+            Command::LastFrame => self.carry_out(Request::Seek(shot.frames[1])),
+            Command::FrameSelection => {
+                state.through = None;
+                self.viewport.frame_selection(&state.view());
+            }
+            Command::FrameAll => {
+                state.through = None;
+                self.viewport.frame_all();
+                self.timeline.frame_all();
+            }
+            Command::LookThrough => {
+                let view = state.view();
+                let mut candidates = view.active_object().into_iter().chain(&shot.objects);
+                let camera = candidates.find(|object| BodyKind::of(&object.body) == BodyKind::Camera);
+                state.through = camera.filter(|_| view.through.is_none()).map(|camera| camera.name.clone());
+            }
+            Command::Trails => state.preferences.trails ^= true,
+            Command::Grid => state.preferences.grid ^= true,
+        }
+    }
+
+    fn add(&mut self, kind: BodyKind) {
+        let view = self.state.view();
+        let object = templates::object(view.shot, kind, view.active_object());
+        self.state.document.edit(Command::Add(kind).label(), |shot, selection| {
+            *selection = Item::whole(&object.name).into();
+            shot.objects.push(object);
+        });
+    }
+
+    fn add_point(&mut self) {
+        let view = self.state.view();
+        let Some(object) = view.active_object() else { return };
+        let Some(after) = points::insertion(object, view.selection, view.frame) else { return };
+        let name = object.name.clone();
+        self.state
+            .document
+            .edit(Command::AddPoint.label(), |shot, selection| points::add(shot, selection, &name, after, None));
+    }
+
+    /// The selected objects, each with where it is on this frame.
+    fn selected_positions(&self) -> Vec<(String, DVec3)> {
+        let view = self.state.view();
+        view.selected_objects().map(|it| (it.name.clone(), view.locate(it).position(view.frame))).collect()
+    }
+
+    fn set_keys(&mut self) {
+        let (positions, frame) = (self.selected_positions(), self.state.playback.frame());
+        self.state.document.edit(Command::SetKey.label(), |shot, _| {
+            let fps = shot.fps;
+            for (name, position) in positions {
+                if let Some(object) = shot.find_mut(&name) {
+                    keys::set(object, fps, frame, position);
+                }
+            }
+        });
+    }
+
+    fn rename(&mut self, old: &str, new: &str) {
+        let index = self.shot().objects.iter().position(|object| object.name == old);
+        self.state
+            .document
+            .edit(&format!("Rename {old}"), |shot, selection| objects::rename(shot, selection, old, new));
+        if self.state.through.as_deref() == Some(old) {
+            self.state.through = index.map(|index| self.shot().objects[index].name.clone());
+        }
+    }
+
+    fn delete_objects(&mut self) {
+        let doomed = self.selected_positions();
+        let what = match doomed.as_slice() {
+            [(name, _)] => name.clone(),
+            many => format!("{} objects", many.len()),
+        };
+        let mut sentences = vec![format!("Deleted {what}.")];
+        self.state.document.edit(&format!("Delete {what}"), |shot, _| sentences.extend(objects::delete(shot, &doomed)));
+        self.notices.tell(sentences.join(" "));
+    }
+
+    fn delete_parts(&mut self) {
+        let before = self.state.document.shot().clone();
+        let has_points = self.state.document.selection().targets().any(|it| matches!(it.part, Part::Point { .. }));
+        self.state.document.edit(if has_points { "Delete Points" } else { "Delete Keys" }, |shot, selection| {
+            for object in &mut shot.objects {
+                points::delete_selected(object, selection);
+                keys::delete_selected(object, selection);
+            }
+            *selection = selection.active().map(|item| Item::whole(&item.object)).into_iter().collect();
+        });
+        if Arc::ptr_eq(&before, self.state.document.shot()) {
+            self.notices.tell("Nothing was deleted: a path needs one key, a spline two points, and a loop three.");
+        }
+    }
+}

@@ -1,0 +1,196 @@
+//! The shell: it holds the editor's state and lays out the panels.
+
+use super::command::Command;
+use super::dialogs::Dialog;
+use super::document::{Baker, Document};
+use super::files::Files;
+use super::notice::Notices;
+use super::outliner::Outliner;
+use super::playback::Playback;
+use super::preferences::Preferences;
+use super::requests::{Requests, View};
+use super::theme::{self, color, size};
+use super::timeline::Timeline;
+use super::viewport::Viewport;
+use super::{inspector, menu_bar, status_bar};
+use crate::Result;
+use crate::shot::Shot;
+use eframe::egui::{CentralPanel, Context, Frame, Key, Panel, Popup, Ui, ViewportCommand};
+use std::path::Path;
+use std::time::Duration;
+
+/// What the panels see, through a [`View`].
+pub(super) struct State {
+    pub document: Document,
+    pub baker: Baker,
+    pub playback: Playback,
+    pub preferences: Preferences,
+    pub through: Option<String>,
+}
+
+impl State {
+    pub fn new(ctx: &Context, document: Document, preferences: Preferences) -> Self {
+        let ctx = ctx.clone();
+        let mut baker = Baker::new(move || ctx.request_repaint());
+        baker.update(document.shot());
+        Self { playback: Playback::at_start(document.shot()), document, baker, preferences, through: None }
+    }
+
+    pub fn view(&self) -> View<'_> {
+        View {
+            document: &self.document,
+            shot: self.document.shot(),
+            selection: self.document.selection(),
+            baker: &self.baker,
+            bake: self.baker.bake(),
+            playback: &self.playback,
+            frame: self.playback.frame(),
+            preferences: &self.preferences,
+            through: self.through.as_deref().filter(|name| self.is_camera(name)),
+        }
+    }
+
+    fn is_camera(&self, name: &str) -> bool {
+        self.baker.bake().and_then(|bake| bake.object(name)).is_some_and(|object| object.lens.is_some())
+    }
+}
+
+/// The whole editor, as an eframe application.
+pub struct Editor {
+    pub(super) ctx: Context,
+    pub(super) state: State,
+    pub(super) files: Files,
+    pub(super) dialog: Option<Dialog>,
+    pub(super) notices: Notices,
+    pub(super) outliner: Outliner,
+    pub(super) timeline: Timeline,
+    pub(super) viewport: Viewport,
+    title: String,
+}
+
+impl Editor {
+    /// An editor on a shot, or else on the first example. It neither reads nor saves the user's preferences.
+    pub fn new(creation: &eframe::CreationContext, file: Option<&Path>) -> Result<Self> {
+        Self::start(creation, Document::open_or_example(file)?, Preferences::default())
+    }
+
+    pub(super) fn start(
+        creation: &eframe::CreationContext,
+        document: Document,
+        preferences: Preferences,
+    ) -> Result<Self> {
+        let ctx = creation.egui_ctx.clone();
+        theme::install(&ctx);
+        Ok(Self {
+            state: State::new(&ctx, document, preferences),
+            files: Files::default(),
+            dialog: None,
+            notices: Notices::default(),
+            outliner: Outliner::default(),
+            timeline: Timeline::default(),
+            viewport: Viewport::new(creation.gl.clone())?,
+            title: String::new(),
+            ctx,
+        })
+    }
+
+    /// The shot as it now is.
+    pub fn shot(&self) -> &Shot {
+        self.state.document.shot()
+    }
+
+    /// The frame that the playhead is on.
+    pub fn frame(&self) -> f64 {
+        self.state.playback.frame()
+    }
+
+    /// Blocks until the bake, and any export, are done.
+    pub fn finish_background_work(&mut self) {
+        self.state.baker.wait(Duration::MAX);
+        self.finish_export(true);
+    }
+
+    fn show_panels(&mut self, ui: &mut Ui, requests: &mut Requests) {
+        let view = &self.state.view();
+        let frame = Frame::new().fill(color::PANEL);
+        let bar = |panel: Panel, height| panel.frame(frame).resizable(false).exact_size(height);
+        let side = |panel: Panel, size, least| panel.frame(frame).resizable(true).default_size(size).min_size(least);
+        let (remembered, room) = (view.preferences, ui.available_size());
+
+        bar(Panel::top("menus"), size::TOOLBAR).show(ui, |ui| menu_bar::show(ui, view, requests));
+        // The status bar is filled in last, when the other panels have given their hints.
+        let mut status =
+            bar(Panel::bottom("status"), size::STATUS_BAR).show(ui, |ui| ui.new_child(Default::default())).inner;
+        let inspector = side(Panel::right("inspector"), remembered.inspector_width, 280.0)
+            .max_size(room.x * 0.4)
+            .show(ui, |ui| inspector::show(ui, view, requests));
+        let timeline = side(Panel::bottom("timeline"), remembered.timeline_height, 96.0)
+            .max_size(room.y * 0.65)
+            .show(ui, |ui| self.timeline.show(ui, view, requests));
+        let outliner = side(Panel::left("outliner"), remembered.outliner_width, 160.0)
+            .max_size(room.x * 0.3)
+            .show(ui, |ui| self.outliner.show(ui, view, requests));
+        let viewport = CentralPanel::no_frame().show(ui, |ui| self.viewport.show(ui, view, requests));
+        status_bar::show(&mut status, view, &requests.hints, &self.files);
+        self.notices.show(ui, viewport.response.rect);
+
+        let preferences = &mut self.state.preferences;
+        preferences.inspector_width = inspector.response.rect.width();
+        preferences.timeline_height = timeline.response.rect.height();
+        preferences.outliner_width = outliner.response.rect.width();
+    }
+
+    fn update_title(&mut self) {
+        let document = &self.state.document;
+        let title = format!("{}{} – Trundle", document.name(), if document.has_unsaved_changes() { "*" } else { "" });
+        if title != self.title {
+            self.ctx.send_viewport_cmd(ViewportCommand::Title(title.clone()));
+            self.title = title;
+        }
+    }
+}
+
+impl eframe::App for Editor {
+    /// This runs even while the window is hidden, when it can still be asked to close.
+    fn logic(&mut self, _: &Context, _: &mut eframe::Frame) {
+        self.guard_close();
+    }
+
+    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+        let ctx = self.ctx.clone();
+        let State { document, baker, playback, preferences, .. } = &mut self.state;
+        playback.advance(document.shot(), ctx.time(), preferences.looping);
+        if ctx.input(|input| input.key_pressed(Key::Escape)) {
+            document.cancel();
+        }
+        baker.update(document.shot());
+        self.finish_export(false);
+
+        let mut requests = Requests::default();
+        let is_busy = ctx.text_edit_focused() || Popup::is_any_open(&ctx) || ctx.dragged_id().is_some();
+        if self.dialog.is_none() && !is_busy {
+            Command::take_pressed(&ctx).into_iter().for_each(|command| requests.run(command));
+        }
+        self.show_panels(ui, &mut requests);
+        self.show_dialog();
+
+        if !requests.queue.is_empty() || self.state.playback.is_playing() {
+            ctx.request_repaint();
+        }
+        requests.queue.into_iter().for_each(|request| self.carry_out(request));
+        if self.state.document.is_previewing() && !ctx.input(|input| input.pointer.any_down()) {
+            self.state.document.commit();
+            ctx.request_repaint();
+        }
+        self.state.baker.update(self.state.document.shot());
+        self.update_title();
+    }
+
+    fn on_exit(&mut self, _: Option<&eframe::glow::Context>) {
+        self.finish_export(true);
+        self.viewport.release_graphics();
+        if let Err(error) = self.state.preferences.save() {
+            eprintln!("warning: the editor's layout could not be remembered: {error}");
+        }
+    }
+}

@@ -1,0 +1,189 @@
+//! Every command, with its name and its keys. Menus, buttons and the keyboard all read this list.
+
+use super::edit::points;
+use super::edit::templates::BodyKind;
+use super::requests::View;
+use crate::examples;
+use eframe::egui::{Context, Event, Key, KeyboardShortcut, Modifiers};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Command {
+    New,
+    Open,
+    OpenExample(usize),
+    Save,
+    SaveAs,
+    Export,
+    Quit,
+    Undo,
+    Redo,
+    Rename,
+    Delete,
+    SelectAll,
+    SelectNone,
+    Add(BodyKind),
+    AddPoint,
+    SetKey,
+    Play,
+    Loop,
+    PreviousFrame,
+    NextFrame,
+    FirstFrame,
+    LastFrame,
+    FrameSelection,
+    FrameAll,
+    LookThrough,
+    Trails,
+    Grid,
+}
+
+use Command::*;
+
+/// The menus. Each is made of groups, with a line between them.
+pub(crate) const MENUS: &[(&str, &[&[Command]])] = &[
+    ("File", &[&[New, Open], &[Save, SaveAs], &[Export], &[Quit]]),
+    ("Edit", &[&[Undo, Redo], &[SetKey, Rename, Delete], &[SelectAll, SelectNone]]),
+    ("Add", &[&[Add(BodyKind::Ball), Add(BodyKind::Camera), Add(BodyKind::Plane)], &[AddPoint]]),
+    ("View", &[&[FrameSelection, FrameAll], &[LookThrough], &[Trails, Grid]]),
+    ("Playback", &[&[Play, Loop], &[PreviousFrame, NextFrame], &[FirstFrame, LastFrame]]),
+];
+
+impl Command {
+    pub fn all() -> impl Iterator<Item = Self> {
+        MENUS.iter().flat_map(|(_, groups)| groups.iter().copied().flatten().copied())
+    }
+
+    pub fn label(self) -> &'static str {
+        match self {
+            New => "New",
+            Open => "Open…",
+            OpenExample(index) => examples::ALL[index].title,
+            Save => "Save",
+            SaveAs => "Save As…",
+            Export => "Export…",
+            Quit => "Quit",
+            Undo => "Undo",
+            Redo => "Redo",
+            Rename => "Rename",
+            Delete => "Delete",
+            SelectAll => "Select All",
+            SelectNone => "Select None",
+            Add(BodyKind::Ball) => "Add Ball",
+            Add(BodyKind::Camera) => "Add Camera",
+            Add(BodyKind::Plane) => "Add Paper Plane",
+            AddPoint => "Add Spline Point",
+            SetKey => "Set Key",
+            Play => "Play",
+            Loop => "Loop",
+            PreviousFrame => "Previous Frame",
+            NextFrame => "Next Frame",
+            FirstFrame => "First Frame",
+            LastFrame => "Last Frame",
+            FrameSelection => "Frame Selection",
+            FrameAll => "Frame All",
+            LookThrough => "Look Through Camera",
+            Trails => "Motion Trails",
+            Grid => "Grid",
+        }
+    }
+
+    /// The label as things stand, such as "Undo Move Ball".
+    pub fn label_in(self, view: &View) -> String {
+        let history = view.document.history();
+        match (self, history.next_undo(), history.next_redo()) {
+            (Undo, Some(step), _) | (Redo, _, Some(step)) => format!("{} {step}", self.label()),
+            (Play, ..) if view.playback.is_playing() => "Pause".to_owned(),
+            _ => self.label().to_owned(),
+        }
+    }
+
+    /// The first is the one that menus show.
+    pub fn shortcuts(self) -> Vec<KeyboardShortcut> {
+        let with = |modifiers| move |key| KeyboardShortcut::new(modifiers, key);
+        let (bare, shift, alt) = (with(Modifiers::NONE), with(Modifiers::SHIFT), with(Modifiers::ALT));
+        let (control, control_shift) = (with(Modifiers::COMMAND), with(Modifiers::COMMAND | Modifiers::SHIFT));
+        match self {
+            New => vec![control(Key::N)],
+            Open => vec![control(Key::O)],
+            Save => vec![control(Key::S)],
+            SaveAs => vec![control_shift(Key::S)],
+            Export => vec![control(Key::E)],
+            Quit => vec![control(Key::Q)],
+            Undo => vec![control(Key::Z)],
+            Redo => vec![control_shift(Key::Z), control(Key::Y)],
+            Rename => vec![bare(Key::F2)],
+            Delete => vec![bare(Key::Delete), bare(Key::Backspace), bare(Key::X)],
+            SelectAll => vec![bare(Key::A)],
+            SelectNone => vec![alt(Key::A)],
+            AddPoint => vec![bare(Key::E)],
+            SetKey => vec![bare(Key::I), bare(Key::K)],
+            Play => vec![bare(Key::Space)],
+            PreviousFrame => vec![bare(Key::ArrowLeft)],
+            NextFrame => vec![bare(Key::ArrowRight)],
+            FirstFrame => vec![shift(Key::ArrowLeft)],
+            LastFrame => vec![shift(Key::ArrowRight)],
+            FrameSelection => vec![bare(Key::F), bare(Key::Period)],
+            FrameAll => vec![bare(Key::Home)],
+            LookThrough => vec![bare(Key::Num0)],
+            OpenExample(_) | Add(_) | Loop | Trails | Grid => Vec::new(),
+        }
+    }
+
+    pub fn shortcut_text(self, ctx: &Context) -> String {
+        self.shortcuts().first().map(|shortcut| ctx.format_shortcut(shortcut)).unwrap_or_default()
+    }
+
+    pub fn is_enabled(self, view: &View) -> bool {
+        match self {
+            Undo => view.document.history().next_undo().is_some(),
+            Redo => view.document.history().next_redo().is_some(),
+            Rename | Delete | SetKey | SelectNone => view.selection.active().is_some(),
+            AddPoint => view.active_object().and_then(|it| points::insertion(it, view.selection, view.frame)).is_some(),
+            LookThrough => view.shot.objects.iter().any(|object| BodyKind::of(&object.body) == BodyKind::Camera),
+            Export | SelectAll => !view.shot.objects.is_empty(),
+            _ => true,
+        }
+    }
+
+    /// Whether it is on, if it is a switch.
+    pub fn is_on(self, view: &View) -> Option<bool> {
+        match self {
+            Loop => Some(view.preferences.looping),
+            Trails => Some(view.preferences.trails),
+            Grid => Some(view.preferences.grid),
+            LookThrough => Some(view.through.is_some()),
+            _ => None,
+        }
+    }
+
+    /// Takes the commands whose keys were pressed out of the input, in order.
+    pub fn take_pressed(ctx: &Context) -> Vec<Self> {
+        let mut pressed = Vec::new();
+        ctx.input_mut(|input| {
+            input.events.retain(|event| {
+                let Event::Key { key, modifiers, pressed: true, .. } = event else { return true };
+                let fits = |it: &KeyboardShortcut| it.logical_key == *key && modifiers.matches_exact(it.modifiers);
+                let command = Self::all().find(|command| command.shortcuts().iter().any(fits));
+                pressed.extend(command);
+                command.is_none()
+            });
+        });
+        pressed
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_two_commands_share_a_shortcut_or_a_label() {
+        let commands: Vec<_> = Command::all().collect();
+        for (index, one) in commands.iter().enumerate() {
+            for other in &commands[..index] {
+                assert_ne!(one.label(), other.label());
+                assert!(one.shortcuts().iter().all(|it| !other.shortcuts().contains(it)), "{one:?} and {other:?}");
+            }
+        }
+    }
+}

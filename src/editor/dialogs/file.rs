@@ -1,0 +1,254 @@
+//! Choosing a file: by typing its path, from a list of its folder, or in the system's own dialog.
+
+use super::{Answer, export, footer};
+use crate::editor::files::Leaving;
+use crate::editor::theme::{color, font, size};
+use crate::editor::widgets::{Form, Icon, button, primary_button, text_in};
+use crate::{Error, ExportOptions};
+use eframe::egui::text::{CCursor, CCursorRange};
+use eframe::egui::{Align, Frame, Id, Key, Margin, Role, ScrollArea, Sense, TextEdit, Ui, WidgetInfo, pos2, vec2};
+use std::path::{Path, PathBuf, is_separator};
+use std::time::{Duration, Instant};
+
+const MOST_LISTED: usize = 10_000;
+
+pub(crate) enum Purpose {
+    Open,
+    Save { then: Option<Leaving> },
+    Export(ExportOptions),
+}
+
+impl Purpose {
+    /// The dialog's title and its button.
+    fn words(&self) -> (&'static str, &'static str) {
+        match self {
+            Self::Open => ("Open a shot", "Open"),
+            Self::Save { .. } => ("Save the shot", "Save"),
+            Self::Export(_) => ("Export the animation", "Export"),
+        }
+    }
+
+    fn endings(&self) -> Vec<&'static str> {
+        match self {
+            Self::Open | Self::Save { .. } => vec!["json"],
+            Self::Export(_) => export::FORMATS.map(|format| format.0).to_vec(),
+        }
+    }
+}
+
+pub(crate) struct FileDialog {
+    pub purpose: Purpose,
+    path: String,
+    /// Where a path that is not absolute starts from.
+    home: PathBuf,
+    wants_focus: bool,
+    problem: Option<String>,
+    /// The file that the user has been warned is there already.
+    warned_of: Option<PathBuf>,
+    listed_folder: Option<PathBuf>,
+    entries: Vec<Entry>,
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Entry {
+    is_file: bool,
+    name: String,
+}
+
+impl FileDialog {
+    pub fn new(purpose: Purpose, suggestion: &Path) -> Self {
+        let path = suggestion.to_string_lossy().into_owned();
+        let home = PathBuf::from(&path[..name_start(&path)]);
+        let (problem, warned_of, listed_folder, entries) = Default::default();
+        Self { purpose, path, home, wants_focus: true, problem, warned_of, listed_folder, entries }
+    }
+
+    pub fn failed(self, error: &Error) -> Self {
+        Self { problem: Some(error.to_string()), wants_focus: true, warned_of: None, ..self }
+    }
+
+    pub(super) fn show(&mut self, ui: &mut Ui) -> Option<Answer> {
+        let (title, verb) = self.purpose.words();
+        ui.set_width(520.0);
+        ui.heading(title);
+        ui.add_space(10.0);
+        let before = self.path.clone();
+        let mut is_confirmed = self.path_field(ui);
+        ui.add_space(4.0);
+        is_confirmed |= self.folder_list(ui);
+        ui.scope(|ui| {
+            let mut form = Form::new(ui);
+            if let Purpose::Export(options) = &mut self.purpose {
+                form.gap();
+                export::show(&mut form, &mut self.path, options);
+            }
+            if self.path != before {
+                (self.problem, self.warned_of) = (None, None);
+            }
+            self.problem.iter().for_each(|problem| form.problem(problem));
+        });
+
+        let (mut left, mut right) = footer(ui);
+        is_confirmed |= primary_button(&mut right, if self.warned_of.is_some() { "Replace" } else { verb }).clicked();
+        if button(&mut right, "Cancel").clicked() {
+            return Some(Answer::Cancel);
+        }
+        if button(&mut left, "Browse…").on_hover_text("Use the system's file dialog").clicked() {
+            return self.browse().map(Answer::File);
+        }
+        if is_confirmed { self.confirm().map(Answer::File) } else { None }
+    }
+
+    /// Gives whether Enter was pressed in it.
+    fn path_field(&mut self, ui: &mut Ui) -> bool {
+        let id = Id::unique("file path");
+        if self.wants_focus && !ui.is_sizing_pass() {
+            self.wants_focus = false;
+            ui.memory_mut(|memory| memory.request_focus(id));
+            // With the name selected, typing gives another in the same folder.
+            let range =
+                [name_start(&self.path), self.path.len()].map(|end| CCursor::new(self.path[..end].chars().count()));
+            let mut state = TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
+            state.cursor.set_char_range(Some(CCursorRange::two(range[0], range[1])));
+            state.store(ui.ctx(), id);
+        }
+        let field =
+            TextEdit::singleline(&mut self.path).id(id).desired_width(f32::INFINITY).margin(Margin::symmetric(8, 6));
+        ui.add(field).accessible_name("Path").lost_focus() && ui.input(|input| input.key_pressed(Key::Enter))
+    }
+
+    /// Gives whether a file in it was double-clicked.
+    fn folder_list(&mut self, ui: &mut Ui) -> bool {
+        let folder = self.resolve(&self.path[..name_start(&self.path)]);
+        if self.listed_folder.as_ref() != Some(&folder) {
+            self.entries = list(&folder, &self.purpose.endings());
+            self.listed_folder = Some(folder.clone());
+        }
+        let mut picked = None;
+        Frame::new().fill(color::WELL).corner_radius(size::CORNER).inner_margin(4).show(ui, |ui| {
+            let height = 7.0 * size::ROW;
+            ui.spacing_mut().item_spacing.y = 0.0;
+            let scroll = ScrollArea::vertical().id_salt(&folder).auto_shrink(false);
+            scroll.min_scrolled_height(height).max_height(height).show_rows(
+                ui,
+                size::ROW,
+                self.entries.len(),
+                |ui, visible| {
+                    for entry in &self.entries[visible] {
+                        let (rect, row) = ui.allocate_exact_size(vec2(ui.available_width(), size::ROW), Sense::CLICK);
+                        row.widget_info(|| WidgetInfo::labeled(Role::ListItem, true, &entry.name));
+                        let is_chosen = self.path[name_start(&self.path)..] == entry.name;
+                        if is_chosen || row.hovered() {
+                            ui.painter().rect_filled(
+                                rect,
+                                size::CORNER,
+                                if is_chosen { color::CHOSEN } else { color::HEADER },
+                            );
+                        }
+                        let icon = if entry.is_file { Icon::File } else { Icon::Folder };
+                        icon.paint(ui.painter(), pos2(rect.left() + 14.0, rect.center().y), color::MUTED);
+                        text_in(
+                            ui.painter(),
+                            rect.shrink2(vec2(30.0, 0.0)),
+                            Align::Min,
+                            &entry.name,
+                            font::BODY,
+                            color::TEXT,
+                        );
+                        if row.clicked() {
+                            picked = Some((entry, row.double_clicked() && is_chosen));
+                        }
+                    }
+                },
+            );
+        });
+        let Some((entry, is_double)) = picked else { return false };
+        let path = match entry.name.as_str() {
+            name if entry.is_file => folder.join(name),
+            ".." => folder.parent().unwrap_or(&folder).join(self.name_to_keep()),
+            name => folder.join(name).join(self.name_to_keep()),
+        };
+        (self.path, self.wants_focus) = (path.to_string_lossy().into_owned(), true);
+        is_double
+    }
+
+    /// The file name that goes along into another folder.
+    fn name_to_keep(&self) -> &str {
+        if matches!(self.purpose, Purpose::Open) { "" } else { &self.path[name_start(&self.path)..] }
+    }
+
+    fn resolve(&self, typed: &str) -> PathBuf {
+        let typed = Path::new(typed.trim().trim_matches('"'));
+        match (typed.strip_prefix("~"), std::env::home_dir()) {
+            (Ok(rest), Some(home)) => home.join(rest),
+            _ => self.home.join(typed),
+        }
+    }
+
+    /// Gives the file, unless it is a folder to go into or needs a warning first.
+    fn confirm(&mut self) -> Option<PathBuf> {
+        let file = self.resolve(&self.path);
+        self.wants_focus = true;
+        if file.is_dir() {
+            self.path = file.join("").to_string_lossy().into_owned();
+            return None;
+        }
+        let file = self.with_ending(file);
+        if !matches!(self.purpose, Purpose::Open) && file.exists() && self.warned_of.as_ref() != Some(&file) {
+            self.problem = Some(format!("{} is there already. Replace it?", file.display()));
+            self.warned_of = Some(file);
+            return None;
+        }
+        Some(file)
+    }
+
+    fn with_ending(&self, file: PathBuf) -> PathBuf {
+        match (&self.purpose, file.extension()) {
+            (Purpose::Export(_), None) => file.with_extension("glb"),
+            (Purpose::Open | Purpose::Save { .. }, None) if !file.is_file() => file.with_extension("trundle.json"),
+            _ => file,
+        }
+    }
+
+    fn browse(&mut self) -> Option<PathBuf> {
+        let dialog = rfd::FileDialog::new()
+            .set_title(self.purpose.words().0)
+            .set_directory(self.listed_folder.as_ref().unwrap_or(&self.home))
+            .add_filter(self.purpose.endings().join(", "), &self.purpose.endings());
+        let began = Instant::now();
+        let file = match self.purpose {
+            Purpose::Open => dialog.pick_file(),
+            _ => dialog.set_file_name(self.name_to_keep()).save_file(),
+        };
+        // A missing dialog answers just as a cancelled one does, only sooner than anyone could.
+        if file.is_none() && began.elapsed() < Duration::from_millis(400) {
+            self.problem = Some("This desktop has no file dialog. Type the path, or pick from the list.".to_owned());
+        }
+        let file = file?;
+        if self.with_ending(file.clone()) == file {
+            return Some(file);
+        }
+        self.path = file.to_string_lossy().into_owned();
+        self.confirm()
+    }
+}
+
+/// Where the file's own name starts in a typed path.
+fn name_start(path: &str) -> usize {
+    path.rfind(is_separator).map_or(0, |separator| separator + 1)
+}
+
+/// The way up, the folders, and then the files with one of `endings`.
+fn list(folder: &Path, endings: &[&str]) -> Vec<Entry> {
+    let is_wanted =
+        |path: &Path| path.extension().is_some_and(|it| endings.iter().any(|ending| it.eq_ignore_ascii_case(ending)));
+    let mut entries: Vec<Entry> = (std::fs::read_dir(folder).into_iter().flatten().flatten().take(MOST_LISTED))
+        .map(|entry| Entry { is_file: !entry.path().is_dir(), name: entry.file_name().to_string_lossy().into_owned() })
+        .filter(|entry| !entry.name.starts_with('.') && (!entry.is_file || is_wanted(Path::new(&entry.name))))
+        .collect();
+    entries.sort();
+    if folder.parent().is_some() {
+        entries.insert(0, Entry { is_file: false, name: "..".to_owned() });
+    }
+    entries
+}

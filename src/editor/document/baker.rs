@@ -1,0 +1,84 @@
+//! The worker thread that bakes the newest state of the shot.
+
+use crate::bake::{self, Bake};
+use crate::shot::Shot;
+use crate::{Error, Result};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::time::Duration;
+
+pub(crate) struct Baker {
+    requests: Sender<Arc<Shot>>,
+    results: Receiver<(Arc<Shot>, Result<Arc<Bake>>)>,
+    wanted: Option<Arc<Shot>>,
+    is_busy: bool,
+    bake: Option<Arc<Bake>>,
+    error: Option<Error>,
+}
+
+impl Baker {
+    /// `wake` is called from the worker whenever a bake is ready.
+    pub fn new(wake: impl Fn() + Send + 'static) -> Self {
+        let (requests, inbox) = channel::<Arc<Shot>>();
+        let (outbox, results) = channel();
+        std::thread::spawn(move || {
+            let mut previous: Option<Arc<Bake>> = None;
+            while let Ok(oldest) = inbox.recv() {
+                let shot = inbox.try_iter().last().unwrap_or(oldest);
+                // A fault in the baker must not take unsaved work with it.
+                let result = catch_unwind(AssertUnwindSafe(|| bake::rebake(&shot, previous.as_deref())))
+                    .unwrap_or_else(|_| {
+                        Err(Error::new("the baker failed on this shot").with_remedy("Undo the last edit"))
+                    })
+                    .map(Arc::new);
+                previous = result.clone().ok().or(previous);
+                if outbox.send((shot, result)).is_ok() {
+                    wake();
+                }
+            }
+        });
+        Self { requests, results, wanted: None, is_busy: false, bake: None, error: None }
+    }
+
+    /// Asks for a bake of `shot` if that is new, and takes in what is ready.
+    pub fn update(&mut self, shot: &Arc<Shot>) {
+        // Most bakes take less than this, and are then drawn together with the edit that caused them.
+        const SHORT_WAIT: Duration = Duration::from_millis(8);
+        let is_new = !self.is_wanted(shot);
+        if is_new {
+            self.wanted = Some(shot.clone());
+            self.is_busy = self.requests.send(shot.clone()).is_ok();
+        }
+        self.wait(if is_new { SHORT_WAIT } else { Duration::ZERO });
+    }
+
+    /// Blocks until the newest request is baked, or no result has come for `patience`.
+    pub fn wait(&mut self, patience: Duration) {
+        while self.is_busy
+            && let Ok((shot, result)) = self.results.recv_timeout(patience)
+        {
+            self.is_busy = !self.is_wanted(&shot);
+            self.error = result.as_ref().err().cloned();
+            self.bake = result.ok().or(self.bake.take());
+        }
+    }
+
+    fn is_wanted(&self, shot: &Arc<Shot>) -> bool {
+        self.wanted.as_ref().is_some_and(|wanted| Arc::ptr_eq(wanted, shot))
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.is_busy
+    }
+
+    /// The latest bake that succeeded. It may be an edit or two behind the shot.
+    pub fn bake(&self) -> Option<&Bake> {
+        self.bake.as_deref()
+    }
+
+    /// A fault of the whole shot, which stops it from being baked.
+    pub fn error(&self) -> Option<&Error> {
+        self.error.as_ref()
+    }
+}

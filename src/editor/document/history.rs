@@ -1,0 +1,59 @@
+//! Undo and redo, as named snapshots.
+
+use crate::editor::selection::Selection;
+use crate::shot::Shot;
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+const MOST_STEPS: usize = 500;
+
+#[derive(Clone)]
+pub(super) struct Snapshot {
+    pub shot: Arc<Shot>,
+    pub selection: Selection,
+}
+
+/// An edit, and how things are on the other side of it.
+struct Step {
+    label: String,
+    other_side: Snapshot,
+}
+
+#[derive(Default)]
+pub(crate) struct History {
+    done: VecDeque<Step>,
+    undone: VecDeque<Step>,
+}
+
+impl History {
+    pub(super) fn record(&mut self, label: String, before: Snapshot) {
+        self.undone.clear();
+        if self.done.len() == MOST_STEPS {
+            self.done.pop_front();
+        }
+        self.done.push_back(Step { label, other_side: before });
+    }
+
+    pub(super) fn undo(&mut self, now: &mut Snapshot) {
+        cross(&mut self.done, &mut self.undone, now);
+    }
+
+    pub(super) fn redo(&mut self, now: &mut Snapshot) {
+        cross(&mut self.undone, &mut self.done, now);
+    }
+
+    pub fn next_undo(&self) -> Option<&str> {
+        self.done.back().map(|step| step.label.as_str())
+    }
+
+    pub fn next_redo(&self) -> Option<&str> {
+        self.undone.back().map(|step| step.label.as_str())
+    }
+}
+
+fn cross(from: &mut VecDeque<Step>, to: &mut VecDeque<Step>, now: &mut Snapshot) {
+    if let Some(mut step) = from.pop_back() {
+        std::mem::swap(&mut step.other_side, now);
+        to.push_back(step);
+    }
+}

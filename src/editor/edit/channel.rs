@@ -1,0 +1,132 @@
+//! Every list of keys in an object, behind one name.
+
+use crate::shot::{
+    Body, Keyable, Object, Orient, PositionKey, RollPose, RotationKey, Segment, SpinKey, Timing, ValueKey,
+};
+
+/// One list of keys. A number is the index of a path segment.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Channel {
+    Position(usize),
+    Timing(usize),
+    Spin(usize),
+    Radius,
+    Pose,
+    Rotation,
+}
+
+/// Finds a channel's keys through either kind of borrow.
+macro_rules! keys_of {
+    ($channel:expr, $object:expr, $get:ident, $($borrow:tt)+) => {
+        match ($channel, $($borrow)+ $object.body, $($borrow)+ $object.orient) {
+            (Channel::Position(index) | Channel::Timing(index) | Channel::Spin(index), ..) => {
+                match ($channel, $object.path.$get(index)?) {
+                    (Channel::Position(_), Segment::Keys(segment)) => Some($($borrow)+ segment.keys),
+                    (Channel::Spin(_), Segment::Keys(segment)) => Some($($borrow)+ segment.spin),
+                    (Channel::Spin(_), Segment::Spline(segment)) => Some($($borrow)+ segment.spin),
+                    (Channel::Timing(_), Segment::Spline(segment)) => match $($borrow)+ segment.timing {
+                        Timing::Keyed(keys) => Some(keys),
+                        Timing::Rule(_) => None,
+                    },
+                    _ => None,
+                }
+            }
+            (Channel::Radius, Body::Ball { radius: Keyable::Keyed(keys) }, _) => Some(keys),
+            (Channel::Pose, _, Some(Orient::Roll(roll))) => Some($($borrow)+ roll.pose),
+            (Channel::Rotation, _, Some(Orient::Keys(rotation))) => Some($($borrow)+ rotation.keys),
+            _ => None,
+        }
+    };
+}
+
+impl Channel {
+    /// The channels of an object that have keys.
+    pub fn all_of(object: &Object) -> impl Iterator<Item = Self> {
+        (0..object.path.len())
+            .flat_map(|segment| [Self::Position(segment), Self::Timing(segment), Self::Spin(segment)])
+            .chain([Self::Radius, Self::Pose, Self::Rotation])
+            .filter(|channel| channel.keys(object).is_some_and(|keys| keys.count() > 0))
+    }
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Position(_) => "Position",
+            Self::Timing(_) => "Timing",
+            Self::Spin(_) => "Spin",
+            Self::Radius => "Radius",
+            Self::Pose => "Pose",
+            Self::Rotation => "Rotation",
+        }
+    }
+
+    pub fn frames(self, object: &Object) -> Vec<f64> {
+        self.keys(object).map(KeyList::frames).unwrap_or_default()
+    }
+
+    fn keys(self, object: &Object) -> Option<&dyn KeyList> {
+        keys_of!(self, object, get, &)
+    }
+
+    pub(super) fn keys_mut(self, object: &mut Object) -> Option<&mut dyn KeyList> {
+        keys_of!(self, object, get_mut, &mut)
+    }
+}
+
+/// A key of any kind.
+pub(crate) trait Keyed {
+    fn frame(&self) -> f64;
+    fn set_frame(&mut self, frame: f64);
+}
+
+macro_rules! keyed {
+    ($($key:ty),+) => {$(
+        impl Keyed for $key {
+            fn frame(&self) -> f64 {
+                self.frame
+            }
+
+            fn set_frame(&mut self, frame: f64) {
+                self.frame = frame;
+            }
+        }
+    )+};
+}
+
+keyed!(PositionKey, ValueKey, SpinKey, RotationKey, RollPose);
+
+/// Puts a key into a sorted list, in place of any that is on its frame.
+pub(crate) fn insert_key<K: Keyed>(keys: &mut Vec<K>, key: K) {
+    keys.retain(|other| other.frame() != key.frame());
+    keys.insert(keys.partition_point(|other| other.frame() < key.frame()), key);
+}
+
+/// What can be done to keys without knowing what they hold.
+pub(super) trait KeyList {
+    fn count(&self) -> usize;
+    fn frames(&self) -> Vec<f64>;
+    fn delete(&mut self, frames: &[f64]);
+    /// Moves the keys on `frames`. They replace any that they land on.
+    fn retime(&mut self, frames: &[f64], to: &dyn Fn(f64) -> f64);
+}
+
+impl<K: Keyed> KeyList for Vec<K> {
+    fn count(&self) -> usize {
+        self.len()
+    }
+
+    fn frames(&self) -> Vec<f64> {
+        self.iter().map(Keyed::frame).collect()
+    }
+
+    fn delete(&mut self, frames: &[f64]) {
+        self.retain(|key| !frames.contains(&key.frame()));
+    }
+
+    fn retime(&mut self, frames: &[f64], to: &dyn Fn(f64) -> f64) {
+        let moved: Vec<K> = self.extract_if(.., |key| frames.contains(&key.frame())).collect();
+        for mut key in moved {
+            key.set_frame(to(key.frame()));
+            insert_key(self, key);
+        }
+    }
+}

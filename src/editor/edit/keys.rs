@@ -1,0 +1,107 @@
+//! Setting, retiming and deleting keys.
+
+use super::{Channel, insert_key, place, segment_at, tidy};
+use crate::bake;
+use crate::editor::selection::{Part, Selection};
+use crate::shot::{Body, FrameRate, Interpolation, Keyable, Object, Segment, Shot, SplineSegment, Timing, ValueKey};
+use glam::DVec3;
+
+fn selected_frames(selection: &Selection, object: &str, wanted: Channel) -> Vec<f64> {
+    let frame_of = |part| match part {
+        Part::Key { channel, frame } if channel == wanted => Some(frame),
+        _ => None,
+    };
+    selection.parts_of(object).filter_map(frame_of).collect()
+}
+
+/// Moves the selected keys in time. They stay selected.
+pub(crate) fn retime_selected(shot: &mut Shot, selection: &mut Selection, to: impl Fn(f64) -> f64) {
+    for object in &mut shot.objects {
+        for channel in Channel::all_of(object).collect::<Vec<_>>() {
+            let frames = selected_frames(selection, &object.name, channel);
+            if let Some(keys) = channel.keys_mut(object) {
+                keys.retime(&frames, &to);
+            }
+        }
+    }
+    for item in selection.items_mut() {
+        if let Part::Key { frame, .. } = &mut item.part {
+            *frame = to(*frame);
+        }
+    }
+}
+
+pub(crate) fn delete_selected(object: &mut Object, selection: &Selection) {
+    // From the back, as an emptied segment is removed.
+    for channel in Channel::all_of(object).collect::<Vec<_>>().into_iter().rev() {
+        delete(object, channel, &selected_frames(selection, &object.name, channel));
+    }
+}
+
+/// Deletes keys. A channel that loses them all goes back to being unkeyed, but a path keeps one key.
+pub(crate) fn delete(object: &mut Object, channel: Channel, frames: &[f64]) {
+    let all = channel.frames(object);
+    let mut doomed = frames;
+    if all.iter().all(|frame| frames.contains(frame)) {
+        match channel {
+            Channel::Position(segment) if object.path.len() > 1 => return drop(object.path.remove(segment)),
+            Channel::Position(_) => doomed = all.get(1..).unwrap_or_default(),
+            Channel::Timing(segment) => {
+                if let Some(Segment::Spline(spline)) = object.path.get_mut(segment) {
+                    spline.timing = Timing::default();
+                }
+            }
+            Channel::Radius => {
+                if let Body::Ball { radius } = &mut object.body
+                    && let Keyable::Keyed(keys) = radius
+                {
+                    *radius = Keyable::Fixed(keys.first().map_or(Body::DEFAULT_RADIUS, |key| key.value));
+                }
+            }
+            Channel::Rotation => object.orient = None,
+            Channel::Spin(_) | Channel::Pose => {}
+        }
+    }
+    if let Some(keys) = channel.keys_mut(object) {
+        keys.delete(doomed);
+    }
+}
+
+/// Keys an object where it is on `frame`: its position or, on a spline, how far along it has come.
+pub(crate) fn set(object: &mut Object, fps: FrameRate, frame: f64, position: DVec3) {
+    let segment = segment_at(object, frame);
+    match object.path.get_mut(segment) {
+        Some(Segment::Keys(segment)) => place::key(segment, frame, position, DVec3::ZERO),
+        Some(Segment::Spline(spline)) => {
+            let mut keys = timing_keys(spline, Interpolation::Linear);
+            let share = value_at(&keys, fps, frame);
+            set_value(&mut keys, frame, share);
+            spline.timing = Timing::Keyed(keys);
+        }
+        None => {}
+    }
+}
+
+/// A spline's timing keys, or else a pair that takes it from end to end.
+pub(crate) fn timing_keys(spline: &SplineSegment, interpolation: Interpolation) -> Vec<ValueKey> {
+    let key = |frame, value| ValueKey { frame, value, interpolation, ..ValueKey::default() };
+    match &spline.timing {
+        Timing::Keyed(keys) => keys.clone(),
+        Timing::Rule(_) => vec![key(spline.frames[0], 0.0), key(spline.frames[1], 1.0)],
+    }
+}
+
+pub(crate) fn value_at(keys: &[ValueKey], fps: FrameRate, frame: f64) -> f64 {
+    if keys.is_empty() { 0.0 } else { tidy(bake::value_at(&Keyable::Keyed(keys.to_vec()), fps, frame)) }
+}
+
+/// Gives a curve a value on `frame`. A new key is interpolated like the span that it splits.
+pub(crate) fn set_value(keys: &mut Vec<ValueKey>, frame: f64, value: f64) {
+    match keys.iter_mut().rfind(|key| key.frame <= frame) {
+        Some(key) if key.frame == frame => key.value = value,
+        before => {
+            let interpolation = before.map(|key| key.interpolation).unwrap_or_default();
+            insert_key(keys, ValueKey { frame, value, interpolation, ..ValueKey::default() });
+        }
+    }
+}

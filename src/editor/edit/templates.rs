@@ -1,0 +1,156 @@
+//! New objects and segments, which look right and play as they are.
+
+use super::objects::free_name;
+use super::place::Locator;
+use super::round_to;
+use crate::shot::{
+    Body, Color, Ground, Keyable, KeysSegment, LookAlong, LookAt, Object, Orient, PositionKey, Segment, Shot,
+    SplineSegment, Target,
+};
+use glam::{DVec3, dvec3};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum BodyKind {
+    Ball,
+    Camera,
+    Plane,
+}
+
+impl BodyKind {
+    pub const ALL: [Self; 3] = [Self::Ball, Self::Camera, Self::Plane];
+
+    pub fn of(body: &Body) -> Self {
+        match body {
+            Body::Ball { .. } => Self::Ball,
+            Body::Camera { .. } => Self::Camera,
+            Body::Plane { .. } => Self::Plane,
+        }
+    }
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Ball => "Ball",
+            Self::Camera => "Camera",
+            Self::Plane => "Plane",
+        }
+    }
+
+    pub fn body(self) -> Body {
+        match self {
+            Self::Ball => Body::Ball { radius: Keyable::Fixed(Body::DEFAULT_RADIUS) },
+            Self::Camera => Body::Camera { fov: Body::DEFAULT_FOV, aspect: Body::DEFAULT_ASPECT },
+            Self::Plane => Body::Plane { length: Body::DEFAULT_LENGTH },
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum SegmentKind {
+    Keys,
+    Spline,
+}
+
+impl SegmentKind {
+    pub const ALL: [Self; 2] = [Self::Keys, Self::Spline];
+
+    pub fn of(segment: &Segment) -> Self {
+        match segment {
+            Segment::Keys(_) => Self::Keys,
+            Segment::Spline(_) => Self::Spline,
+        }
+    }
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Keys => "Keys",
+            Self::Spline => "Spline",
+        }
+    }
+
+    /// A segment of this kind that goes roughly where an object's segment `index` does.
+    pub fn retrace(self, locator: &Locator, index: usize) -> Segment {
+        const SPANS: u32 = 4;
+        let [first, last] = locator.object.path[index].frames();
+        let last = last.max(first + SPANS as f64);
+        let frames: Vec<f64> =
+            (0..=SPANS)
+                .map(|step| {
+                    if step == SPANS { last } else { first + ((last - first) * f64::from(step) / SPANS as f64).round() }
+                })
+                .collect();
+        let mut places: Vec<DVec3> = frames.iter().map(|frame| rounded(locator.position(*frame))).collect();
+        if self == Self::Keys {
+            return keys(&frames, &places);
+        }
+        places.dedup();
+        match places[..] {
+            [still] => self.segment([first, last], still, DVec3::X),
+            _ => spline([first, last], &places, false),
+        }
+    }
+
+    /// A segment over `frames` that sets out from `from`, the way that `velocity` points.
+    pub fn segment(self, frames: [f64; 2], from: DVec3, velocity: DVec3) -> Segment {
+        let ahead = velocity.with_y(0.0).normalize_or(DVec3::X);
+        let aside = DVec3::Y.cross(ahead);
+        match self {
+            Self::Keys => keys(&frames, &[from, rounded(from + 3.0 * ahead)]),
+            Self::Spline => {
+                spline(frames, &[from, rounded(from + 2.0 * ahead), rounded(from + 3.5 * ahead + 1.5 * aside)], false)
+            }
+        }
+    }
+}
+
+fn rounded(point: DVec3) -> DVec3 {
+    point.map(|value| round_to(value, 3))
+}
+
+fn keys(frames: &[f64], places: &[DVec3]) -> Segment {
+    let key = |(&frame, place): (&f64, &DVec3)| PositionKey {
+        frame,
+        position: Some(place.to_array().map(Some)),
+        ..PositionKey::default()
+    };
+    Segment::Keys(KeysSegment { keys: frames.iter().zip(places).map(key).collect(), ..KeysSegment::default() })
+}
+
+fn spline(frames: [f64; 2], points: &[DVec3], closed: bool) -> Segment {
+    let points = points.iter().map(DVec3::to_array).collect();
+    Segment::Spline(SplineSegment { frames, points, closed, ..SplineSegment::default() })
+}
+
+/// An object that moves for the whole shot, clear of others of its kind. A camera looks at `subject`, or else
+/// at the first thing that is not a camera.
+pub(crate) fn object(shot: &Shot, kind: BodyKind, subject: Option<&Object>) -> Object {
+    let frames = [shot.frames[0], shot.frames[1].max(shot.frames[0] + 1.0)];
+    let others = shot.objects.iter().filter(|object| BodyKind::of(&object.body) == kind).count() as f64;
+    let is_free = |color: &Color| shot.objects.iter().enumerate().all(|(index, other)| other.color_at(index) != *color);
+    let plain = |segment| Object {
+        name: free_name(shot, kind.label()),
+        body: kind.body(),
+        color: Color::PALETTE.into_iter().find(is_free),
+        ground: Vec::new(),
+        stick: false,
+        path: vec![segment],
+        orient: None,
+    };
+    match kind {
+        BodyKind::Ball => {
+            let ends = [-3.0, 3.0].map(|x| dvec3(x, Body::DEFAULT_RADIUS, 0.0 - 1.5 * others));
+            Object { ground: vec![Ground::FLOOR], stick: true, ..plain(keys(&frames, &ends)) }
+        }
+        BodyKind::Camera => {
+            let arc = [dvec3(-5.5, 1.5, 3.0), dvec3(-2.5, 2.0, 4.5), dvec3(1.5, 2.0, 4.5), dvec3(5.5, 1.5, 2.5)];
+            let subject = subject.into_iter().chain(&shot.objects).find(|it| BodyKind::of(&it.body) != kind);
+            let target = subject.map_or(Target::Point([0.0, 0.5, 0.0]), |it| Target::Object(it.name.clone()));
+            let path = spline(frames, &arc.map(|point| point + others * DVec3::Y), false);
+            Object { orient: Some(Orient::LookAt(LookAt { target })), ..plain(path) }
+        }
+        BodyKind::Plane => {
+            let ring = [dvec3(0.0, 2.0, 2.5), dvec3(3.5, 2.5, 0.0), dvec3(0.0, 3.0, -2.5), dvec3(-3.5, 2.5, 0.0)];
+            let path = spline(frames, &ring.map(|point| point + others * DVec3::Y), true);
+            Object { orient: Some(Orient::LookAlong(LookAlong { bank: 1.0, ..LookAlong::default() })), ..plain(path) }
+        }
+    }
+}

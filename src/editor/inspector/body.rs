@@ -1,0 +1,70 @@
+//! What an object is: a ball's radius, a camera's lens, a plane's length.
+
+use super::{Subject, key_list};
+use crate::editor::edit::templates::BodyKind;
+use crate::editor::edit::{Channel, keys, round_to};
+use crate::editor::widgets::{Form, Quantity};
+use crate::shot::{Body, Keyable, Object, Orient, Segment};
+
+/// The longer side of the film that focal lengths refer to, in millimetres.
+const FILM_SIZE: f64 = 36.0;
+const FIELD_OF_VIEW: Quantity = Quantity::new("°", 0.2, 2).within(0.5, 175.0);
+
+pub(super) fn show(form: &mut Form, subject: &mut Subject, object: &mut Object) {
+    form.gap();
+    if !form.section("Body") {
+        return;
+    }
+    let mut kind = BodyKind::of(&object.body);
+    if form.choice("Type", &mut kind, &BodyKind::ALL.map(|kind| (kind, kind.label(), ""))) {
+        change_kind(object, kind);
+    }
+    let mut unkeyed = None;
+    match &mut object.body {
+        Body::Ball { radius } => unkeyed = ball(form, subject, radius),
+        Body::Camera { fov, aspect } => lens(form, fov, aspect),
+        Body::Plane { length } => _ = form.number("Length", length, Quantity::SIZE),
+    }
+    keys::delete(object, Channel::Radius, unkeyed.as_slice());
+}
+
+/// Only a ball rolls or spins, so those settings go with the ball.
+fn change_kind(object: &mut Object, kind: BodyKind) {
+    object.body = kind.body();
+    object.orient.take_if(|orient| matches!(orient, Orient::Roll(_)));
+    for segment in &mut object.path {
+        match segment {
+            Segment::Keys(segment) => segment.spin.clear(),
+            Segment::Spline(segment) => segment.spin.clear(),
+        }
+    }
+}
+
+/// Gives the frame of a key to delete.
+fn ball(form: &mut Form, subject: &mut Subject, radius: &mut Keyable) -> Option<f64> {
+    match radius {
+        Keyable::Keyed(keys) => key_list::curve(form, subject, Channel::Radius, "Radius", keys, Quantity::SIZE),
+        Keyable::Fixed(value) => {
+            form.number("Radius", value, Quantity::SIZE);
+            let mut keys = Vec::new();
+            if key_list::diamond(form, subject, Channel::Radius, &keys).is_some() {
+                keys::set_value(&mut keys, subject.view.frame, *value);
+                *radius = Keyable::Keyed(keys);
+            }
+            None
+        }
+    }
+}
+
+fn lens(form: &mut Form, fov: &mut f64, aspect: &mut f64) {
+    let half_film_height = FILM_SIZE / aspect.max(1.0) / 2.0;
+    let mut focal_length = half_film_height / libm::tan(fov.to_radians() / 2.0);
+    if form.number("Focal length", &mut focal_length, Quantity::new(" mm", 0.2, 1).within(1.0, 2000.0)) {
+        *fov = round_to(2.0 * libm::atan(half_film_height / focal_length).to_degrees(), 6);
+    }
+    form.tip("On film whose longer side is 36 mm");
+    form.number("Field of view", fov, FIELD_OF_VIEW);
+    form.tip("From the top of the picture to the bottom");
+    form.number("Aspect", aspect, Quantity::RATIO.within(0.1, 10.0));
+    form.tip("Width over height. You can type 16:9");
+}

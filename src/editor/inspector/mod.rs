@@ -1,0 +1,108 @@
+//! The properties of the active object, or else of the shot.
+//!
+//! Each section edits a copy. If the copy ends up different, it replaces the original in one undo step.
+
+mod body;
+mod ground;
+mod key_list;
+mod keys_segment;
+mod orient;
+mod path;
+mod shot;
+mod spline_segment;
+
+use super::edit::ShotExt;
+use super::edit::place::Locator;
+use super::edit::templates::BodyKind;
+use super::requests::{Request, Requests, View};
+use super::selection::{Item, Part, Selection};
+use super::theme::{color, font};
+use super::widgets::{Form, Icon, panel_header, text_in};
+use crate::shot::{Color, Object};
+use eframe::egui::{Align, Color32, Rect, ScrollArea, Ui, pos2};
+
+/// What the sections of an object share.
+struct Subject<'a> {
+    view: &'a View<'a>,
+    requests: &'a mut Requests,
+    /// The object as it is in the shot.
+    locator: Locator<'a>,
+    /// What to select once the edit is made.
+    select: Option<Part>,
+    /// A new end for the shot, if the edit needs more frames.
+    last_frame: Option<f64>,
+}
+
+pub(crate) fn show(ui: &mut Ui, view: &View, requests: &mut Requests) {
+    if ui.rect_contains_pointer(ui.max_rect()) {
+        requests.hint(&[("Drag a number", "Change it"), ("Shift", "Slowly"), ("Click", "Type"), ("Esc", "Cancel")]);
+    }
+    let header = panel_header(ui);
+    let active = view.active_object().map(|object| object.name.as_str());
+    let index = view.shot.objects.iter().position(|object| Some(object.name.as_str()) == active);
+    ScrollArea::vertical().id_salt(index).auto_shrink(false).show(ui, |ui| match index {
+        Some(index) => show_object(&mut Form::new(ui), view, requests, index),
+        None => shot::show(&mut Form::new(ui), view, requests),
+    });
+    match index.map(|index| (&view.shot.objects[index], index)) {
+        Some((object, index)) => {
+            let tint = color::from_srgb(object.color_at(index).0);
+            title(ui, header, BodyKind::of(&object.body).into(), tint, &object.name);
+        }
+        None => title(ui, header, Icon::Shot, color::MUTED, "Shot"),
+    }
+}
+
+fn title(ui: &Ui, header: Rect, icon: Icon, tint: Color32, text: &str) {
+    icon.paint(ui.painter(), pos2(header.left() + 8.0, header.center().y), tint);
+    text_in(ui.painter(), header.with_min_x(header.left() + 24.0), Align::Min, text, font::strong(12.0), color::TEXT);
+}
+
+fn show_object(form: &mut Form, view: &View, requests: &mut Requests, index: usize) {
+    let original = &view.shot.objects[index];
+    let mut draft = original.clone();
+    let mut subject = Subject { view, requests, locator: view.locate(original), select: None, last_frame: None };
+    form.gap();
+    if let Some(error) = view.failure(&original.name) {
+        form.problem(&error.to_string());
+    }
+    identity(form, &mut subject, &mut draft, index);
+    path::position(form, &mut subject, &mut draft);
+    body::show(form, &mut subject, &mut draft);
+    form.gap();
+    path::show(form, &mut subject, &mut draft);
+    orient::show(form, &mut subject, &mut draft);
+    ground::show(form, &mut draft);
+
+    let select = subject.select.map(|part| Item::new(&original.name, part));
+    let last_frame = subject.last_frame.unwrap_or(view.shot.frames[1]);
+    match (form.change.take().filter(|_| draft != *original), select) {
+        (Some(change), select) => {
+            let edit = Box::new(move |shot: &mut crate::Shot, selection: &mut Selection| {
+                shot.frames[1] = last_frame;
+                if let Some(item) = select {
+                    *selection = item.into();
+                }
+                if let Some(object) = shot.find_mut(&draft.name) {
+                    *object = draft;
+                }
+            });
+            requests.push(Request::Edit { label: change.label, is_preview: change.is_preview, edit });
+        }
+        (None, Some(item)) => requests.select(item),
+        (None, None) => {}
+    }
+}
+
+fn identity(form: &mut Form, subject: &mut Subject, object: &mut Object, index: usize) {
+    if let Some(to) = form.text("Name", &object.name) {
+        subject.requests.push(Request::Rename { object: object.name.clone(), to });
+    }
+    let mut tint = object.color_at(index).0;
+    if form.color("Colour", &mut tint) {
+        object.color = Some(Color(tint));
+    }
+    if tint != Color::PALETTE[index % Color::PALETTE.len()].0 && form.gutter_button(Icon::Undo, "Reset Colour") {
+        object.color = None;
+    }
+}

@@ -1,0 +1,149 @@
+//! The rule that turns an object.
+
+use super::Subject;
+use super::key_list::{self, INTERPOLATIONS};
+use crate::editor::edit::templates::BodyKind;
+use crate::editor::edit::{Channel, ShotExt, keys};
+use crate::editor::widgets::{Form, Quantity};
+use crate::shot::{
+    KeyedRotation, LookAlong, LookAt, Object, Orient, Roll, RollMethod, RollPose, RotationKey, Target, Up,
+};
+use glam::{DQuat, EulerRot};
+
+const METHODS: [(RollMethod, &str, &str); 2] = [
+    (RollMethod::Exact, "Exact", "True rolling, the same at any frame rate"),
+    (RollMethod::Ozdas, "Ozdas", "One turn for each whole frame, as in Cuneyt Ozdas's 3ds Max controller"),
+];
+
+const UPS: [(Up, &str, &str); 3] = [
+    (Up::Auto, "Auto", "A level horizon, yet no flip through the vertical"),
+    (Up::World, "World", "Always upright, so it flips at the vertical"),
+    (Up::Transport, "Transport", "The least twist"),
+];
+
+fn label(rule: &Orient) -> &'static str {
+    match rule {
+        Orient::Roll(_) => "Roll",
+        Orient::LookAlong(_) => "Look along the path",
+        Orient::LookAt(_) => "Look at a target",
+        Orient::Keys(_) => "Keyed by hand",
+    }
+}
+
+pub(super) fn show(form: &mut Form, subject: &mut Subject, object: &mut Object) {
+    if !form.section("Rotation") {
+        return;
+    }
+    let before = object.orient_rule();
+    let mut rule = before.clone();
+    let mut rules = fresh_rules(subject);
+    if let Some(index) = form.dropdown("Rule", label(&rule), &rules.iter().map(label).collect::<Vec<_>>())
+        && label(&rules[index]) != label(&rule)
+    {
+        rule = rules.swap_remove(index);
+    }
+    let mut deleted = None;
+    match &mut rule {
+        Orient::Roll(rule) => deleted = roll(form, subject, rule).map(|frame| (Channel::Pose, frame)),
+        Orient::LookAlong(rule) => look_along(form, rule),
+        Orient::LookAt(rule) => target(form, subject, "Target", &mut rule.target),
+        Orient::Keys(rule) => deleted = keyed(form, subject, rule).map(|frame| (Channel::Rotation, frame)),
+    }
+    if rule != before {
+        object.orient = Some(rule);
+    }
+    if let Some((channel, frame)) = deleted {
+        keys::delete(object, channel, &[frame]);
+    }
+    form.gap();
+}
+
+/// Each rule that suits the object, as it is when first chosen.
+fn fresh_rules(subject: &Subject) -> Vec<Orient> {
+    let is_ball = BodyKind::of(&subject.locator.object.body) == BodyKind::Ball;
+    let target = others(subject).next().map_or(Target::Point([0.0; 3]), |name| Target::Object(name.to_owned()));
+    let others = [
+        Orient::LookAlong(LookAlong::default()),
+        Orient::LookAt(LookAt { target }),
+        Orient::Keys(KeyedRotation { keys: vec![rotation_key(subject)] }),
+    ];
+    is_ball.then(|| Orient::Roll(Roll::default())).into_iter().chain(others).collect()
+}
+
+fn others<'a>(subject: &Subject<'a>) -> impl Iterator<Item = &'a str> + use<'a> {
+    let own = subject.locator.object.name.as_str();
+    subject.view.shot.objects.iter().map(|object| object.name.as_str()).filter(move |name| *name != own)
+}
+
+/// A key that holds the rotation that the object has at the playhead.
+fn rotation_key(subject: &Subject) -> RotationKey {
+    let frame = subject.view.frame;
+    let rotation = subject.locator.baked.map_or(DQuat::IDENTITY, |baked| baked.pose(frame).rotation).to_array();
+    RotationKey { frame, rotation, interpolation: Default::default() }
+}
+
+fn roll(form: &mut Form, subject: &mut Subject, rule: &mut Roll) -> Option<f64> {
+    form.choice("Method", &mut rule.method, &METHODS);
+    form.readout("Pose", if rule.pose.is_empty() { "Upright at the start" } else { "Keyed" });
+    form.tip("Key the rotation that the ball must have on a frame, and it rolls both ways from there");
+    let rotation = rotation_key(subject).rotation;
+    let new = |frame| RollPose { frame, rotation };
+    key_list::list(form, subject, Channel::Pose, &mut rule.pose, new, |form, pose| {
+        _ = angles(form, "Angles", &mut pose.rotation)
+    })
+}
+
+fn look_along(form: &mut Form, rule: &mut LookAlong) {
+    form.choice("Up", &mut rule.up, &UPS);
+    form.number("Bank", &mut rule.bank, Quantity::RATIO);
+    form.tip("How far it leans into turns: 0 for not at all, 1 for the true lean");
+    form.number("Look ahead", &mut rule.ahead, Quantity::new(" frames", 0.1, 2).within(0.0, 1e6));
+}
+
+fn keyed(form: &mut Form, subject: &mut Subject, rule: &mut KeyedRotation) -> Option<f64> {
+    let mut now = rotation_key(subject);
+    if angles(form, "Angles", &mut now.rotation) {
+        match rule.keys.iter_mut().find(|key| key.frame == now.frame) {
+            Some(key) => key.rotation = now.rotation,
+            None => crate::editor::edit::insert_key(&mut rule.keys, now.clone()),
+        }
+    }
+    let rows = |form: &mut Form, key: &mut RotationKey| {
+        angles(form, "Value", &mut key.rotation);
+        form.choice("Curve", &mut key.interpolation, &INTERPOLATIONS);
+    };
+    key_list::list(form, subject, Channel::Rotation, &mut rule.keys, |_| now, rows)
+}
+
+/// A quaternion, shown as turns about Z, then X, then Y.
+fn angles(form: &mut Form, label: &str, rotation: &mut [f64; 4]) -> bool {
+    let unit = glam::DVec4::from(*rotation).normalize_or(glam::DVec4::W);
+    let (y, x, z) = DQuat::from_vec4(unit).to_euler(EulerRot::YXZ);
+    let mut degrees = [x, y, z].map(f64::to_degrees);
+    let is_changed = form.vector(label, &mut degrees, Quantity::DEGREES);
+    if is_changed {
+        let [x, y, z] = degrees.map(f64::to_radians);
+        *rotation = DQuat::from_euler(EulerRot::YXZ, y, x, z).to_array();
+    }
+    is_changed
+}
+
+/// A choice between the other objects and a fixed point.
+pub(super) fn target(form: &mut Form, subject: &Subject, label: &str, target: &mut Target) {
+    const POINT: &str = "A fixed point";
+    let options: Vec<&str> = [POINT].into_iter().chain(others(subject)).collect();
+    let view = subject.view;
+    let (current, place) = match &*target {
+        Target::Point(point) => (POINT, *point),
+        Target::Object(name) => {
+            let place = view.shot.find(name).map(|object| view.locate(object).position(view.frame));
+            (name.as_str(), place.unwrap_or_default().to_array())
+        }
+    };
+    if let Some(index) = form.dropdown(label, current, &options) {
+        *target = if index == 0 { Target::Point(place) } else { Target::Object(options[index].to_owned()) };
+    }
+    if let Target::Point(point) = target {
+        form.vector("Point", point, Quantity::METRES);
+    }
+}

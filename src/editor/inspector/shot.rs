@@ -1,0 +1,50 @@
+//! The settings of the whole shot.
+
+use crate::editor::edit::round_to;
+use crate::editor::requests::{Request, Requests, View};
+use crate::editor::widgets::{Form, Quantity};
+use crate::shot::{FrameRate, Shot};
+
+const COMMON_RATES: [f64; 9] = [12.0, 23.976, 24.0, 25.0, 29.97, 30.0, 50.0, 59.94, 60.0];
+
+pub(super) fn show(form: &mut Form, view: &View, requests: &mut Requests) {
+    let Shot { mut fps, mut frames, mut gravity, .. } = *view.shot;
+    if let Some(error) = view.baker.error() {
+        form.problem(&error.to_string());
+    }
+    if form.section("Time") {
+        frame_rate(form, &mut fps);
+        form.frame_range(&mut frames, 0.0);
+        form.note(&format!("The shot lasts {} s.", round_to(fps.seconds(frames[1] - frames[0]), 2)));
+    }
+    if form.section("World") {
+        form.number("Gravity", &mut gravity, Quantity::new(" m/s²", 0.02, 3).within(0.001, 1e4));
+        form.tip("Pulls along -Y. It sets how far a banked turn leans");
+        form.gap();
+    }
+    if let Some(change) = form.change.take() {
+        let edit =
+            Box::new(move |shot: &mut Shot, _: &mut _| (shot.fps, shot.frames, shot.gravity) = (fps, frames, gravity));
+        requests.push(Request::Edit { label: change.label, is_preview: change.is_preview, edit });
+    }
+}
+
+fn frame_rate(form: &mut Form, fps: &mut FrameRate) {
+    let describe = |rate: f64| format!("{} fps", round_to(rate, 3));
+    let options = COMMON_RATES.map(describe);
+    if let Some(index) =
+        form.dropdown("Frame rate", &describe(fps.per_second()), &options.each_ref().map(String::as_str))
+    {
+        *fps = FrameRate::new(COMMON_RATES[index]);
+    }
+    let refusal = form.ui.scope_id().with("refusal");
+    if let Some(typed) = form.text("Exact rate", &fps.to_string()) {
+        let problem = typed.parse().map(|typed| *fps = typed).err();
+        form.ui.data_mut(|data| data.insert_temp(refusal, problem.map(|text: String| (*fps, text))));
+    }
+    form.tip("Any number, or a ratio such as 24000/1001");
+    let problem = form.ui.data(|data| data.get_temp::<Option<(FrameRate, String)>>(refusal)).flatten();
+    if let Some((_, text)) = problem.filter(|(rate, _)| rate == fps) {
+        form.problem(&format!("{text}."));
+    }
+}

@@ -1,0 +1,60 @@
+//! The playhead.
+
+use crate::shot::Shot;
+
+pub(crate) struct Playback {
+    frame: f64,
+    is_playing: bool,
+    /// The clock's time, in seconds, when the playhead last advanced.
+    last_tick: Option<f64>,
+}
+
+impl Playback {
+    pub fn at_start(shot: &Shot) -> Self {
+        Self { frame: shot.frames[0], is_playing: false, last_tick: None }
+    }
+
+    /// The moment to draw, which falls between frames during play.
+    pub fn moment(&self) -> f64 {
+        self.frame
+    }
+
+    /// The frame that an edit keys.
+    pub fn frame(&self) -> f64 {
+        if self.is_playing { self.frame.round() + 0.0 } else { self.frame }
+    }
+
+    pub fn is_playing(&self) -> bool {
+        self.is_playing
+    }
+
+    pub fn seek(&mut self, frame: f64) {
+        self.frame = frame + 0.0;
+    }
+
+    pub fn play(&mut self, shot: &Shot) {
+        if !(shot.frames[0]..shot.frames[1]).contains(&self.frame) {
+            self.frame = shot.frames[0];
+        }
+        (self.is_playing, self.last_tick) = (true, None);
+    }
+
+    pub fn pause(&mut self) {
+        (self.frame, self.is_playing) = (self.frame(), false);
+    }
+
+    /// Follows the clock, so that a slow machine drops frames and keeps time.
+    pub fn advance(&mut self, shot: &Shot, now: f64, looping: bool) {
+        if !self.is_playing {
+            return;
+        }
+        let [first, last] = shot.frames;
+        let elapsed = now - self.last_tick.replace(now).unwrap_or(now);
+        self.frame = (self.frame + elapsed * shot.fps.per_second()).max(first);
+        if self.frame >= last && looping && last > first {
+            self.frame = first + (self.frame - first) % (last - first);
+        } else if self.frame >= last {
+            (self.frame, self.is_playing) = (last, false);
+        }
+    }
+}

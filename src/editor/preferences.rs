@@ -1,0 +1,50 @@
+//! What the editor remembers from one run to the next. None of it is in the shot, or can be undone.
+
+use crate::{Error, Result, disk};
+use serde::{Deserialize, Serialize};
+use std::path::PathBuf;
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Preferences {
+    pub outliner_width: f32,
+    pub inspector_width: f32,
+    pub timeline_height: f32,
+    pub trails: bool,
+    pub grid: bool,
+    pub looping: bool,
+    /// Where they are kept. With none, they last only for this run.
+    #[serde(skip)]
+    file: Option<PathBuf>,
+}
+
+impl Default for Preferences {
+    fn default() -> Self {
+        Self {
+            outliner_width: 240.0,
+            inspector_width: 300.0,
+            timeline_height: 190.0,
+            trails: true,
+            grid: true,
+            looping: true,
+            file: None,
+        }
+    }
+}
+
+impl Preferences {
+    /// The user's own, or the defaults if those are missing or damaged.
+    pub fn load() -> Self {
+        let file = directories::ProjectDirs::from("", "", "Trundle").map(|it| it.config_dir().join("editor.json"));
+        let saved = file.as_ref().and_then(|file| serde_json::from_slice(&disk::read(file, disk::MEGABYTE).ok()?).ok());
+        Self { file, ..saved.unwrap_or_default() }
+    }
+
+    pub fn save(&self) -> Result<()> {
+        let Some((file, folder)) = self.file.as_ref().and_then(|file| Some((file, file.parent()?))) else {
+            return Ok(());
+        };
+        std::fs::create_dir_all(folder).map_err(|error| Error::new(error.to_string()).in_file(folder))?;
+        disk::write(file, |to| Ok(serde_json::to_writer_pretty(to, self)?)).map(drop)
+    }
+}

@@ -1,0 +1,97 @@
+//! How panels talk to the rest of the editor: they read a [`View`] and queue [`Requests`].
+
+use super::command::Command;
+use super::document::{Baker, Document, Edit};
+use super::edit::ShotExt;
+use super::edit::place::Locator;
+use super::playback::Playback;
+use super::preferences::Preferences;
+use super::selection::Selection;
+use crate::Error;
+use crate::bake::Bake;
+use crate::shot::{Object, Shot};
+
+/// Everything that a panel may read.
+#[derive(Clone, Copy)]
+pub(crate) struct View<'a> {
+    pub document: &'a Document,
+    pub shot: &'a Shot,
+    pub selection: &'a Selection,
+    pub baker: &'a Baker,
+    pub bake: Option<&'a Bake>,
+    pub playback: &'a Playback,
+    /// The frame that an edit keys.
+    pub frame: f64,
+    pub preferences: &'a Preferences,
+    /// The camera that the viewport looks through.
+    pub through: Option<&'a str>,
+}
+
+impl<'a> View<'a> {
+    pub fn active_object(&self) -> Option<&'a Object> {
+        self.shot.find(&self.selection.active()?.object)
+    }
+
+    pub fn selected_objects(&self) -> impl Iterator<Item = &'a Object> {
+        self.shot.objects.iter().filter(|object| self.selection.touches(&object.name))
+    }
+
+    pub fn locate(&self, object: &'a Object) -> Locator<'a> {
+        Locator { object, baked: self.bake.and_then(|bake| bake.object(&object.name)), fps: self.shot.fps }
+    }
+
+    /// Why an object could not be baked.
+    pub fn failure(&self, object: &str) -> Option<&'a Error> {
+        self.bake?.failures.iter().find(|failure| failure.object == object).map(|failure| &failure.error)
+    }
+}
+
+pub(crate) enum Request {
+    Run(Command),
+    Edit { label: String, is_preview: bool, edit: Box<dyn Edit> },
+    Rename { object: String, to: String },
+    Select(Selection),
+    Seek(f64),
+    LookThrough(Option<String>),
+}
+
+/// What the panels asked for on this frame, in order.
+#[derive(Default)]
+pub(crate) struct Requests {
+    pub queue: Vec<Request>,
+    /// What the mouse does where it is: pairs of a gesture and its effect.
+    pub hints: Vec<(&'static str, &'static str)>,
+}
+
+impl Requests {
+    pub fn push(&mut self, request: Request) {
+        self.queue.push(request);
+    }
+
+    pub fn run(&mut self, command: Command) {
+        self.push(Request::Run(command));
+    }
+
+    /// One undo step, named `label`.
+    pub fn edit(&mut self, label: impl Into<String>, edit: impl FnOnce(&mut Shot, &mut Selection) + 'static) {
+        self.push(Request::Edit { label: label.into(), is_preview: false, edit: Box::new(edit) });
+    }
+
+    /// One moment of a drag, applied to the shot as it was before the drag. Letting go commits the last
+    /// one, and Escape cancels it.
+    pub fn preview(&mut self, label: impl Into<String>, edit: impl FnOnce(&mut Shot, &mut Selection) + 'static) {
+        self.push(Request::Edit { label: label.into(), is_preview: true, edit: Box::new(edit) });
+    }
+
+    pub fn select(&mut self, selection: impl Into<Selection>) {
+        self.push(Request::Select(selection.into()));
+    }
+
+    pub fn seek(&mut self, frame: f64) {
+        self.push(Request::Seek(frame));
+    }
+
+    pub fn hint(&mut self, hints: &[(&'static str, &'static str)]) {
+        self.hints = hints.to_vec();
+    }
+}

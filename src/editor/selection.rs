@@ -1,0 +1,111 @@
+//! What is selected: any number of objects, keys and spline points.
+
+use super::edit::{Channel, ShotExt};
+use crate::shot::{Segment, Shot};
+
+/// Something that can be selected: an object, or a part of one.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Item {
+    pub object: String,
+    pub part: Part,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Part {
+    Whole,
+    Key { channel: Channel, frame: f64 },
+    Point { segment: usize, index: usize },
+}
+
+impl Item {
+    pub fn new(object: &str, part: Part) -> Self {
+        Self { object: object.to_owned(), part }
+    }
+
+    pub fn whole(object: &str) -> Self {
+        Self::new(object, Part::Whole)
+    }
+
+    /// A name for screen readers and tooltips.
+    pub fn label(&self) -> String {
+        match self.part {
+            Part::Whole => self.object.clone(),
+            Part::Key { channel, frame } => format!("{} {} key {frame}", self.object, channel.label().to_lowercase()),
+            Part::Point { index, .. } => format!("{} point {}", self.object, index + 1),
+        }
+    }
+
+    fn is_in(&self, shot: &Shot) -> bool {
+        shot.find(&self.object).is_some_and(|object| match self.part {
+            Part::Whole => true,
+            Part::Key { channel, frame } => channel.frames(object).contains(&frame),
+            Part::Point { segment, index } => {
+                matches!(object.path.get(segment), Some(Segment::Spline(spline)) if index < spline.points.len())
+            }
+        })
+    }
+}
+
+/// Items in the order that they were picked. The last is the active one, which the inspector shows.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Selection(Vec<Item>);
+
+impl Selection {
+    pub fn items_mut(&mut self) -> &mut [Item] {
+        &mut self.0
+    }
+
+    pub fn active(&self) -> Option<&Item> {
+        self.0.last()
+    }
+
+    pub fn contains(&self, item: &Item) -> bool {
+        self.0.contains(item)
+    }
+
+    /// Whether an object, or any part of it, is selected.
+    pub fn touches(&self, object: &str) -> bool {
+        self.0.iter().any(|item| item.object == object)
+    }
+
+    /// The selected parts of an object, the latest last.
+    pub fn parts_of(&self, object: &str) -> impl DoubleEndedIterator<Item = Part> {
+        self.0.iter().filter(move |item| item.object == object && item.part != Part::Whole).map(|item| item.part)
+    }
+
+    /// What a move or a delete acts on: the keys and points if any are selected, or else the objects.
+    pub fn targets(&self) -> impl Iterator<Item = &Item> {
+        let has_parts = self.0.iter().any(|item| item.part != Part::Whole);
+        self.0.iter().filter(move |item| (item.part != Part::Whole) == has_parts)
+    }
+
+    /// The selection after a click on `item`. With `extend`, the click adds or removes it.
+    pub fn clicked(&self, item: Item, extend: bool) -> Self {
+        match (extend, self.contains(&item)) {
+            (false, _) => item.into(),
+            (true, true) => self.0.iter().filter(|other| **other != item).cloned().collect(),
+            (true, false) => self.0.iter().cloned().chain([item]).collect(),
+        }
+    }
+
+    /// Forgets what is no longer in the shot. With all of its parts gone, the active object stays selected.
+    pub fn prune(&mut self, shot: &Shot) {
+        let owner = self.active().map(|item| Item::whole(&item.object));
+        self.0.retain(|item| item.is_in(shot));
+        if self.0.is_empty() {
+            self.0.extend(owner.filter(|owner| owner.is_in(shot)));
+        }
+    }
+}
+
+impl From<Item> for Selection {
+    fn from(item: Item) -> Self {
+        Self(vec![item])
+    }
+}
+
+impl FromIterator<Item> for Selection {
+    fn from_iter<I: IntoIterator<Item = Item>>(items: I) -> Self {
+        Self(items.into_iter().collect())
+    }
+}

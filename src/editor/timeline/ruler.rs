@@ -1,0 +1,53 @@
+//! The frame numbers, their lines and the playhead.
+
+use super::scale::TimeScale;
+use crate::editor::edit::round_to;
+use crate::editor::playback::Playback;
+use crate::editor::requests::View;
+use crate::editor::theme::{color, font, size};
+use crate::editor::widgets::{landmark, text_in};
+use crate::shot::Shot;
+use eframe::egui::{Align, Align2, Color32, Painter, Rect, Ui, pos2, vec2};
+
+pub(super) fn paint(ui: &Ui, ruler: Rect, lanes: Rect, scale: &TimeScale, shot: &Shot) {
+    let painter = ui.painter_at(ruler.union(lanes));
+    let [first, last] = shot.frames.map(|frame| scale.x(frame));
+    landmark(ui, ruler.with_min_x(first).with_max_x(last), "Frames of the shot");
+    painter.rect_filled(lanes.with_min_x(first).with_max_x(last), 0, Color32::from_white_alpha(6));
+
+    let major = scale.step(56.0, shot.fps.per_second(), None);
+    let minor = scale.step(5.0, shot.fps.per_second(), Some(major));
+    let fade = ((minor as f64 * scale.points_per_frame() - 3.0) / 8.0).min(1.0) as f32;
+    for x in scale.ticks(minor).map(|frame| scale.x(frame)) {
+        painter.vline(x, ruler.bottom() - 3.0..=ruler.bottom(), (1.0, color::FAINT.gamma_multiply(fade)));
+    }
+    for frame in scale.ticks(major) {
+        let x = scale.x(frame);
+        let ink = if (shot.frames[0]..=shot.frames[1]).contains(&frame) { color::MUTED } else { color::FAINT };
+        painter.text(pos2(x, ruler.top() + 10.0), Align2::CENTER_CENTER, frame, font::SMALL, ink);
+        painter.vline(x, ruler.bottom() - 6.0..=ruler.bottom(), (1.0, color::FAINT));
+        painter.vline(x, lanes.y_range(), (1.0, color::HEADER));
+    }
+}
+
+pub(super) fn paint_playhead(painter: &Painter, ruler: Rect, scale: &TimeScale, playback: &Playback) {
+    let x = scale.x(playback.moment());
+    painter.vline(x, ruler.center().y..=painter.clip_rect().bottom(), (1.5, color::ACCENT));
+    let number = painter.layout_no_wrap(round_to(playback.frame(), 2).to_string(), font::strong(11.0), color::WELL);
+    let tab = Rect::from_center_size(pos2(x, ruler.top() + 10.0), vec2((number.size().x + 10.0).max(24.0), 16.0));
+    painter.rect_filled(tab, size::CORNER, color::ACCENT);
+    painter.galley(tab.center() - number.size() / 2.0, number, color::WELL);
+}
+
+/// The playhead's time in seconds, above the names of the tracks.
+pub(super) fn paint_time(painter: &Painter, corner: Rect, view: &View) {
+    let seconds = view.shot.fps.seconds(view.frame - view.shot.frames[0]);
+    text_in(
+        painter,
+        corner.shrink2(vec2(12.0, 0.0)),
+        Align::Max,
+        &format!("{seconds:.2} s"),
+        font::SMALL,
+        color::MUTED,
+    );
+}

@@ -1,0 +1,371 @@
+//! Rows of labelled properties, which edit a draft and remember which of them changed it.
+
+use super::buttons::Face;
+use super::{Icon, Quantity, dropdown, icon_button, number_field, text_field, text_in};
+use crate::editor::theme::{AXIS_NAMES, color, font, size};
+use eframe::egui::color_picker::{Alpha, color_picker_color32};
+use eframe::egui::{
+    Align, Color32, CornerRadius, Popup, PopupCloseBehavior, Rect, Response, Role, Sense, Ui, WidgetInfo, pos2, vec2,
+};
+
+const LABEL_WIDTH: f32 = 80.0;
+/// Right of the fields, for a key diamond or a small button.
+const GUTTER: f32 = 26.0;
+
+/// What a row did to the draft.
+pub(crate) struct Change {
+    /// The name of the undo step.
+    pub label: String,
+    /// Whether the pointer is still dragging it.
+    pub is_preview: bool,
+}
+
+/// How a property stands at the playhead.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum KeyState {
+    Unkeyed,
+    Between,
+    OnKey,
+}
+
+pub(crate) struct Form<'a> {
+    pub ui: &'a mut Ui,
+    pub change: Option<Change>,
+    /// Goes before each row's name, to tell it from its like in other groups.
+    prefix: String,
+    last_row: Rect,
+}
+
+impl<'a> Form<'a> {
+    pub fn new(ui: &'a mut Ui) -> Self {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        Self { ui, change: None, prefix: String::new(), last_row: Rect::ZERO }
+    }
+
+    /// Rows whose names start with `prefix`. `index` tells apart groups that share one.
+    pub fn group<R>(&mut self, prefix: &str, index: usize, rows: impl FnOnce(&mut Form) -> R) -> R {
+        let group = |ui: &mut Ui| {
+            let prefix = if prefix.is_empty() { self.prefix.clone() } else { prefix.to_owned() };
+            let mut inner = Form { prefix, ..Form::new(ui) };
+            let result = rows(&mut inner);
+            self.change = inner.change.or(self.change.take());
+            result
+        };
+        self.ui.push_id((prefix, index), group).inner
+    }
+
+    fn name(&self, label: &str) -> String {
+        if self.prefix.is_empty() { label.to_owned() } else { format!("{} {label}", self.prefix) }
+    }
+
+    /// Records a change that no row made by itself.
+    pub fn did(&mut self, label: impl Into<String>) {
+        self.change = Some(Change { label: label.into(), is_preview: false });
+    }
+
+    fn set(&mut self, label: &str, is_changed: bool, is_preview: bool) -> bool {
+        if is_changed {
+            self.change = Some(Change { label: format!("Set {}", self.name(label)), is_preview });
+        }
+        is_changed
+    }
+
+    fn take_row(&mut self, height: f32) -> Rect {
+        self.last_row = self.ui.allocate_space(vec2(self.ui.available_width(), height)).1;
+        self.last_row
+    }
+
+    pub fn gap(&mut self) {
+        self.ui.add_space(6.0);
+    }
+
+    /// Starts a row, and gives the place for its control.
+    pub fn row(&mut self, label: &str) -> Rect {
+        let row = self.take_row(size::ROW);
+        let split = row.left() + size::PADDING + LABEL_WIDTH;
+        let room = row.with_min_x(row.left() + 4.0).with_max_x(split - size::PADDING);
+        text_in(self.ui.painter(), room, Align::Max, label, font::BODY, color::MUTED);
+        row.with_min_x(split).with_max_x(row.right() - GUTTER).shrink2(vec2(0.0, 1.0))
+    }
+
+    /// Explains the last row to whoever points at its label.
+    pub fn tip(&mut self, text: &str) {
+        let label = self.last_row.with_max_x(self.last_row.left() + LABEL_WIDTH);
+        self.ui.interact(label, self.ui.scope_id().with(("tip", text)), Sense::hover()).on_hover_text(text);
+    }
+
+    /// A value that is only shown.
+    pub fn readout(&mut self, label: &str, text: &str) {
+        let rect = self.row(label);
+        text_in(self.ui.painter(), rect, Align::Min, text, font::BODY, color::TEXT);
+    }
+
+    /// Makes `rect` open and close something, and paints its arrow. Gives whether it is open.
+    fn fold(&self, rect: Rect, name: &str, starts_open: bool) -> bool {
+        let id = self.ui.scope_id().with(("fold", name));
+        let response = self.ui.interact(rect, id, Sense::click());
+        let is_open = self.ui.data(|data| data.get_temp(id)).unwrap_or(starts_open) != response.clicked();
+        self.ui.data_mut(|data| data.insert_temp(id, is_open));
+        response.widget_info(|| WidgetInfo::selected(Role::DisclosureTriangle, true, is_open, name));
+        let ink = if response.hovered() || response.has_focus() { color::BRIGHT } else { color::MUTED };
+        let arrow = if is_open { Icon::Down } else { Icon::Right };
+        arrow.paint(self.ui.painter(), pos2(rect.left() + 14.0, rect.center().y), ink);
+        is_open
+    }
+
+    /// A quiet row that hides those that are seldom needed. Gives whether it is open.
+    pub fn disclosure(&mut self, text: &str) -> bool {
+        let rect = self.row("");
+        text_in(self.ui.painter(), rect.with_min_x(rect.left() + 18.0), Align::Min, text, font::SMALL, color::MUTED);
+        self.fold(rect.with_min_x(rect.left() - 8.0), text, false)
+    }
+
+    /// A heading that folds. Gives whether it is open.
+    pub fn section(&mut self, title: &str) -> bool {
+        let row = self.take_row(28.0);
+        self.ui.painter().rect_filled(row.with_max_y(row.bottom() - 1.0), 0, color::HEADER);
+        text_in(self.ui.painter(), row.shrink2(vec2(GUTTER, 0.0)), Align::Min, title, font::strong(12.0), color::TEXT);
+        let is_open = self.fold(row, &format!("{title} section"), true);
+        if is_open {
+            self.gap();
+        }
+        is_open
+    }
+
+    /// A small button at the end of the last row or heading.
+    pub fn gutter_button(&mut self, icon: Icon, name: &str) -> bool {
+        self.gutter(icon, color::MUTED, name)
+    }
+
+    /// The diamond at the end of the last row. Gives whether it was clicked.
+    pub fn key_button(&mut self, state: KeyState, property: &str) -> bool {
+        match state {
+            KeyState::Unkeyed => self.gutter(Icon::KeyOutline, color::FAINT, &format!("Key {property}")),
+            KeyState::Between => self.gutter(Icon::KeyOutline, color::KEY, &format!("Key {property}")),
+            KeyState::OnKey => self.gutter(Icon::Key, color::KEY, &format!("Unkey {property}")),
+        }
+    }
+
+    fn gutter(&mut self, icon: Icon, ink: Color32, name: &str) -> bool {
+        let centre = pos2(self.last_row.right() - GUTTER / 2.0 - 1.0, self.last_row.center().y);
+        let is_clicked =
+            icon_button(self.ui, Rect::from_center_size(centre, vec2(20.0, 20.0)), icon, ink, name).clicked();
+        if is_clicked {
+            self.did(name);
+        }
+        is_clicked
+    }
+
+    fn number_in(&mut self, rect: Rect, label: &str, value: &mut f64, quantity: Quantity) -> bool {
+        let name = self.name(label);
+        let response = number_field(self.ui, rect, &name, value, quantity);
+        self.set(label, response.changed(), response.dragged())
+    }
+
+    pub fn number(&mut self, label: &str, value: &mut f64, quantity: Quantity) -> bool {
+        let rect = self.row(label);
+        self.number_in(rect, label, value, quantity)
+    }
+
+    /// A number that is automatic until it is ticked, when it starts from `start`.
+    pub fn optional_number(&mut self, label: &str, value: &mut Option<f64>, start: f64, quantity: Quantity) {
+        let rect = self.row(label);
+        let (tick, field) = rect.split_left_right_at_x(rect.left() + size::ROW);
+        if self.tick_box(tick, &format!("Custom {label}"), value.is_some()) {
+            *value = value.xor(Some(start));
+        }
+        match value {
+            Some(value) => _ = self.number_in(field, label, value, quantity),
+            None => text_in(self.ui.painter(), field, Align::Min, "Automatic", font::BODY, color::FAINT),
+        }
+    }
+
+    /// A first and a last frame.
+    pub fn frame_range(&mut self, [first, last]: &mut [f64; 2], least_length: f64) {
+        let [least, most] = Quantity::FRAME.range;
+        let rect = self.row("Frames");
+        self.number_in(cell(rect, 0, 2), "Start", first, Quantity::FRAME.within(least, *last - least_length));
+        self.number_in(cell(rect, 1, 2), "End", last, Quantity::FRAME.within(*first + least_length, most));
+    }
+
+    pub fn vector(&mut self, label: &str, value: &mut [f64; 3], quantity: Quantity) -> bool {
+        let mut parts = value.map(Some);
+        let is_changed = self.partial_vector(label, &mut parts, quantity, "");
+        *value = parts.map(Option::unwrap_or_default);
+        is_changed
+    }
+
+    /// X, Y and Z. An axis with no value shows `absent` instead.
+    pub fn partial_vector(
+        &mut self,
+        label: &str,
+        value: &mut [Option<f64>; 3],
+        quantity: Quantity,
+        absent: &str,
+    ) -> bool {
+        let rect = self.row(label);
+        let mut is_changed = false;
+        for (axis, value) in value.iter_mut().enumerate() {
+            let field = cell(rect, axis, 3);
+            let Some(value) = value else {
+                self.ui.painter().rect_filled(field, size::CORNER, color::HEADER);
+                text_in(self.ui.painter(), field, Align::Center, absent, font::SMALL, color::FAINT);
+                continue;
+            };
+            // Only the sign of degrees is small enough to fit beside three numbers.
+            let quantity = if quantity.unit.starts_with(' ') { quantity.with_unit("") } else { quantity };
+            is_changed |= self.number_in(field, &format!("{label} {}", AXIS_NAMES[axis]), value, quantity);
+            let corners = CornerRadius { nw: size::CORNER, sw: size::CORNER, ..CornerRadius::ZERO };
+            let stripe = self.ui.painter().with_clip_rect(field.with_max_x(field.left() + 2.0));
+            stripe.rect_filled(field, corners, color::AXES[axis].gamma_multiply(0.8));
+        }
+        is_changed
+    }
+
+    /// Switches for which axes have a value. One that is switched on starts from `start`.
+    pub fn axis_switches(&mut self, label: &str, value: &mut [Option<f64>; 3], start: [f64; 3]) {
+        let rect = self.row(label);
+        for (axis, value) in value.iter_mut().enumerate() {
+            let name = self.name(&format!("{label} {}", AXIS_NAMES[axis]));
+            let is_clicked = self.segment(cell(rect, axis, 3), AXIS_NAMES[axis], &name, value.is_some()).clicked();
+            if self.set(label, is_clicked, false) {
+                *value = value.xor(Some(start[axis]));
+            }
+        }
+    }
+
+    fn segment(&self, rect: Rect, text: &str, name: &str, is_on: bool) -> Response {
+        let (fill, ink) = if is_on { (color::CHOSEN, color::BRIGHT) } else { (color::CONTROL, color::MUTED) };
+        Face { ink, ..Face::new(None, text, fill) }.show_in(self.ui, rect, name)
+    }
+
+    /// A few options side by side: each a value, its word and its tooltip.
+    pub fn choice<T: Copy + PartialEq>(&mut self, label: &str, value: &mut T, options: &[(T, &str, &str)]) -> bool {
+        let (rect, before) = (self.row(label), *value);
+        // Longer words get wider buttons.
+        let weight = |text: &str| text.chars().count() as f32 + 3.0;
+        let unit = (rect.width() + 2.0) / options.iter().map(|(_, text, _)| weight(text)).sum::<f32>();
+        let mut left = rect.left();
+        for (option, text, tip) in options {
+            let right = left + unit * weight(text);
+            let place = rect.with_min_x(left.round()).with_max_x(right.round() - 2.0);
+            let response = self.segment(place, text, &self.name(&format!("{label}: {text}")), *option == before);
+            if (if tip.is_empty() { response } else { response.on_hover_text(*tip) }).clicked() {
+                *value = *option;
+            }
+            left = right;
+        }
+        self.set(label, *value != before, false)
+    }
+
+    /// Gives the index of the option that was picked.
+    pub fn dropdown(&mut self, label: &str, current: &str, options: &[&str]) -> Option<usize> {
+        let rect = self.row(label);
+        let picked = dropdown(self.ui, rect, &self.name(label), current, options);
+        self.set(label, picked.is_some(), false);
+        picked
+    }
+
+    fn tick_box(&mut self, rect: Rect, label: &str, is_on: bool) -> bool {
+        let name = self.name(label);
+        let response = self.ui.interact(rect, self.ui.scope_id().with(("tick", &name)), Sense::click());
+        response.widget_info(|| WidgetInfo::selected(Role::CheckBox, true, is_on, &name));
+        let square = Rect::from_center_size(pos2(rect.left() + 8.0, rect.center().y), vec2(16.0, 16.0));
+        let idle = if response.hovered() || response.has_focus() { color::FAINT } else { color::HOVER };
+        self.ui.painter().rect_filled(square, size::CORNER, if is_on { color::PRIMARY } else { idle });
+        if is_on {
+            Icon::Check.paint(self.ui.painter(), square.center(), color::BRIGHT);
+        }
+        self.set(label, response.clicked(), false)
+    }
+
+    /// A tick box, with `text` beside it to say what it does.
+    pub fn switch(&mut self, label: &str, value: &mut bool, text: &str) -> bool {
+        let rect = self.row(label);
+        let is_changed = self.tick_box(rect, label, *value);
+        text_in(self.ui.painter(), rect.with_min_x(rect.left() + size::ROW), Align::Min, text, font::BODY, color::TEXT);
+        *value ^= is_changed;
+        is_changed
+    }
+
+    /// Gives what was typed, once it is entered.
+    pub fn text(&mut self, label: &str, text: &str) -> Option<String> {
+        let (rect, name) = (self.row(label), self.name(label));
+        let typed = text_field(self.ui, rect, self.ui.scope_id().with(("text", label)), &name, text, false);
+        self.set(label, typed.is_some(), false);
+        typed
+    }
+
+    pub fn color(&mut self, label: &str, value: &mut [u8; 3]) -> bool {
+        let (rect, mut picked) = (self.row(label), color::from_srgb(*value));
+        let swatch = Face::new(None, "", picked).show_in(self.ui, rect, label);
+        Popup::menu(&swatch)
+            .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
+            .show(|ui| color_picker_color32(ui, &mut picked, Alpha::Opaque));
+        let before = std::mem::replace(value, color::to_srgb(picked));
+        self.set(label, *value != before, self.ui.input(|input| input.pointer.any_down()))
+    }
+
+    /// Buttons that each add one of `things`. Gives the index of the one that was clicked.
+    pub fn add_buttons(&mut self, label: &str, things: &[&str]) -> Option<usize> {
+        let rect = self.row(label);
+        let mut picked = None;
+        for (index, thing) in things.iter().enumerate() {
+            let name = format!("Add {thing} {label}").trim().to_owned();
+            let face = Face::new(Some(Icon::Plus), thing, color::CONTROL);
+            if face.show_in(self.ui, cell(rect, index, things.len()), &name).clicked() {
+                self.did(name);
+                picked = Some(index);
+            }
+        }
+        picked
+    }
+
+    /// `text` between a pair of arrows. Gives -1 or 1 when one is clicked.
+    pub fn stepper(&mut self, label: &str, text: &str) -> Option<isize> {
+        let rect = self.row(label);
+        self.ui.painter().rect_filled(rect, size::CORNER, color::WELL);
+        text_in(self.ui.painter(), rect, Align::Center, text, font::BODY, color::TEXT);
+        let ends = [(-1, Icon::Left, "Previous", rect.left()), (1, Icon::Right, "Next", rect.right() - size::ROW)];
+        let mut step = None;
+        for (direction, icon, word, left) in ends {
+            let place = rect.with_min_x(left).with_max_x(left + size::ROW);
+            if icon_button(self.ui, place, icon, color::MUTED, &format!("{word} {}", self.name(label))).clicked() {
+                step = Some(direction);
+            }
+        }
+        step
+    }
+
+    /// Lights the label of the last row if it is selected. Gives whether the label was clicked.
+    pub fn selectable(&mut self, name: &str, is_selected: bool) -> bool {
+        let label = self.last_row.with_max_x(self.last_row.left() + LABEL_WIDTH + 4.0).shrink2(vec2(0.0, 1.0));
+        let fill = if is_selected { color::ACCENT.gamma_multiply(0.25) } else { Color32::TRANSPARENT };
+        Face::new(None, "", fill).show_in(self.ui, label.with_min_x(label.left() + size::PADDING), name).clicked()
+    }
+
+    /// A few lines of quiet advice.
+    pub fn note(&mut self, text: &str) {
+        self.paragraph(text, color::MUTED, Color32::TRANSPARENT);
+    }
+
+    /// Something that is wrong, and how to mend it.
+    pub fn problem(&mut self, text: &str) {
+        self.paragraph(text, color::WARNING, color::WARNING.gamma_multiply(0.1));
+    }
+
+    fn paragraph(&mut self, text: &str, ink: Color32, fill: Color32) {
+        let width = self.ui.available_width() - 4.0 * size::PADDING;
+        let galley = self.ui.painter().layout(text.to_owned(), font::SMALL, ink, width);
+        let card = self.take_row(galley.size().y.ceil() + 20.0).shrink2(vec2(size::PADDING, 4.0));
+        self.ui.painter().rect_filled(card, size::CORNER, fill);
+        self.ui.painter().galley(card.min + vec2(size::PADDING, 6.0), galley, ink);
+        super::landmark(self.ui, card, text);
+    }
+}
+
+/// One of `count` equal parts of a row.
+fn cell(rect: Rect, index: usize, count: usize) -> Rect {
+    let edge = |index: usize| (rect.left() + (rect.width() + 2.0) * index as f32 / count as f32).round();
+    rect.with_min_x(edge(index)).with_max_x(edge(index + 1) - 2.0)
+}

@@ -1,0 +1,198 @@
+//! Icons, painted as shapes on a grid of 16 so that they are sharp at any scale.
+
+use crate::editor::edit::templates::{BodyKind, SegmentKind};
+use crate::editor::theme::size;
+use eframe::egui::emath::GuiRounding;
+use eframe::egui::{Color32, Painter, Pos2, Shape, Stroke, vec2};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Icon {
+    Ball,
+    Camera,
+    Plane,
+    Shot,
+    Spline,
+    Point,
+    Key,
+    KeyOutline,
+    Play,
+    Pause,
+    StepBack,
+    StepOn,
+    ToStart,
+    ToEnd,
+    Loop,
+    Undo,
+    Redo,
+    Export,
+    Frame,
+    Trail,
+    Grid,
+    Eye,
+    Plus,
+    Cross,
+    Check,
+    Warning,
+    Left,
+    Right,
+    Down,
+    Folder,
+    File,
+}
+
+impl From<BodyKind> for Icon {
+    fn from(kind: BodyKind) -> Self {
+        match kind {
+            BodyKind::Ball => Self::Ball,
+            BodyKind::Camera => Self::Camera,
+            BodyKind::Plane => Self::Plane,
+        }
+    }
+}
+
+impl From<SegmentKind> for Icon {
+    fn from(kind: SegmentKind) -> Self {
+        match kind {
+            SegmentKind::Keys => Self::KeyOutline,
+            SegmentKind::Spline => Self::Spline,
+        }
+    }
+}
+
+type Spot = (f32, f32);
+
+/// Draws in grid units from the icon's middle.
+struct Pen<'a> {
+    painter: &'a Painter,
+    centre: Pos2,
+    /// -1 to mirror the drawing.
+    facing: f32,
+    stroke: Stroke,
+}
+
+impl Pen<'_> {
+    fn at(&self, (x, y): Spot) -> Pos2 {
+        self.centre + vec2(x * self.facing, y)
+    }
+
+    fn all(&self, spots: &[Spot]) -> Vec<Pos2> {
+        spots.iter().map(|spot| self.at(*spot)).collect()
+    }
+
+    fn line(&self, spots: &[Spot]) -> &Self {
+        self.add(Shape::line(self.all(spots), self.stroke))
+    }
+
+    fn outline(&self, spots: &[Spot]) -> &Self {
+        self.add(Shape::closed_line(self.all(spots), self.stroke))
+    }
+
+    fn fill(&self, spots: &[Spot]) -> &Self {
+        self.add(Shape::convex_polygon(self.all(spots), self.stroke.color, Stroke::NONE))
+    }
+
+    fn block(&self, (left, top): Spot, (right, bottom): Spot) -> &Self {
+        self.fill(&[(left, top), (right, top), (right, bottom), (left, bottom)])
+    }
+
+    fn dot(&self, spot: Spot, radius: f32) -> &Self {
+        self.add(Shape::circle_filled(self.at(spot), radius, self.stroke.color))
+    }
+
+    fn add(&self, shape: Shape) -> &Self {
+        self.painter.add(shape);
+        self
+    }
+}
+
+/// Clockwise from `from` to `to`, in degrees from the right.
+fn arc((x, y): Spot, radius: f32, from: f32, to: f32) -> Vec<Spot> {
+    let angles = (0..=16).map(|step| libm::sincosf((from + (to - from) * step as f32 / 16.0).to_radians()));
+    angles.map(|(sin, cos)| (x + radius * cos, y + radius * sin)).collect()
+}
+
+impl Icon {
+    pub fn paint(self, painter: &Painter, centre: Pos2, color: Color32) {
+        let is_mirrored = matches!(self, Self::StepBack | Self::ToStart | Self::Redo | Self::Left);
+        let (centre, facing) =
+            (centre.round_to_pixels(painter.pixels_per_point()), if is_mirrored { -1.0 } else { 1.0 });
+        let pen = Pen { painter, centre, facing, stroke: Stroke::new(1.25, color) };
+        let origin = (0.0, 0.0);
+
+        let square = [(-2.5, -2.5), (2.5, -2.5), (2.5, 2.5), (-2.5, 2.5)];
+        let key = [(0.0, -4.5), (4.5, 0.0), (0.0, 4.5), (-4.5, 0.0)];
+        match self {
+            Self::Ball => pen
+                .add(Shape::circle_stroke(centre, 5.5, pen.stroke))
+                .fill(&[arc(origin, 5.9, -65.0, -5.0), arc(origin, 5.9, 115.0, 175.0)].concat()),
+            Self::Camera => {
+                pen.block((-7.0, -4.0), (2.0, 4.0)).fill(&[(3.0, -1.0), (7.0, -4.0), (7.0, 4.0), (3.0, 1.0)])
+            }
+            Self::Plane => {
+                pen.fill(&[(-7.0, -1.0), (6.5, -6.5), (-2.0, 1.2)]).fill(&[(-0.8, 2.2), (6.8, -6.0), (1.5, 7.0)])
+            }
+            Self::Shot => pen.outline(&[(-5.5, -1.5), (5.5, -1.5), (5.5, 5.5), (-5.5, 5.5)]).fill(&[
+                (-6.5, -4.5),
+                (5.0, -7.5),
+                (5.6, -5.2),
+                (-5.9, -2.2),
+            ]),
+            Self::Spline => pen
+                .line(&[arc((-2.75, 0.5), 2.75, 170.0, 350.0), arc((2.75, -0.5), 2.75, 170.0, -10.0)].concat())
+                .dot((-5.5, 2.5), 1.75)
+                .dot((5.5, -2.5), 1.75),
+            Self::Point => pen.outline(&square),
+            Self::Key => pen.fill(&key).outline(&key),
+            Self::KeyOutline => pen.outline(&key),
+            Self::Play => pen.fill(&[(-4.0, -6.0), (6.0, 0.0), (-4.0, 6.0)]),
+            Self::Pause => pen.block((-4.0, -5.0), (-1.0, 5.0)).block((1.0, -5.0), (4.0, 5.0)),
+            Self::StepOn | Self::StepBack => {
+                pen.block((-5.0, -4.0), (-3.0, 4.0)).fill(&[(-1.0, -4.5), (5.0, 0.0), (-1.0, 4.5)])
+            }
+            Self::ToEnd | Self::ToStart => {
+                pen.fill(&[(-5.0, -5.0), (3.0, 0.0), (-5.0, 5.0)]).block((3.0, -5.0), (5.0, 5.0))
+            }
+            Self::Loop => pen.line(&arc(origin, 5.0, 15.0, 315.0)).fill(&[(6.0, -6.0), (6.0, -1.0), (1.0, -1.0)]),
+            Self::Undo | Self::Redo => pen
+                .line(&[vec![(-5.0, -2.5)], arc((2.0, 1.0), 3.5, -90.0, 90.0), vec![(-2.0, 4.5)]].concat())
+                .line(&[(-2.5, -5.5), (-5.5, -2.5), (-2.5, 0.5)]),
+            Self::Export => pen
+                .line(&[(-5.5, 1.0), (-5.5, 5.5), (5.5, 5.5), (5.5, 1.0)])
+                .line(&[(0.0, 2.5), (0.0, -5.5)])
+                .line(&[(-3.0, -2.5), (0.0, -5.5), (3.0, -2.5)]),
+            Self::Frame => {
+                [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)].iter().fold(pen.dot(origin, 2.0), |pen, (x, y)| {
+                    pen.line(&[(x * 2.0, y * 5.5), (x * 5.5, y * 5.5), (x * 5.5, y * 2.0)])
+                })
+            }
+            Self::Trail => {
+                pen.dot((-6.0, 5.0), 1.0).dot((-4.5, 1.2), 1.25).dot((-1.3, -1.8), 1.5).dot((4.0, -3.0), 2.75)
+            }
+            Self::Grid => [-2.5, 2.5]
+                .iter()
+                .fold(&pen, |pen, &at| pen.line(&[(at, -6.0), (at, 6.0)]).line(&[(-6.0, at), (6.0, at)])),
+            Self::Eye => {
+                pen.line(&arc((0.0, 3.5), 7.4, 208.0, 332.0)).line(&arc((0.0, -3.5), 7.4, 28.0, 152.0)).dot(origin, 2.0)
+            }
+            Self::Plus => pen.line(&[(-4.5, 0.0), (4.5, 0.0)]).line(&[(0.0, -4.5), (0.0, 4.5)]),
+            Self::Cross => pen.line(&[(-3.5, -3.5), (3.5, 3.5)]).line(&[(3.5, -3.5), (-3.5, 3.5)]),
+            Self::Check => pen.line(&[(-4.0, 0.0), (-1.2, 3.0), (4.0, -3.0)]),
+            Self::Warning => pen
+                .outline(&[(0.0, -5.5), (6.0, 5.0), (-6.0, 5.0)])
+                .line(&[(0.0, -2.0), (0.0, 1.5)])
+                .dot((0.0, 3.0), 0.75),
+            Self::Right | Self::Left => pen.line(&[(-1.5, -3.5), (2.0, 0.0), (-1.5, 3.5)]),
+            Self::Down => pen.line(&[(-3.5, -1.5), (0.0, 2.0), (3.5, -1.5)]),
+            Self::Folder => {
+                pen.outline(&[(-6.5, -4.5), (-2.0, -4.5), (-0.5, -2.5), (6.5, -2.5), (6.5, 4.5), (-6.5, 4.5)])
+            }
+            Self::File => pen.outline(&[(-4.5, -5.5), (1.5, -5.5), (4.5, -2.5), (4.5, 5.5), (-4.5, 5.5)]),
+        };
+    }
+}
+
+/// A key, in the timeline or on a trail.
+pub(crate) fn diamond(centre: Pos2, scale: f32, fill: Color32, stroke: Stroke) -> Shape {
+    let corners = [vec2(0.0, -1.0), vec2(1.0, 0.0), vec2(0.0, 1.0), vec2(-1.0, 0.0)];
+    Shape::convex_polygon(corners.map(|corner| centre + corner * size::DIAMOND * scale).to_vec(), fill, stroke)
+}

@@ -1,0 +1,66 @@
+//! Menu items, and the button that drops a list of them.
+
+use super::{Icon, text_in};
+use crate::editor::command::Command;
+use crate::editor::requests::{Requests, View};
+use crate::editor::theme::{color, font, size};
+use eframe::egui::{Align, Popup, Rect, Role, ScrollArea, Sense, Ui, WidgetInfo, pos2, vec2};
+
+const MENU_WIDTH: f32 = 232.0;
+
+/// One line of a menu. Gives whether it was picked.
+pub(crate) fn menu_item(ui: &mut Ui, icon: Option<Icon>, label: &str, shortcut: &str) -> bool {
+    let (rect, response) = ui.allocate_exact_size(vec2(MENU_WIDTH, size::ROW), Sense::click());
+    response.widget_info(|| WidgetInfo::labeled(Role::MenuItem, ui.is_enabled(), label));
+    if response.hovered() || response.has_focus() {
+        ui.painter().rect_filled(rect, size::CORNER, color::CHOSEN);
+    }
+    if let Some(icon) = icon {
+        icon.paint(ui.painter(), pos2(rect.left() + 13.0, rect.center().y), color::TEXT);
+    }
+    let text = rect.with_min_x(rect.left() + 28.0).with_max_x(rect.right() - size::PADDING);
+    let room = text.with_max_x(text.right() - 6.5 * shortcut.chars().count() as f32);
+    text_in(ui.painter(), room, Align::Min, label, font::BODY, color::TEXT);
+    text_in(ui.painter(), text, Align::Max, shortcut, font::SMALL, color::MUTED);
+    response.clicked()
+}
+
+pub(crate) fn command_item(ui: &mut Ui, view: &View, requests: &mut Requests, command: Command) {
+    let icon = match command {
+        Command::Add(kind) => Some(kind.into()),
+        Command::AddPoint => Some(Icon::Spline),
+        _ => (command.is_on(view) == Some(true)).then_some(Icon::Check),
+    };
+    let (label, shortcut) = (command.label_in(view), command.shortcut_text(ui.ctx()));
+    if ui.add_enabled_ui(command.is_enabled(view), |ui| menu_item(ui, icon, &label, &shortcut)).inner {
+        requests.run(command);
+    }
+}
+
+/// The line between two groups of a menu.
+pub(crate) fn menu_gap(ui: &mut Ui) {
+    let (_, rect) = ui.allocate_space(vec2(MENU_WIDTH, 5.0));
+    ui.painter().hline(rect.x_range(), rect.center().y, (1.0, color::HOVER));
+}
+
+/// Shows `current` in `rect`, and gives the index of another option when one is picked.
+pub(crate) fn dropdown(ui: &Ui, rect: Rect, name: &str, current: &str, options: &[&str]) -> Option<usize> {
+    let response = ui.interact(rect, ui.scope_id().with(("dropdown", name)), Sense::click());
+    response.widget_info(|| WidgetInfo::labeled(Role::ComboBox, true, name));
+    let is_lit = response.hovered() || response.has_focus();
+    ui.painter().rect_filled(rect, size::CORNER, if is_lit { color::HOVER } else { color::CONTROL });
+    let text = rect.with_min_x(rect.left() + size::PADDING).with_max_x(rect.right() - 20.0);
+    text_in(ui.painter(), text, Align::Min, current, font::BODY, color::TEXT);
+    Icon::Down.paint(ui.painter(), pos2(rect.right() - 11.0, rect.center().y), color::MUTED);
+    let mut picked = None;
+    Popup::menu(&response).show(|ui| {
+        ScrollArea::vertical().max_height(320.0).show(ui, |ui| {
+            for (index, option) in options.iter().enumerate() {
+                if menu_item(ui, (*option == current).then_some(Icon::Check), option, "") {
+                    picked = Some(index);
+                }
+            }
+        });
+    });
+    picked
+}

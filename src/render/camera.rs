@@ -1,0 +1,69 @@
+//! A point of view, and the rays through it.
+
+use glam::{DMat4, DQuat, DVec2, DVec3};
+
+/// A perspective view down -Z.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Camera {
+    pub position: DVec3,
+    pub rotation: DQuat,
+    /// Vertical, in degrees.
+    pub fov: f64,
+    /// About how far away the subject is. The clipping planes and the haze scale with it.
+    pub focus: f64,
+}
+
+impl Camera {
+    pub fn near(&self) -> f64 {
+        self.focus * 0.004
+    }
+
+    /// Half the picture's height, one metre away.
+    pub fn half_height(&self) -> f64 {
+        libm::tan(self.fov.to_radians() / 2.0)
+    }
+
+    pub fn forward(&self) -> DVec3 {
+        self.rotation * DVec3::NEG_Z
+    }
+
+    /// A point of the world in the camera's own axes.
+    pub fn to_local(self, point: DVec3) -> DVec3 {
+        self.rotation.inverse() * (point - self.position)
+    }
+
+    /// The ray through a spot of the picture, measured from its middle in half heights, with y up.
+    pub fn ray(&self, spot: DVec2) -> Ray {
+        let direction = self.rotation * (spot * self.half_height()).extend(-1.0).normalize();
+        Ray { origin: self.position, direction }
+    }
+
+    /// Projects offsets from the camera's position, which f32 holds well however far out the shot is.
+    pub(super) fn projection(&self, aspect: f64) -> DMat4 {
+        glam::dcamera::rh::proj::opengl::perspective(self.fov.to_radians(), aspect, self.near(), self.focus * 4000.0)
+            * DMat4::from_quat(self.rotation.inverse())
+    }
+}
+
+/// Half a line.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Ray {
+    pub origin: DVec3,
+    /// Of unit length.
+    pub direction: DVec3,
+}
+
+impl Ray {
+    /// Where it crosses a plane, unless it points away or only grazes it.
+    pub fn on_plane(&self, point: DVec3, normal: DVec3) -> Option<DVec3> {
+        let approach = self.direction.dot(normal);
+        let distance = (point - self.origin).dot(normal) / approach;
+        (approach.abs() > 0.02 && distance > 0.0).then(|| self.origin + self.direction * distance)
+    }
+
+    /// The point of a line that it passes nearest, unless they are almost parallel.
+    pub fn on_line(&self, point: DVec3, along: DVec3) -> Option<DVec3> {
+        let facing = (point - self.origin).reject_from_normalized(along).try_normalize()?;
+        Some(point + (self.on_plane(point, facing)? - point).project_onto_normalized(along))
+    }
+}

@@ -1,0 +1,12 @@
+//! Poses to pixels. It knows nothing of the user interface, and is the only user of three-d.
+
+mod camera;
+mod marks;
+mod renderer;
+mod scene;
+mod uploads;
+
+pub(crate) use camera::{Camera, Ray};
+pub(crate) use marks::{Mark, MarkStyle};
+pub(crate) use renderer::{PixelRect, Renderer};
+pub(crate) use scene::{Scene, bounding_radius};

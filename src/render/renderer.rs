@@ -1,0 +1,308 @@
+//! The passes that draw a scene: shadows, backdrop, props, outlines and marks.
+
+use super::marks::Triangles;
+use super::scene::Item;
+use super::uploads::{GpuMesh, Uploads, upload_texture};
+use super::{Camera, Scene};
+use crate::mesh::{Mesh, Texture};
+use crate::{Error, Result};
+use glam::{DMat4, DVec2, DVec3, dvec2, dvec3};
+use std::convert::Infallible;
+use std::f64::consts::FRAC_PI_4;
+use std::sync::Arc;
+use three_d::core::{self as gl, Blend, ClearState, Cull, DepthTest, Program, RenderStates, Viewport, WriteMask};
+
+const SAMPLES: u32 = 4;
+const SHADOW_MAP_SIZE: u32 = 2048;
+const OUTLINE_WIDTH: f64 = 1.75;
+/// The length of `balls` in the backdrop's shader.
+const MOST_CONTACT_SHADOWS: usize = 16;
+const TO_SUN: DVec3 = dvec3(-0.48, 0.8, 0.36);
+
+/// Part of a window, in pixels from its bottom left corner.
+#[derive(Clone, Copy)]
+pub(crate) struct PixelRect {
+    pub origin: [i32; 2],
+    pub size: [u32; 2],
+}
+
+impl From<PixelRect> for Viewport {
+    fn from(PixelRect { origin: [x, y], size: [width, height] }: PixelRect) -> Self {
+        Self { x, y, width, height }
+    }
+}
+
+/// Draws scenes with one OpenGL context, which must be current whenever it is used or dropped.
+pub(crate) struct Renderer {
+    context: gl::Context,
+    programs: Programs,
+    meshes: Uploads<Mesh, GpuMesh>,
+    textures: Uploads<Texture, gl::Texture2D>,
+    white: gl::Texture2D,
+    whole_screen: gl::VertexBuffer<[f32; 2]>,
+    shadow_map: gl::DepthTexture2D,
+    canvas: Option<Canvas>,
+}
+
+struct Programs {
+    backdrop: Program,
+    surface: Program,
+    flat: Program,
+    mark: Program,
+    copy: Program,
+}
+
+/// Where pictures of one size are drawn, and the last of them.
+struct Canvas {
+    samples: gl::RenderTargetMultisample<[u8; 4], f32>,
+    picture: gl::Texture2D,
+    shown: Option<Scene>,
+}
+
+/// What the passes of one picture share. Positions are offsets from the camera.
+struct Frame<'a> {
+    scene: &'a Scene,
+    size: DVec2,
+    viewport: Viewport,
+    projection: DMat4,
+    sun: Sun,
+}
+
+impl Frame<'_> {
+    fn placement(&self, item: &Item) -> DMat4 {
+        DMat4::from_translation(-self.scene.camera.position) * item.transform
+    }
+}
+
+/// The view from which the shadow map is drawn.
+struct Sun {
+    projection: DMat4,
+    /// The side of one texel of the map, in metres.
+    texel: f64,
+}
+
+impl Renderer {
+    pub fn new(context: Arc<three_d::context::Context>) -> Result<Self> {
+        let refused = |error: gl::CoreError| {
+            Error::new(format!("the graphics driver cannot draw the scene: {error}"))
+                .with_remedy("Trundle needs OpenGL 3.3 or OpenGL ES 3")
+        };
+        let context = gl::Context::from_gl_context(context).map_err(refused)?;
+        let program = |vertex: &str, fragment: &str| Program::from_source(&context, vertex, fragment).map_err(refused);
+        let lit = |fragment: &str| [include_str!("shaders/light.glsl"), fragment].concat();
+        let screen = include_str!("shaders/screen.vert");
+        let programs = Programs {
+            backdrop: program(screen, &lit(include_str!("shaders/backdrop.frag")))?,
+            surface: program(include_str!("shaders/surface.vert"), &lit(include_str!("shaders/surface.frag")))?,
+            flat: program(include_str!("shaders/flat.vert"), include_str!("shaders/flat.frag"))?,
+            mark: program(include_str!("shaders/mark.vert"), include_str!("shaders/mark.frag"))?,
+            copy: program(screen, include_str!("shaders/copy.frag"))?,
+        };
+        let edge = gl::Wrapping::ClampToEdge;
+        Ok(Self {
+            programs,
+            meshes: Uploads::new(),
+            textures: Uploads::new(),
+            white: upload_texture(&context, &Texture::paint(1, 1, |_, _| [0xFF; 3])),
+            whole_screen: gl::VertexBuffer::new_with_data(&context, &[[-1.0, -1.0], [3.0, -1.0], [-1.0, 3.0]]),
+            shadow_map: gl::DepthTexture2D::new::<f32>(&context, SHADOW_MAP_SIZE, SHADOW_MAP_SIZE, edge, edge),
+            canvas: None,
+            context,
+        })
+    }
+
+    /// Draws a scene into `area` of a window of size `window`, touching nothing outside `clip`.
+    pub fn draw_to_window(&mut self, scene: &Scene, window: [u32; 2], area: PixelRect, clip: PixelRect) {
+        // An empty scissor box would turn clipping off.
+        if area.size.contains(&0) || clip.size.contains(&0) {
+            return;
+        }
+        let canvas = self.draw(scene, area.size);
+        let screen = gl::RenderTarget::screen(&self.context, window[0], window[1]);
+        let Ok(_) = screen.write_partially::<Infallible>(Viewport::from(clip).into(), || {
+            self.programs.copy.use_texture("picture", &canvas.picture);
+            self.cover(&self.programs.copy, WriteMask::COLOR, area.into());
+            Ok(())
+        });
+        self.canvas = Some(canvas);
+    }
+
+    /// Takes the canvas and leaves the scene on it. A scene that is there already is not drawn again.
+    fn draw(&mut self, scene: &Scene, [width, height]: [u32; 2]) -> Canvas {
+        let fits = |canvas: &Canvas| (canvas.picture.width(), canvas.picture.height()) == (width, height);
+        let mut canvas = self.canvas.take().filter(fits).unwrap_or_else(|| {
+            let samples = gl::RenderTargetMultisample::new(&self.context, width, height, SAMPLES);
+            Canvas { picture: samples.resolve_color(), samples, shown: None }
+        });
+        if canvas.shown.as_ref() == Some(scene) {
+            return canvas;
+        }
+        self.upload(scene);
+        let size = dvec2(width.into(), height.into());
+        let (viewport, projection) = (Viewport::new_at_origo(width, height), scene.camera.projection(size.x / size.y));
+        let frame = Frame { scene, size, viewport, projection, sun: self.fit_sun(scene) };
+        self.draw_shadow_map(&frame);
+        let Ok(_) = canvas.samples.write::<Infallible>(|| {
+            self.draw_backdrop(&frame);
+            let (outlined, plain): (Vec<_>, Vec<_>) = scene.items.iter().partition(|item| item.outline.is_some());
+            plain.iter().for_each(|item| self.draw_surfaces(&frame, item));
+            outlined.iter().for_each(|item| self.draw_outline(&frame, item));
+            outlined.iter().for_each(|item| self.draw_surfaces(&frame, item));
+            self.draw_marks(&frame);
+            Ok(())
+        });
+        canvas.samples.resolve_color_to(&canvas.picture.as_color_target(None));
+        canvas.shown = Some(scene.clone());
+        canvas
+    }
+
+    fn upload(&mut self, scene: &Scene) {
+        self.meshes.drop_unused();
+        self.textures.drop_unused();
+        for part in scene.items.iter().flat_map(|item| &item.prop) {
+            self.meshes.add(&part.mesh, |mesh| GpuMesh::new(&self.context, mesh));
+            if let Some(texture) = &part.material.texture {
+                self.textures.add(texture, |texture| upload_texture(&self.context, texture));
+            }
+        }
+    }
+
+    /// Fits the shadow map round the things that cast shadows.
+    fn fit_sun(&self, scene: &Scene) -> Sun {
+        let view = glam::dcamera::rh::view::look_to_mat4(DVec3::ZERO, -TO_SUN, DVec3::Z);
+        let (mut min, mut max) = (DVec3::INFINITY, DVec3::NEG_INFINITY);
+        for item in scene.items.iter().filter(|item| item.casts_shadow) {
+            let (scale, _, position) = item.transform.to_scale_rotation_translation();
+            let centre = view.transform_point3(position - scene.camera.position);
+            for part in &item.prop {
+                let radius = self.meshes.get(&part.mesh).radius * scale.abs().max_element();
+                (min, max) = (min.min(centre - radius), max.max(centre + radius));
+            }
+        }
+        let centre = if min.is_finite() { (min + max) / 2.0 } else { DVec3::ZERO };
+        // A map that is no finer than the view keeps the edges of shadows soft.
+        let half = (0.55 * (max - min).max_element()).max(scene.camera.focus * 1.5);
+        let fit = DMat4::from_scale(dvec3(1.0, 1.0, -1.0) / half) * DMat4::from_translation(-centre);
+        Sun { projection: fit * view, texel: 2.0 * half / f64::from(SHADOW_MAP_SIZE) }
+    }
+
+    fn draw_shadow_map(&self, frame: &Frame) {
+        let states = RenderStates { write_mask: WriteMask::DEPTH, ..RenderStates::default() };
+        let viewport = Viewport::new_at_origo(SHADOW_MAP_SIZE, SHADOW_MAP_SIZE);
+        let target = self.shadow_map.as_depth_target();
+        let Ok(_) = target.clear(ClearState::depth(1.0)).write::<Infallible>(|| {
+            for item in frame.scene.items.iter().filter(|item| item.casts_shadow) {
+                self.draw_flat(item, frame.sun.projection * frame.placement(item), [0; 3], states, viewport);
+            }
+            Ok(())
+        });
+    }
+
+    fn draw_flat(&self, item: &Item, to_clip: DMat4, color: [u8; 3], states: RenderStates, viewport: Viewport) {
+        let program = &self.programs.flat;
+        program.use_uniform("toClip", matrix(to_clip));
+        program.use_uniform("color", srgb(color));
+        for mesh in item.prop.iter().map(|part| self.meshes.get(&part.mesh)) {
+            program.use_vertex_attribute("position", &mesh.positions);
+            program.draw_elements(states, viewport, &mesh.indices);
+        }
+    }
+
+    /// Smears the silhouette in every direction. The item is then drawn over the middle of it.
+    fn draw_outline(&self, frame: &Frame, item: &Item) {
+        let states = RenderStates { write_mask: WriteMask::COLOR, ..RenderStates::default() };
+        let reach = OUTLINE_WIDTH * f64::from(frame.scene.pixels_per_point) * 2.0 / frame.size;
+        for direction in 0..8 {
+            let shift =
+                DMat4::from_translation((DVec2::from_angle(f64::from(direction) * FRAC_PI_4) * reach).extend(0.0));
+            let to_clip = shift * frame.projection * frame.placement(item);
+            self.draw_flat(item, to_clip, item.outline.unwrap_or_default(), states, frame.viewport);
+        }
+    }
+
+    fn use_light(&self, program: &Program, frame: &Frame) {
+        program.use_uniform("projection", matrix(frame.projection));
+        program.use_uniform("toSun", vector(TO_SUN));
+        program.use_uniform("sunProjection", matrix(frame.sun.projection));
+        program.use_uniform("shadowTexel", frame.sun.texel as f32);
+        program.use_depth_texture("shadowMap", &self.shadow_map);
+    }
+
+    fn draw_backdrop(&self, frame: &Frame) {
+        let (program, scene) = (&self.programs.backdrop, frame.scene);
+        let camera: Camera = scene.camera;
+        let spread = dvec2(frame.size.x / frame.size.y, 1.0) * camera.half_height();
+        let mut balls = [gl::vec4(0.0, 0.0, 0.0, 0.0); MOST_CONTACT_SHADOWS];
+        for (slot, (centre, radius)) in balls.iter_mut().zip(&scene.balls) {
+            *slot = vector(*centre - camera.position).extend(*radius as f32);
+        }
+        self.use_light(program, frame);
+        program.use_uniform("toRay", matrix(DMat4::from_quat(camera.rotation) * DMat4::from_scale(spread.extend(1.0))));
+        program.use_uniform("eye", vector(camera.position));
+        program.use_uniform("focus", camera.focus as f32);
+        program.use_uniform("lineWidth", scene.pixels_per_point);
+        program.use_uniform("hasGrid", i32::from(scene.grid));
+        program.use_uniform("isSolid", i32::from(scene.solid_floor));
+        program.use_uniform("ballCount", scene.balls.len().min(MOST_CONTACT_SHADOWS) as i32);
+        program.use_uniform_array("balls", &balls);
+        self.cover(program, WriteMask::COLOR_AND_DEPTH, frame.viewport);
+    }
+
+    fn draw_surfaces(&self, frame: &Frame, item: &Item) {
+        let program = &self.programs.surface;
+        for part in &item.prop {
+            let (mesh, material) = (self.meshes.get(&part.mesh), &part.material);
+            self.use_light(program, frame);
+            program.use_uniform("placement", matrix(frame.placement(item)));
+            program.use_uniform("normalPlacement", matrix(item.transform.inverse().transpose()));
+            program.use_uniform("tint", srgb(material.color));
+            program.use_uniform("roughness", material.roughness);
+            program
+                .use_texture("image", material.texture.as_ref().map_or(&self.white, |image| self.textures.get(image)));
+            program.use_vertex_attribute("position", &mesh.positions);
+            program.use_vertex_attribute("normal", &mesh.normals);
+            program.use_vertex_attribute("uv", &mesh.uvs);
+            let cull = if material.double_sided { Cull::None } else { Cull::Back };
+            program.draw_elements(RenderStates { cull, ..RenderStates::default() }, frame.viewport, &mesh.indices);
+        }
+    }
+
+    fn draw_marks(&self, frame: &Frame) {
+        let triangles = Triangles::of(frame.scene, frame.size);
+        if triangles.positions.is_empty() {
+            return;
+        }
+        let program = &self.programs.mark;
+        let positions = gl::VertexBuffer::new_with_data(&self.context, &triangles.positions);
+        let edges = gl::VertexBuffer::new_with_data(&self.context, &triangles.edges);
+        let colors = gl::VertexBuffer::new_with_data(&self.context, &triangles.colors);
+        let write_mask = WriteMask { alpha: false, ..WriteMask::COLOR };
+        for (depth_test, opacity) in [(DepthTest::Greater, 0.12_f32), (DepthTest::LessOrEqual, 1.0)] {
+            program.use_uniform("opacity", opacity);
+            program.use_vertex_attribute("position", &positions);
+            program.use_vertex_attribute("edge", &edges);
+            program.use_vertex_attribute("color", &colors);
+            let states = RenderStates { write_mask, depth_test, blend: Blend::TRANSPARENCY, cull: Cull::None };
+            program.draw_arrays(states, frame.viewport, positions.vertex_count());
+        }
+    }
+
+    /// Runs a program on every pixel of a viewport.
+    fn cover(&self, program: &Program, write_mask: WriteMask, viewport: Viewport) {
+        program.use_vertex_attribute("corner", &self.whole_screen);
+        let states = RenderStates { write_mask, depth_test: DepthTest::Always, ..RenderStates::default() };
+        program.draw_arrays(states, viewport, 3);
+    }
+}
+
+fn matrix(matrix: DMat4) -> gl::Mat4 {
+    matrix.as_mat4().to_cols_array_2d().into()
+}
+
+fn vector(vector: DVec3) -> gl::Vec3 {
+    vector.as_vec3().to_array().into()
+}
+
+fn srgb(color: [u8; 3]) -> gl::Vec3 {
+    color.map(|channel| f32::from(channel) / 255.0).into()
+}

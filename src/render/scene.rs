@@ -1,0 +1,80 @@
+//! Everything that one picture shows.
+
+use super::{Camera, Mark};
+use crate::bake::{Bake, Pose};
+use crate::mesh::Prop;
+use glam::{DMat4, DVec3};
+use std::sync::Arc;
+
+/// One picture, as plain data that any thread can build.
+#[derive(Clone, PartialEq)]
+pub(crate) struct Scene {
+    pub camera: Camera,
+    pub items: Vec<Item>,
+    pub marks: Vec<Mark>,
+    /// The centres and radii of balls, which darken the floor close under them.
+    pub balls: Vec<(DVec3, f64)>,
+    /// Whether the floor hides what is below it. It shows shadows either way.
+    pub solid_floor: bool,
+    pub grid: bool,
+    /// Scales the widths of marks and outlines.
+    pub pixels_per_point: f32,
+}
+
+/// A prop in its place.
+#[derive(Clone)]
+pub(crate) struct Item {
+    pub prop: Prop,
+    pub transform: DMat4,
+    pub casts_shadow: bool,
+    /// An sRGB colour to draw round it.
+    pub outline: Option<[u8; 3]>,
+}
+
+impl Item {
+    fn new(prop: &Prop, pose: &Pose, casts_shadow: bool) -> Self {
+        let transform = DMat4::from_scale_rotation_translation(pose.scale, pose.rotation, pose.position);
+        Self { prop: prop.clone(), transform, casts_shadow, outline: None }
+    }
+}
+
+/// Meshes and materials are compared by identity, so that comparing is cheaper than drawing.
+impl PartialEq for Item {
+    fn eq(&self, other: &Self) -> bool {
+        let identity = |part: &crate::mesh::Part| (Arc::as_ptr(&part.mesh), Arc::as_ptr(&part.material));
+        (self.transform, self.casts_shadow, self.outline) == (other.transform, other.casts_shadow, other.outline)
+            && self.prop.iter().map(identity).eq(other.prop.iter().map(identity))
+    }
+}
+
+impl Scene {
+    /// An empty stage.
+    pub fn new(camera: Camera) -> Self {
+        let (items, marks, balls) = Default::default();
+        Self { camera, items, marks, balls, solid_floor: false, grid: true, pixels_per_point: 1.0 }
+    }
+
+    /// Puts a bake on the stage as it is on `frame`. `outline` is asked about each object by name.
+    pub fn add_bake(&mut self, bake: &Bake, frame: f64, outline: impl Fn(&str) -> Option<[u8; 3]>) {
+        for scenery in &bake.scenery {
+            if scenery.is_floor {
+                self.solid_floor = true;
+            } else {
+                self.items.push(Item::new(&scenery.prop, &scenery.pose, false));
+            }
+        }
+        for object in &bake.objects {
+            let (pose, radius) = (object.pose(frame), object.radius(frame));
+            self.items.push(Item { outline: outline(&object.name), ..Item::new(&object.prop, &pose, true) });
+            if radius > 0.0 {
+                self.balls.push((pose.position, radius));
+            }
+        }
+    }
+}
+
+/// How far a prop reaches from its origin.
+pub(crate) fn bounding_radius(prop: &Prop) -> f64 {
+    let positions = prop.iter().flat_map(|part| &part.mesh.positions);
+    f64::from(positions.map(|position| position.length_squared()).fold(0.0, f32::max)).sqrt()
+}

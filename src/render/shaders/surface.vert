@@ -1,0 +1,17 @@
+uniform mat4 projection;
+uniform mat4 placement;
+uniform mat4 normalPlacement;
+in vec3 position;
+in vec3 normal;
+in vec2 uv;
+out vec3 point;
+out vec3 facing;
+out vec2 imageSpot;
+
+void main() {
+    point = (placement * vec4(position, 1.0)).xyz;
+    facing = mat3(normalPlacement) * normal;
+    // three-d stores images from the bottom row up.
+    imageSpot = vec2(uv.x, 1.0 - uv.y);
+    gl_Position = projection * vec4(point, 1.0);
+}

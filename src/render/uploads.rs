@@ -1,0 +1,61 @@
+//! Meshes and textures on the GPU, kept for as long as anything else holds their sources.
+
+use crate::mesh::{Mesh, Texture};
+use std::collections::HashMap;
+use std::sync::{Arc, Weak};
+use three_d::core::{Context, ElementBuffer, Interpolation, Mipmap, Texture2D, VertexBuffer, Wrapping};
+
+/// The uploads of one kind, by the identity of their sources.
+pub(super) struct Uploads<Source, Upload>(HashMap<usize, (Weak<Source>, Upload)>);
+
+impl<Source, Upload> Uploads<Source, Upload> {
+    pub fn new() -> Self {
+        Self(HashMap::new())
+    }
+
+    pub fn add(&mut self, source: &Arc<Source>, upload: impl FnOnce(&Source) -> Upload) {
+        self.0.entry(Arc::as_ptr(source).addr()).or_insert_with(|| (Arc::downgrade(source), upload(source)));
+    }
+
+    /// The upload of a source that was added.
+    pub fn get(&self, source: &Arc<Source>) -> &Upload {
+        &self.0[&Arc::as_ptr(source).addr()].1
+    }
+
+    pub fn drop_unused(&mut self) {
+        self.0.retain(|_, (source, _)| source.strong_count() > 0);
+    }
+}
+
+pub(super) struct GpuMesh {
+    pub positions: VertexBuffer<[f32; 3]>,
+    pub normals: VertexBuffer<[f32; 3]>,
+    pub uvs: VertexBuffer<[f32; 2]>,
+    pub indices: ElementBuffer<u32>,
+    /// How far it reaches from its origin.
+    pub radius: f64,
+}
+
+impl GpuMesh {
+    pub fn new(context: &Context, mesh: &Mesh) -> Self {
+        let arrays = |vectors: &[glam::Vec3]| vectors.iter().map(glam::Vec3::to_array).collect::<Vec<_>>();
+        let mut uvs: Vec<_> = mesh.uvs.iter().map(glam::Vec2::to_array).collect();
+        uvs.resize(mesh.positions.len(), [0.0; 2]);
+        Self {
+            positions: VertexBuffer::new_with_data(context, &arrays(&mesh.positions)),
+            normals: VertexBuffer::new_with_data(context, &arrays(&mesh.normals)),
+            uvs: VertexBuffer::new_with_data(context, &uvs),
+            indices: ElementBuffer::new_with_data(context, mesh.triangles.as_flattened()),
+            radius: mesh.positions.iter().map(|position| f64::from(position.length())).fold(0.0, f64::max),
+        }
+    }
+}
+
+pub(super) fn upload_texture(context: &Context, texture: &Texture) -> Texture2D {
+    let (smooth, repeat) = (Interpolation::Linear, Wrapping::Repeat);
+    let mipmap = Some(Mipmap { max_ratio: 8, ..Mipmap::default() });
+    let upload =
+        Texture2D::new_empty::<[u8; 3]>(context, texture.width, texture.height, smooth, smooth, mipmap, repeat, repeat);
+    upload.fill(&texture.pixels);
+    upload
+}

@@ -1,0 +1,8 @@
+//! Drives the real editor, with no display, as a user would: by clicks, drags and keys.
+
+mod driver;
+mod files;
+mod inspector;
+mod objects;
+mod timeline;
+mod viewport;

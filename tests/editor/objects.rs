@@ -1,0 +1,90 @@
+//! Adding, renaming and deleting, and undoing it all.
+
+use crate::driver::{CONTROL, Driver, numbers};
+use eframe::egui::{Key, Modifiers};
+
+#[test]
+fn each_new_object_bakes_and_moves() {
+    let editor = Driver::new_shot(&["Add Ball", "Add Camera", "Add Paper Plane", "Add Ball"]);
+    let bake = trundle::bake(editor.harness.state().shot()).unwrap();
+    assert_eq!(bake.warnings(), [""; 0]);
+    for name in ["Ball", "Camera", "Plane", "Ball 2"] {
+        let object = bake.object(name).unwrap();
+        assert!(object.pose(0.0).position.distance(object.pose(60.0).position) > 1.0, "{name}");
+    }
+}
+
+#[test]
+fn a_rename_carries_its_references_and_keeps_names_apart() {
+    let mut editor = Driver::new_shot(&["Add Ball", "Add Camera", "Select Ball"]);
+    editor.press(Key::F2);
+    editor.enter("Hero");
+    assert_eq!(editor.object(0)["name"], "Hero");
+    assert_eq!(editor.object(1)["orient"]["target"], "Hero");
+    editor.fill("Name", "Camera");
+    assert_eq!(editor.object(1)["orient"]["target"], "Camera 2");
+    editor.fill("Name", " ");
+    assert_eq!(editor.object(0)["name"], "Camera 2");
+}
+
+#[test]
+fn a_delete_says_what_depended_on_the_object_and_leaves_that_working() {
+    let mut editor = Driver::new_shot(&["Add Ball", "Add Camera", "Select Ball"]);
+    let before = editor.shot();
+    editor.press(Key::Delete);
+    assert!(editor.sees("Camera depended on Ball"));
+    assert_eq!(
+        numbers(&editor.object(0)["orient"]["target"]),
+        numbers(&before["objects"][0]["path"][0]["keys"][0]["position"])
+    );
+    editor.press_with(CONTROL, Key::Z);
+    assert_eq!(editor.shot(), before);
+}
+
+#[test]
+fn spline_points_come_and_go_but_two_remain() {
+    let mut editor = Driver::new_shot(&["Add Camera", "Unfold Camera", "Select Camera point 1"]);
+    let points = |editor: &Driver| numbers(&editor.object(0)["path"][0]["points"]);
+    let before = points(&editor);
+    editor.menu("Add", "Add Spline Point");
+    assert_eq!(points(&editor)[3..6], [0, 1, 2].map(|axis| (before[axis] + before[3 + axis]) / 2.0));
+    editor.press(Key::Delete);
+    assert_eq!(points(&editor), before);
+    for _ in 0..3 {
+        editor.click("Select Camera point 1");
+        editor.press(Key::Delete);
+    }
+    assert_eq!(points(&editor), before[6..]);
+    assert!(editor.sees("Nothing was deleted"));
+}
+
+#[test]
+fn every_edit_is_undone_and_redone_in_turn() {
+    let mut editor = Driver::new_shot(&[]);
+    let mut states = vec![editor.shot()];
+    let edits =
+        ["Add Ball", "Stick", "Key Radius", "Key Pose", "Add Slope", "Add Spline Segment", "Closed", "Type: Plane"];
+    for button in edits {
+        editor.click(button);
+        assert_ne!(Some(&editor.shot()), states.last(), "{button}");
+        states.push(editor.shot());
+    }
+    for state in states.iter().rev().skip(1) {
+        editor.press_with(CONTROL, Key::Z);
+        assert_eq!(editor.shot(), *state);
+    }
+    for state in &states[1..] {
+        editor.press_with(CONTROL | Modifiers::SHIFT, Key::Z);
+        assert_eq!(editor.shot(), *state);
+    }
+}
+
+#[test]
+fn a_broken_object_shows_its_error_and_can_be_mended() {
+    let mut editor = Driver::new_shot(&["Add Ball", "Add Slope"]);
+    editor.fill("Slope 1 Normal X", "0");
+    editor.fill("Slope 1 Normal Y", "0");
+    assert!(editor.sees("1 error") && editor.sees("normal (in \"Ball\")"));
+    editor.fill("Slope 1 Normal Y", "1");
+    assert!(!editor.sees("1 error"));
+}
