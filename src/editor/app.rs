@@ -167,11 +167,10 @@ impl eframe::App for Editor {
         self.finish_export(false);
 
         let mut requests = Requests::default();
-        let is_busy = ctx.text_edit_focused() || Popup::is_any_open(&ctx) || ctx.dragged_id().is_some();
-        if self.dialog.is_none() && !is_busy {
-            Command::take_pressed(&ctx).into_iter().for_each(|command| requests.run(command));
-        }
+        let is_busy = self.dialog.is_some() || Popup::is_any_open(&ctx) || ctx.dragged_id().is_some();
+        let pressed = if is_busy { Vec::new() } else { Command::take_pressed(&ctx) };
         self.show_panels(ui, &mut requests);
+        pressed.into_iter().for_each(|command| requests.run(command));
         self.show_dialog();
 
         if !requests.queue.is_empty() || self.state.playback.is_playing() {

@@ -157,17 +157,23 @@ impl Command {
     }
 
     /// Takes the commands whose keys were pressed out of the input, in order.
+    /// A field that is being typed in keeps all but the file commands, which make it give up its text.
     pub fn take_pressed(ctx: &Context) -> Vec<Self> {
+        let is_typing = ctx.text_edit_focused();
+        let is_heard = |command: &Self| !is_typing || matches!(command, New | Open | Save | SaveAs | Export | Quit);
         let mut pressed = Vec::new();
         ctx.input_mut(|input| {
             input.events.retain(|event| {
                 let Event::Key { key, modifiers, pressed: true, .. } = event else { return true };
                 let fits = |it: &KeyboardShortcut| it.logical_key == *key && modifiers.matches_exact(it.modifiers);
-                let command = Self::all().find(|command| command.shortcuts().iter().any(fits));
+                let command = Self::all().filter(is_heard).find(|command| command.shortcuts().iter().any(fits));
                 pressed.extend(command);
                 command.is_none()
             });
         });
+        if is_typing && !pressed.is_empty() {
+            ctx.memory_mut(|memory| memory.stop_text_input());
+        }
         pressed
     }
 }

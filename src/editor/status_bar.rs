@@ -21,12 +21,13 @@ pub(crate) fn show(ui: &mut Ui, view: &View, hints: &[(&str, &str)], files: &Fil
     if let Some(report) = &files.last_report {
         let worst = [(&report.worst_rotation, "°"), (&report.worst_position, " mm")];
         let worst = || worst.iter().filter_map(|(worst, unit)| Some((worst.as_ref()?, unit)));
-        let errors: Vec<_> = worst().map(|(it, unit)| format!(", within {:.3}{unit}", it.error)).collect();
+        let errors: Vec<_> = worst().map(|(it, unit)| format!("{:.3}{unit}", it.error)).collect();
         let places: Vec<_> =
             worst().map(|(it, unit)| format!("{:.3}{unit}: {}, frame {:.2}", it.error, it.object, it.frame)).collect();
+        let within = if errors.is_empty() { String::new() } else { format!(", within {}", errors.join(" and ")) };
         right.add_space(12.0);
-        say(&mut right, &format!("Last export: {} keys{}", report.keys, errors.concat()), color::MUTED)
-            .on_hover_text(format!("The worst errors\n{}", places.join("\n")));
+        say(&mut right, &format!("Last export: {} keys{within}", report.keys), color::MUTED)
+            .on_hover_text(if places.is_empty() { "Every row is exact".to_owned() } else { places.join("\n") });
     }
     problems(&mut right, view);
 

@@ -102,7 +102,7 @@ fn restyle(style: &mut Style) {
     spacing.interact_size = vec2(size::CONTROL, size::CONTROL);
     spacing.menu_margin = Margin::same(6);
     spacing.tooltip_width = 300.0;
-    spacing.slider_width = 200.0;
+    spacing.scroll.foreground_color = false;
     spacing.scroll.bar_width = 6.0;
 
     let visuals = &mut style.visuals;

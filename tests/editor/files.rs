@@ -1,13 +1,13 @@
 //! Saving, opening and exporting, and never losing work on the way.
 
 use crate::driver::{CONTROL, Driver};
-use eframe::egui::{Key, ViewportCommand, ViewportEvent, ViewportId};
+use eframe::egui::{Event, Key, ViewportCommand, ViewportEvent, ViewportId};
 use std::path::Path;
 use trundle::{ExportOptions, Shot, Tolerance};
 
 fn choose(editor: &mut Driver, key: Key, file: &Path) {
     editor.press_with(CONTROL, key);
-    editor.fill("Path", file.to_str().unwrap());
+    editor.enter(file.to_str().unwrap());
 }
 
 #[test]
@@ -31,6 +31,18 @@ fn a_shot_is_saved_reopened_and_exported_as_the_library_would_bake_it() {
     assert!(editor.sees("Exported editor.glb"));
     trundle::bake(&Shot::open(&shot).unwrap()).unwrap().export(&baked, &ExportOptions::default()).unwrap();
     assert!(trundle::diff(&exported, &baked, Tolerance::DIFF).unwrap().equal);
+}
+
+#[test]
+fn saving_takes_in_what_is_still_being_typed() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("typed.trundle.json");
+    let mut editor = Driver::new_shot(&["Add Ball"]);
+    choose(&mut editor, Key::S, &file);
+    editor.click("Radius");
+    editor.harness.event(Event::Text("2".to_owned()));
+    editor.press_with(CONTROL, Key::S);
+    assert_eq!(Driver::open(Some(&file)).object(0)["body"]["radius"].as_f64(), Some(2.0));
 }
 
 #[test]

@@ -19,6 +19,15 @@ fn the_shot_settings_are_edited() {
 }
 
 #[test]
+fn a_colour_is_picked_or_typed() {
+    let mut editor = Driver::new_shot(&["Add Ball", "Colour", "#3fb8af"]);
+    assert_eq!(editor.object(0)["color"], "#3fb8af");
+    editor.fill("Colour code", "102030");
+    editor.fill("Colour code", "teal");
+    assert_eq!(editor.object(0)["color"], "#102030");
+}
+
+#[test]
 fn a_lens_is_set_in_millimetres_or_degrees() {
     let mut editor = Driver::new_shot(&["Add Camera"]);
     editor.fill("Aspect", "3:2");

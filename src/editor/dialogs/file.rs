@@ -178,7 +178,9 @@ impl FileDialog {
     }
 
     fn resolve(&self, typed: &str) -> PathBuf {
-        let typed = Path::new(typed.trim().trim_matches('"'));
+        // A whole path that is typed or pasted over the name alone is taken as it stands.
+        let after_home = typed.strip_prefix(&*self.home.to_string_lossy()).unwrap_or(typed);
+        let typed = Path::new(after_home.trim().trim_matches('"'));
         match (typed.strip_prefix("~"), std::env::home_dir()) {
             (Ok(rest), Some(home)) => home.join(rest),
             _ => self.home.join(typed),

@@ -23,7 +23,10 @@ pub(super) fn show(
             key.position = (!joins).then_some(place.map(Some));
         }
         if let Some(position) = &mut key.position {
-            form.partial_vector("Value", position, Quantity::METRES, "Unkeyed");
+            let height = position[1].take_if(|_| locator.is_stuck());
+            let absent = ["Unkeyed", if height.is_some() { "Ground" } else { "Unkeyed" }, "Unkeyed"];
+            form.partial_vector("Value", position, Quantity::METRES, absent);
+            position[1] = position[1].or(height);
         }
         if !is_split(key) {
             let mut all = key.interpolation.get(0).unwrap_or_default();
@@ -70,7 +73,7 @@ fn details(form: &mut Form, key: &mut PositionKey, place: [f64; 3], velocity: [f
         form.axis_switches(&format!("Custom {side}"), &mut each, velocity);
         form.tip(&format!("Which axes have their own speed {side}. The others are automatic"));
         if each != [None; 3] {
-            form.partial_vector(&format!("Speed {side}"), &mut each, Quantity::SPEED, "Auto");
+            form.partial_vector(&format!("Speed {side}"), &mut each, Quantity::SPEED, ["Auto"; 3]);
         }
         if each != before {
             *slope = PerAxis::Each(each);

@@ -15,7 +15,7 @@ pub(super) fn position(form: &mut Form, subject: &mut Subject, object: &mut Obje
     let from = subject.locator.position(frame);
     let mut shown = from.to_array().map(Some);
     shown[1].take_if(|_| subject.locator.is_stuck());
-    if form.partial_vector("Position", &mut shown, Quantity::METRES, "Ground") {
+    if form.partial_vector("Position", &mut shown, Quantity::METRES, ["", "Ground", ""]) {
         let to = DVec3::from([0, 1, 2].map(|axis| shown[axis].unwrap_or(from[axis])));
         place::shift(object, Part::Whole, frame, from, to - from);
     }

@@ -51,10 +51,11 @@ impl Timeline {
         let pointed = response.hover_pos().and_then(|pointer| tracks.key_at(pointer));
 
         ui.painter().rect_filled(lanes, 0, color::WELL);
-        ruler::paint(ui, ruler, lanes, &scale, view.shot);
+        ruler::paint(ui, ruler, lanes, &scale, view);
         tracks.show_names(ui, names.with_min_y(lanes.top()), requests);
-        tracks.paint(ui, pointed.as_ref());
+        tracks.paint_bars(ui);
         ruler::paint_playhead(&ui.painter_at(sheet), ruler, &scale, view.playback);
+        tracks.paint_keys(ui, pointed.as_ref());
         ruler::paint_time(ui.painter(), names.with_max_y(lanes.top()), view);
         ui.painter().vline(sheet.left() - 0.5, body.y_range(), (1.0, color::BORDER));
 

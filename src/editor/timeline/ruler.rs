@@ -6,10 +6,11 @@ use crate::editor::playback::Playback;
 use crate::editor::requests::View;
 use crate::editor::theme::{color, font, size};
 use crate::editor::widgets::{landmark, text_in};
-use crate::shot::Shot;
+
 use eframe::egui::{Align, Align2, Color32, Painter, Rect, Ui, pos2, vec2};
 
-pub(super) fn paint(ui: &Ui, ruler: Rect, lanes: Rect, scale: &TimeScale, shot: &Shot) {
+pub(super) fn paint(ui: &Ui, ruler: Rect, lanes: Rect, scale: &TimeScale, view: &View) {
+    let (shot, playhead) = (view.shot, scale.x(view.playback.moment()));
     let painter = ui.painter_at(ruler.union(lanes));
     let [first, last] = shot.frames.map(|frame| scale.x(frame));
     landmark(ui, ruler.with_min_x(first).with_max_x(last), "Frames of the shot");
@@ -24,6 +25,8 @@ pub(super) fn paint(ui: &Ui, ruler: Rect, lanes: Rect, scale: &TimeScale, shot: 
     for frame in scale.ticks(major) {
         let x = scale.x(frame);
         let ink = if (shot.frames[0]..=shot.frames[1]).contains(&frame) { color::MUTED } else { color::FAINT };
+        // A number fades out as the playhead's own comes over it.
+        let ink = ink.gamma_multiply((((x - playhead).abs() - 20.0) / 10.0).clamp(0.0, 1.0));
         painter.text(pos2(x, ruler.top() + 10.0), Align2::CENTER_CENTER, frame, font::SMALL, ink);
         painter.vline(x, ruler.bottom() - 6.0..=ruler.bottom(), (1.0, color::FAINT));
         painter.vline(x, lanes.y_range(), (1.0, color::HEADER));

@@ -105,12 +105,16 @@ impl<'a> Tracks<'a> {
         }
     }
 
-    pub fn paint(&self, ui: &Ui, pointed: Option<&Item>) {
+    pub fn paint_bars(&self, ui: &Ui) {
+        let painter = ui.painter_at(self.area);
+        for (track, row) in self.visible().filter(|(track, _)| track.label.is_none()) {
+            self.paint_segments(&painter, track, row);
+        }
+    }
+
+    pub fn paint_keys(&self, ui: &Ui, pointed: Option<&Item>) {
         let painter = ui.painter_at(self.area);
         for (track, row) in self.visible() {
-            if track.label.is_none() {
-                self.paint_segments(&painter, track, row);
-            }
             let mut last_x = f32::NEG_INFINITY;
             for (part, centre) in self.keys(track, row) {
                 let item = Item::new(&track.object.name, part);

@@ -1,12 +1,11 @@
 //! Rows of labelled properties, which edit a draft and remember which of them changed it.
 
 use super::buttons::Face;
+use super::menus::palette;
 use super::{Icon, Quantity, dropdown, icon_button, number_field, text_field, text_in};
 use crate::editor::theme::{AXIS_NAMES, color, font, size};
-use eframe::egui::color_picker::{Alpha, color_picker_color32};
-use eframe::egui::{
-    Align, Color32, CornerRadius, Popup, PopupCloseBehavior, Rect, Response, Role, Sense, Ui, WidgetInfo, pos2, vec2,
-};
+use crate::shot::Color;
+use eframe::egui::{Align, Color32, CornerRadius, Popup, Rect, Response, Role, Sense, Ui, WidgetInfo, pos2, vec2};
 
 const LABEL_WIDTH: f32 = 80.0;
 /// Right of the fields, for a key diamond or a small button.
@@ -190,7 +189,7 @@ impl<'a> Form<'a> {
 
     pub fn vector(&mut self, label: &str, value: &mut [f64; 3], quantity: Quantity) -> bool {
         let mut parts = value.map(Some);
-        let is_changed = self.partial_vector(label, &mut parts, quantity, "");
+        let is_changed = self.partial_vector(label, &mut parts, quantity, [""; 3]);
         *value = parts.map(Option::unwrap_or_default);
         is_changed
     }
@@ -201,7 +200,7 @@ impl<'a> Form<'a> {
         label: &str,
         value: &mut [Option<f64>; 3],
         quantity: Quantity,
-        absent: &str,
+        absent: [&str; 3],
     ) -> bool {
         let rect = self.row(label);
         let mut is_changed = false;
@@ -209,7 +208,7 @@ impl<'a> Form<'a> {
             let field = cell(rect, axis, 3);
             let Some(value) = value else {
                 self.ui.painter().rect_filled(field, size::CORNER, color::HEADER);
-                text_in(self.ui.painter(), field, Align::Center, absent, font::SMALL, color::FAINT);
+                text_in(self.ui.painter(), field, Align::Center, absent[axis], font::SMALL, color::FAINT);
                 continue;
             };
             // Only the sign of degrees is small enough to fit beside three numbers.
@@ -296,14 +295,17 @@ impl<'a> Form<'a> {
         typed
     }
 
+    /// A swatch that opens a palette, and a field for any other colour.
     pub fn color(&mut self, label: &str, value: &mut [u8; 3]) -> bool {
-        let (rect, mut picked) = (self.row(label), color::from_srgb(*value));
-        let swatch = Face::new(None, "", picked).show_in(self.ui, rect, label);
-        Popup::menu(&swatch)
-            .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
-            .show(|ui| color_picker_color32(ui, &mut picked, Alpha::Opaque));
-        let before = std::mem::replace(value, color::to_srgb(picked));
-        self.set(label, *value != before, self.ui.input(|input| input.pointer.any_down()))
+        let (rect, before) = (self.row(label), *value);
+        let swatch = Face::new(None, "", color::from_srgb(before)).show_in(self.ui, cell(rect, 0, 3), label);
+        let picked = Popup::menu(&swatch).show(palette).and_then(|popup| popup.inner);
+        let (field, name) = (rect.with_min_x(cell(rect, 1, 3).left()), format!("{label} code"));
+        let typed =
+            text_field(self.ui, field, self.ui.scope_id().with(&name), &name, &String::from(Color(before)), false)
+                .and_then(|typed| Color::try_from(format!("#{}", typed.trim().trim_start_matches('#'))).ok());
+        *value = picked.or(typed.map(|typed| typed.0)).unwrap_or(before);
+        self.set(label, *value != before, false)
     }
 
     /// Buttons that each add one of `things`. Gives the index of the one that was clicked.

@@ -123,8 +123,9 @@ impl Icon {
         let key = [(0.0, -4.5), (4.5, 0.0), (0.0, 4.5), (-4.5, 0.0)];
         match self {
             Self::Ball => pen
-                .add(Shape::circle_stroke(centre, 5.5, pen.stroke))
-                .fill(&[arc(origin, 5.9, -65.0, -5.0), arc(origin, 5.9, 115.0, 175.0)].concat()),
+                .add(Shape::circle_filled(centre, 5.5, color.gamma_multiply(0.4)))
+                .add(Shape::circle_stroke(centre, 5.25, pen.stroke))
+                .line(&arc(origin, 3.2, 185.0, 275.0)),
             Self::Camera => {
                 pen.block((-7.0, -4.0), (2.0, 4.0)).fill(&[(3.0, -1.0), (7.0, -4.0), (7.0, 4.0), (3.0, 1.0)])
             }

@@ -1,9 +1,11 @@
 //! Menu items, and the button that drops a list of them.
 
+use super::buttons::Face;
 use super::{Icon, text_in};
 use crate::editor::command::Command;
 use crate::editor::requests::{Requests, View};
 use crate::editor::theme::{color, font, size};
+use crate::shot::Color;
 use eframe::egui::{Align, Popup, Rect, Role, ScrollArea, Sense, Ui, WidgetInfo, pos2, vec2};
 
 const MENU_WIDTH: f32 = 232.0;
@@ -62,5 +64,23 @@ pub(crate) fn dropdown(ui: &Ui, rect: Rect, name: &str, current: &str, options: 
             }
         });
     });
+    picked
+}
+
+/// Swatches of the objects' colours, with a lighter and a darker row. Gives the one that was picked.
+pub(super) fn palette(ui: &mut Ui) -> Option<[u8; 3]> {
+    let shades = [(color::BRIGHT, 0.45), (color::BRIGHT, 0.0), (color::WELL, 0.45)];
+    let (_, area) = ui.allocate_space(vec2(Color::PALETTE.len() as f32, shades.len() as f32) * size::ROW);
+    let mut picked = None;
+    for (row, (towards, share)) in shades.into_iter().enumerate() {
+        for (column, base) in Color::PALETTE.into_iter().enumerate() {
+            let fill = color::from_srgb(base.0).lerp_to_gamma(towards, share);
+            let corner = area.min + vec2(column as f32, row as f32) * size::ROW;
+            let swatch = Rect::from_min_size(corner, vec2(size::ROW, size::ROW)).shrink(1.0);
+            if Face::new(None, "", fill).show_in(ui, swatch, &String::from(Color(color::to_srgb(fill)))).clicked() {
+                picked = Some(color::to_srgb(fill));
+            }
+        }
+    }
     picked
 }
