@@ -18,9 +18,9 @@ fn each_new_object_bakes_and_moves() {
 fn a_rename_carries_its_references_and_keeps_names_apart() {
     let mut editor = Driver::new_shot(&["Add Ball", "Add Camera", "Select Ball"]);
     editor.press(Key::F2);
-    editor.enter("Hero");
-    assert_eq!(editor.object(0)["name"], "Hero");
-    assert_eq!(editor.object(1)["orient"]["target"], "Hero");
+    editor.enter("Héro");
+    assert_eq!(editor.object(0)["name"], "Héro");
+    assert_eq!(editor.object(1)["orient"]["target"], "Héro");
     editor.fill("Name", "Camera");
     assert_eq!(editor.object(1)["orient"]["target"], "Camera 2");
     editor.fill("Name", " ");

@@ -20,6 +20,14 @@ fn the_playhead_is_scrubbed_and_stepped() {
 }
 
 #[test]
+fn the_timeline_is_resized_by_its_border() {
+    let mut editor = Driver::new_shot(&[]);
+    let play = editor.place("Play");
+    editor.drag(play - vec2(0.0, 18.0), vec2(0.0, -100.0));
+    assert!((play.y - editor.place("Play").y - 100.0).abs() < 3.0);
+}
+
+#[test]
 fn play_keeps_to_the_clock_and_loops_or_stops() {
     let mut editor = Driver::new_shot(&[]);
     editor.press(Key::Space);

@@ -72,7 +72,10 @@ impl Viewport {
     }
 
     pub fn show(&mut self, ui: &mut Ui, view: &View, requests: &mut Requests) {
-        let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::CLICK | Sense::DRAG);
+        let (id, rect) = ui.allocate_space(ui.available_size());
+        // The rim is left to the borders that resize the panels.
+        let inside = rect.shrink(ui.style().interaction.resize_grab_radius_side);
+        let response = ui.interact(inside, id, Sense::CLICK | Sense::DRAG);
         ui.shrink_clip_rect(rect);
         self.trails.update(view.bake);
         if view.bake.is_some() {
