@@ -227,7 +227,7 @@ impl<'a> Export<'a> {
         }
         for scenery in self.bake.scenery.iter().filter(|_| self.options.object.is_none()) {
             let node = scene.add_root(&scenery.name, &scenery.prop);
-            scene.place(node, scenery.pose.position, scenery.pose.rotation);
+            scene.place(node, scenery.pose.position, scenery.pose.rotation, scenery.pose.scale);
         }
         self.report.warnings.extend(gltf::name_clashes(scene.root_names()));
         scene.finish()

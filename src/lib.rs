@@ -30,6 +30,7 @@
 #![cfg_attr(not(feature = "editor"), allow(dead_code, unused_imports))]
 
 mod bake;
+mod ballistic;
 mod clip;
 mod curve;
 mod diff;
@@ -46,6 +47,7 @@ mod motion;
 mod orient;
 #[cfg(feature = "render")]
 mod render;
+mod rig;
 mod shot;
 
 pub use bake::{Bake, BakedObject, Pose, bake};

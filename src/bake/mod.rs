@@ -1,23 +1,30 @@
 //! One pure function from a [`Shot`] to a [`Bake`].
 //!
-//! Every object's path comes first. Orientations follow, so two objects may look at each other.
+//! Every object's path comes first, after those that it follows or aims at. Orientations follow, so two objects may look at each other.
 
+mod authored;
+mod convert;
 mod curves;
+mod generators;
 mod object;
+mod order;
 mod path;
 mod scenery;
+mod sets;
 mod turn;
 
+pub(crate) use authored::trajectory;
+pub(crate) use convert::to_keys;
 pub(crate) use curves::value_at;
 
 pub use object::{BakedObject, Pose};
-pub(crate) use path::trajectory;
 pub(crate) use scenery::Scenery;
 
 use crate::error::{Error, Result};
 use crate::shot::{FrameRate, Shot};
-use path::Motion;
+use path::{Motion, Stage};
 use rayon::prelude::*;
+use sets::BakedSet;
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -27,6 +34,7 @@ pub struct Bake {
     pub(crate) fps: FrameRate,
     pub(crate) frames: [f64; 2],
     gravity: f64,
+    pub(crate) sets: Vec<Arc<BakedSet>>,
     pub(crate) objects: Vec<Arc<BakedObject>>,
     pub(crate) scenery: Vec<Scenery>,
     pub(crate) failures: Vec<Failure>,
@@ -75,7 +83,8 @@ impl std::fmt::Debug for Bake {
 /// Works out the motion of every object in a shot. The same shot gives the same result on any machine.
 pub fn bake(shot: &Shot) -> Result<Bake> {
     let bake = rebake(shot, None)?;
-    match bake.failures.first() {
+    // An object whose target is broken fails too, but the target is the one to mend.
+    match bake.failures.iter().min_by_key(|failure| failure.error.remedy() == Some(path::MEND_THE_TARGET)) {
         Some(failure) => Err(failure.error.clone().of(&failure.object)),
         None => Ok(bake),
     }
@@ -89,21 +98,33 @@ pub(crate) fn rebake(shot: &Shot, previous: Option<&Bake>) -> Result<Bake> {
         .map(|bake| bake.objects.iter().map(|object| (object.name.as_str(), object)).collect())
         .unwrap_or_default();
 
-    let motion = |index: usize| {
-        let object = &shot.objects[index];
-        shot.validate_object(index)?;
-        match earlier.get(object.name.as_str()) {
-            Some(earlier) if earlier.motion.source == *object => Ok(earlier.motion.clone()),
-            _ => Motion::new(shot, object).map(Arc::new).map_err(|error| shot.blame(index, error)),
+    let sets = sets::bake(shot, previous.map_or(&[], |bake| &bake.sets));
+
+    let mut motions: Vec<Result<Arc<Motion>>> = vec![Err(Error::new("it was not reached")); shot.objects.len()];
+    let mut by_name: HashMap<&str, Arc<Motion>> = HashMap::new();
+    let order = order::Order::of(shot);
+    for wave in &order.waves {
+        let stage = Stage { shot, sets: &sets, motions: &by_name };
+        let motion = |&index: &usize| {
+            let object = &shot.objects[index];
+            shot.validate_object(index)?;
+            match earlier.get(object.name.as_str()) {
+                Some(earlier) if earlier.motion.is_made_of(&stage, object) => Ok(earlier.motion.clone()),
+                _ => Motion::new(&stage, object).map(Arc::new).map_err(|error| shot.blame(index, error)),
+            }
+        };
+        for (&index, motion) in wave.iter().zip(wave.par_iter().map(motion).collect::<Vec<_>>()) {
+            by_name.extend(motion.iter().map(|motion| (shot.objects[index].name.as_str(), motion.clone())));
+            motions[index] = motion;
         }
-    };
-    let motions: Vec<Result<Arc<Motion>>> = (0..shot.objects.len()).into_par_iter().map(motion).collect();
-    let by_name: HashMap<&str, &Arc<Motion>> =
-        motions.iter().flatten().map(|motion| (motion.source.name.as_str(), motion)).collect();
+    }
+    for (index, error) in order.cycles {
+        motions[index] = shot.validate_object(index).and(Err(shot.blame(index, error)));
+    }
 
     let finish = |(index, motion): (usize, &Result<Arc<Motion>>)| {
         let (motion, color) = (motion.clone()?, shot.objects[index].color_at(index).0);
-        let watched = turn::watched(&motion.source).and_then(|name| by_name.get(name).copied());
+        let watched = turn::watched(&motion.source).and_then(|name| by_name.get(name));
         match earlier.get(motion.source.name.as_str()) {
             Some(&earlier) if earlier.is_made_of(&motion, watched, color) => Ok(earlier.clone()),
             _ => BakedObject::new(shot, motion, watched.cloned(), color)
@@ -120,6 +141,7 @@ pub(crate) fn rebake(shot: &Shot, previous: Option<&Bake>) -> Result<Bake> {
             Err(error) => failures.push(Failure { object: object.name.clone(), error }),
         }
     }
-    let scenery = scenery::grounds(shot, &objects);
-    Ok(Bake { fps: shot.fps, frames: shot.frames, gravity: shot.gravity, objects, scenery, failures })
+    let mut scenery = scenery::grounds(shot, &objects);
+    scenery.extend(sets.iter().map(|set| set.scenery.clone()));
+    Ok(Bake { fps: shot.fps, frames: shot.frames, gravity: shot.gravity, sets, objects, scenery, failures })
 }

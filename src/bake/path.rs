@@ -1,17 +1,94 @@
 //! Turns an object's segments into one path.
 
-use super::curves::{in_time_order, keyable_curve, spin_curves, value_curve};
-use crate::curve::{Curve, Key, Span, Spline};
+use super::curves::keyable_curve;
+use super::sets::BakedSet;
+use super::{authored, generators, turn};
+use crate::curve::Curve;
 use crate::error::{Error, Locate, Result};
 use crate::mesh::{Ground, Plane};
-use crate::motion::{Keyed, Pace, Path, SplineRide, Spun, State, Stuck, Trajectory};
+use crate::motion::{Event, Path, State, Stuck, Trajectory};
 use crate::orient::Ball;
 use crate::shot::check::{MOST_FRAMES, SIZES, within};
-use crate::shot::{
-    self, Body, FrameRate, KeysSegment, Knots, Object, Segment, Shot, SplineSegment, Timing, TimingRule,
-};
+use crate::shot::{self, Body, FrameRate, Object, Orient, Segment, Shot, Target};
 use glam::DVec3;
+use std::collections::HashMap;
 use std::sync::Arc;
+
+pub(super) const MEND_THE_TARGET: &str = "Mend that first";
+
+/// Generators run on for this many seconds past the shot, for whatever looks or aims ahead.
+const OVERRUN: f64 = 5.0;
+
+/// What has been baked so far, for a path to refer to.
+pub(super) struct Stage<'a> {
+    pub shot: &'a Shot,
+    pub sets: &'a [Arc<BakedSet>],
+    pub motions: &'a HashMap<&'a str, Arc<Motion>>,
+}
+
+impl Stage<'_> {
+    fn ground(&self, object: &Object) -> Ground {
+        let mut ground = Ground::default();
+        for part in &object.ground {
+            match part {
+                shot::Ground::Named(shot::NamedGround::Floor) => ground.planes.push(Plane::FLOOR),
+                shot::Ground::Plane(plane) => {
+                    ground
+                        .planes
+                        .push(Plane { point: plane.point.into(), normal: DVec3::from(plane.normal).normalize() });
+                }
+                shot::Ground::Set(named) => {
+                    let set = self.sets.iter().find(|set| set.source.name == named.set);
+                    ground.surfaces.extend(set.map(|set| set.surface.clone()));
+                }
+            }
+        }
+        ground
+    }
+
+    /// The paths that an object's segments follow or aim at, of those that have baked.
+    fn targets(&self, object: &Object) -> Vec<Arc<Path>> {
+        object.path.iter().filter_map(|segment| Some(self.motions.get(segment.target()?)?.path.clone())).collect()
+    }
+
+    pub fn path_of(&self, name: &str) -> Result<Arc<Path>> {
+        self.motions.get(name).map(|motion| motion.path.clone()).ok_or_else(|| broken_target(name))
+    }
+
+    /// An object's path, or one that stays at a point from `time` on.
+    pub fn target(&self, target: &Target, time: f64) -> Result<Arc<Path>> {
+        match target {
+            Target::Point(point) => Ok(Arc::new(Path::fixed((*point).into(), time))),
+            Target::Object(name) => self.path_of(name),
+        }
+    }
+}
+
+pub(super) fn broken_target(name: &str) -> Error {
+    Error::new(format!("its target \"{name}\" could not be baked")).with_remedy(MEND_THE_TARGET)
+}
+
+/// What a segment is given when it takes over.
+pub(super) struct Handover {
+    pub start: f64,
+    /// The state that the segment before leaves. For a throw, a ball's spin is filled in.
+    pub arrival: Option<State>,
+    /// How far a generator needs to go.
+    pub until: f64,
+}
+
+/// What a segment becomes.
+pub(super) struct Built {
+    pub trajectory: Box<dyn Trajectory>,
+    pub events: Vec<Event>,
+    pub warnings: Vec<String>,
+}
+
+impl From<Box<dyn Trajectory>> for Built {
+    fn from(trajectory: Box<dyn Trajectory>) -> Self {
+        Self { trajectory, events: Vec::new(), warnings: Vec::new() }
+    }
+}
 
 /// An object's path, with all that it was made from.
 pub(crate) struct Motion {
@@ -20,37 +97,118 @@ pub(crate) struct Motion {
     /// Zero unless it is a ball.
     pub radius: Arc<Curve>,
     pub ground: Arc<Ground>,
+    /// For each segment, when it takes over and when it ends or is taken over from, in seconds.
+    pub spans: Vec<[f64; 2]>,
+    /// In time order.
+    pub events: Vec<Event>,
     pub warnings: Vec<String>,
+    targets: Vec<Arc<Path>>,
 }
 
 impl Motion {
-    pub(super) fn new(shot: &Shot, object: &Object) -> Result<Self> {
-        let radius = Arc::new(radius(&object.body, shot.fps).at("body")?);
-        let ground = Arc::new(Ground { planes: object.ground.iter().map(plane).collect() });
-        let (mut path, mut warnings) = (Path::default(), Vec::new());
-        let mut previous_start = shot.frames[1] - 2.0 * MOST_FRAMES;
+    pub(super) fn new(stage: &Stage, object: &Object) -> Result<Self> {
+        let mut motion = Self {
+            source: object.clone(),
+            path: Arc::default(),
+            radius: Arc::new(radius(&object.body, stage.shot.fps).at("body")?),
+            ground: Arc::new(stage.ground(object)),
+            spans: Vec::new(),
+            events: Vec::new(),
+            warnings: Vec::new(),
+            targets: stage.targets(object),
+        };
         for (index, segment) in object.path.iter().enumerate() {
-            let frame = segment.frames()[0];
-            if frame < previous_start {
-                return Err(too_early(frame, (index > 0).then_some(previous_start)).at(index).at("path"));
-            }
-            previous_start = frame;
-            let start = shot.fps.seconds(frame);
-            let arrival = (!path.is_empty()).then(|| path.arrival(start));
-            let mut trajectory = authored(segment, shot.fps, arrival).at(index).at("path")?;
-            if object.stick {
-                trajectory = Box::new(Stuck { inner: trajectory, ground: ground.clone(), radius: radius.clone() });
-            }
-            let gap = arrival.map_or(0.0, |arrival| arrival.position.distance(trajectory.state(start).position));
-            if gap > 1e-6 {
-                let name = &object.name;
-                warnings.push(format!(
-                    "\"{name}\" jumps {gap:.4} m on frame {frame}, where a segment starts away from the one before. It is baked as a cut"
-                ));
-            }
-            path.push(start, trajectory);
+            motion.add(stage, segment, object.path.get(index + 1)).at(index).at("path")?;
         }
-        Ok(Self { source: object.clone(), path: Arc::new(path), radius, ground, warnings })
+        Ok(motion)
+    }
+
+    /// Whether baking `object` on this stage would give the same motion again.
+    pub(super) fn is_made_of(&self, stage: &Stage, object: &Object) -> bool {
+        fn same<T>(old: &[Arc<T>], new: &[Arc<T>]) -> bool {
+            old.iter().map(Arc::as_ptr).eq(new.iter().map(Arc::as_ptr))
+        }
+        self.source == *object
+            && same(&self.targets, &stage.targets(object))
+            && same(&self.ground.surfaces, &stage.ground(object).surfaces)
+    }
+
+    fn start_of(&self, stage: &Stage, segment: &Segment) -> Result<f64> {
+        let Shot { fps, frames, .. } = *stage.shot;
+        let start = match (segment.first_frame(), segment.target()) {
+            (Some(frame), _) => fps.seconds(frame),
+            (None, _) if !self.path.is_empty() => self.path.end(),
+            // From its target's first move, so that trimming the shot does not change a lag.
+            (None, Some(name)) if matches!(segment, Segment::Follow(_)) => {
+                stage.path_of(name)?.start().min(fps.seconds(frames[0]))
+            }
+            (None, _) => fps.seconds(frames[0]),
+        };
+        let previous = self.spans.last().map(|[start, _]| *start);
+        if start < previous.unwrap_or(fps.seconds(frames[1] - 2.0 * MOST_FRAMES)) {
+            let frame = |time: f64| (fps.frame(time) * 1e4).round() / 1e4;
+            return Err(too_early(frame(start), previous.map(frame)));
+        }
+        Ok(start)
+    }
+
+    fn handover(&self, stage: &Stage, segment: &Segment, next: Option<&Segment>) -> Result<Handover> {
+        let (fps, start) = (stage.shot.fps, self.start_of(stage, segment)?);
+        let mut arrival = (!self.path.is_empty()).then(|| self.path.arrival(start));
+        if let (Some(arrival), Segment::Ballistic(_), Orient::Roll(roll)) =
+            (&mut arrival, segment, self.source.orient_rule())
+        {
+            arrival.spin = Some(turn::spin(self.ball(fps), roll.method, fps, fps.frame(start)).arrival(start));
+        }
+        let past_shot = start.max(fps.seconds(stage.shot.frames[1])) + OVERRUN;
+        let until = next
+            .and_then(Segment::first_frame)
+            .map_or(past_shot, |frame| fps.seconds(frame).clamp(start, past_shot) + fps.seconds(1.0));
+        Ok(Handover { start, arrival, until })
+    }
+
+    fn add(&mut self, stage: &Stage, segment: &Segment, next: Option<&Segment>) -> Result<()> {
+        let fps = stage.shot.fps;
+        let handover = self.handover(stage, segment, next)?;
+        let Handover { start, arrival, .. } = handover;
+        let Built { trajectory, events, warnings } = match segment {
+            Segment::Keys(keys) => {
+                let launch = match next {
+                    Some(Segment::Ballistic(throw)) => Some(throw.frame.unwrap_or(keys.frames()[1])),
+                    _ => None,
+                };
+                self.on_ground(authored::keys(keys, fps, arrival, launch)?).into()
+            }
+            Segment::Spline(spline) => self.on_ground(authored::spline(spline, fps)?).into(),
+            Segment::Ballistic(throw) => generators::throw(stage, self, throw, &handover)?,
+            Segment::Follow(follow) => generators::follow(stage, follow, &handover)?.into(),
+            Segment::Orbit(orbit) => generators::orbit(stage, orbit, &handover)?.into(),
+        };
+
+        let gap = arrival.map_or(0.0, |arrival| arrival.position.distance(trajectory.state(start).position));
+        if gap > Path::LEAST_CUT {
+            let (name, frame) = (&self.source.name, (fps.frame(start) * 100.0).round() / 100.0);
+            self.warnings.push(format!(
+                "\"{name}\" jumps {gap:.4} m on frame {frame}, where a segment starts away from the one before. It is baked as a cut"
+            ));
+        }
+        self.warnings.extend(warnings);
+        self.events.retain(|event| event.time < start);
+        self.events.extend(events);
+        if let Some([_, end]) = self.spans.last_mut() {
+            *end = end.min(start);
+        }
+        Arc::make_mut(&mut self.path).push(start, trajectory);
+        self.spans.push([start, self.path.end()]);
+        Ok(())
+    }
+
+    fn on_ground(&self, inner: Box<dyn Trajectory>) -> Box<dyn Trajectory> {
+        if self.source.stick {
+            Box::new(Stuck { inner, ground: self.ground.clone(), radius: self.radius.clone() })
+        } else {
+            inner
+        }
     }
 
     pub(super) fn ball(&self, fps: FrameRate) -> Ball {
@@ -82,87 +240,4 @@ fn radius(body: &Body, fps: FrameRate) -> Result<Curve> {
             .at("radius"));
     }
     Ok(curve)
-}
-
-fn plane(ground: &shot::Ground) -> Plane {
-    match ground {
-        shot::Ground::Named(shot::NamedGround::Floor) => Plane::FLOOR,
-        shot::Ground::Plane(plane) => {
-            Plane { point: plane.point.into(), normal: DVec3::from(plane.normal).normalize() }
-        }
-    }
-}
-
-/// The motion of one segment alone: off the ground, and with nothing before it.
-pub(crate) fn trajectory(segment: &Segment, fps: FrameRate) -> Result<Box<dyn Trajectory>> {
-    authored(segment, fps, Some(State::default()))
-}
-
-/// `arrival` is the state that the segment before hands over, if there is one.
-fn authored(segment: &Segment, fps: FrameRate, arrival: Option<State>) -> Result<Box<dyn Trajectory>> {
-    let [start, end] = segment.frames().map(|frame| fps.seconds(frame));
-    let (inner, spin) = match segment {
-        Segment::Keys(keys) => (keyed(keys, fps, start, arrival)?, &keys.spin),
-        Segment::Spline(spline) => (spline_ride(spline, fps)?, &spline.spin),
-    };
-    Ok(if spin.is_empty() { inner } else { Box::new(Spun { inner, spin: spin_curves(spin, fps), start, end }) })
-}
-
-fn keyed(segment: &KeysSegment, fps: FrameRate, start: f64, arrival: Option<State>) -> Result<Box<dyn Trajectory>> {
-    if let (Some(index), None) = (segment.keys.iter().position(|key| key.position.is_none()), arrival) {
-        let error = Error::new("\"position\" is missing, and there is no segment before to take it from");
-        return Err(error.with_remedy("Add it").at(index).at("keys"));
-    }
-    let arrival = arrival.unwrap_or_default();
-    Ok(Box::new(Keyed([0, 1, 2].map(|axis| {
-        let keys = in_time_order(segment.keys.iter().filter(|key| key.keys_axis(axis)).map(|key| {
-            let value = key.position.and_then(|position| position[axis]);
-            Key {
-                time: fps.seconds(key.frame),
-                value: value.unwrap_or(arrival.position[axis]),
-                span: key.interpolation.get(axis).unwrap_or_default().into(),
-                slope_in: key.slope_in.get(axis),
-                slope_out: key.slope_out.get(axis).or(value.is_none().then_some(arrival.velocity[axis])),
-            }
-        }));
-        // An axis with no key at all stays where it was.
-        if keys.is_empty() {
-            Curve::new(&[Key::new(start, arrival.position[axis], Span::Step)])
-        } else {
-            Curve::new(&keys)
-        }
-    }))))
-}
-
-fn spline_ride(segment: &SplineSegment, fps: FrameRate) -> Result<Box<dyn Trajectory>> {
-    const MOST_POINTS_PASSED: f64 = 2e6;
-    let [start, end] = segment.frames.map(|frame| fps.seconds(frame));
-    let even = |from: f64, to: f64| Curve::new(&[Key::new(start, from, Span::Linear), Key::new(end, to, Span::Linear)]);
-    let points: Vec<DVec3> = segment.points.iter().copied().map(DVec3::from).collect();
-    let alpha = match segment.knots {
-        Knots::Uniform => 0.0,
-        Knots::Centripetal => 0.5,
-        Knots::Chordal => 1.0,
-    };
-    let Some(spline) = Spline::new(&points, segment.closed, alpha) else {
-        let only = points.first().copied().unwrap_or_default();
-        return Ok(Box::new(Keyed(only.to_array().map(|value| even(value, value)))));
-    };
-    let pace = match &segment.timing {
-        Timing::Rule(TimingRule::Constant) => Pace::Share(even(0.0, 1.0)),
-        Timing::Rule(TimingRule::Segments) => Pace::Spans,
-        Timing::Keyed(keys) => {
-            let shares = value_curve(keys, fps);
-            let lap = |piece: &[f64]| {
-                (shares.value(piece[1]) - shares.value(piece[0])).abs().min(if segment.closed { f64::MAX } else { 1.0 })
-            };
-            let laps: f64 = shares.monotonic_pieces().windows(2).map(lap).sum();
-            if laps * points.len() as f64 > MOST_POINTS_PASSED {
-                let cause = format!("it makes {laps:.0} laps, and so passes more than the limit of two million points");
-                return Err(Error::new(cause).with_remedy("A value of 1 is the whole length").at("timing"));
-            }
-            Pace::Share(shares)
-        }
-    };
-    Ok(Box::new(SplineRide { spline, closed: segment.closed, pace, start, end }))
 }

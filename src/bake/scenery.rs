@@ -29,7 +29,13 @@ pub(super) fn grounds(shot: &Shot, objects: &[Arc<BakedObject>]) -> Vec<Scenery>
         let is_floor = plane.coincides(&Plane::FLOOR);
         let stem = if is_floor { "Floor" } else { "Ground" };
         let is_free = |name: &String| {
-            !shot.objects.iter().map(|o| &o.name).chain(scenery.iter().map(|s| &s.name)).any(|taken| taken == name)
+            !shot
+                .objects
+                .iter()
+                .map(|o| &o.name)
+                .chain(shot.sets.iter().map(|s| &s.name))
+                .chain(scenery.iter().map(|s| &s.name))
+                .any(|taken| taken == name)
         };
         let numbered = (2..).map(|number| format!("{stem}{number}"));
         let name = [stem.to_owned()].into_iter().chain(numbered).find(is_free).unwrap_or_default();

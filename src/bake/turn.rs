@@ -1,9 +1,8 @@
 //! Turns an object's orientation rule into an orientation.
 
-use super::path::Motion;
-use crate::curve::{Curve, Key, Span};
+use super::path::{Motion, broken_target};
 use crate::error::{Error, Result};
-use crate::motion::{Keyed, Path};
+use crate::motion::Path;
 use crate::orient::{self, Along, Ball, Horizon, KeyedTurn, Method, Nose, Orientation, Rolled, Spin, TooFast, TurnKey};
 use crate::shot::{Body, FrameRate, LookAt, Object, Orient, Roll, RollMethod, STANDARD_GRAVITY, Shot, Target, Up};
 use glam::DQuat;
@@ -49,7 +48,7 @@ impl Turn {
             }
             Orient::LookAt(look) => {
                 let target = match (look.target, watched) {
-                    (Target::Point(point), _) => fixed(point, path.start()),
+                    (Target::Point(point), _) => Arc::new(Path::fixed(point.into(), path.start())),
                     (Target::Object(_), Some(watched)) => watched.path.clone(),
                     (Target::Object(name), None) => return Err(broken_target(&name).at("target").at("orient")),
                 };
@@ -71,22 +70,12 @@ impl Turn {
     }
 }
 
-fn broken_target(name: &str) -> Error {
-    Error::new(format!("its target \"{name}\" could not be baked")).with_remedy("Mend that first")
-}
-
 fn unit(rotation: [f64; 4]) -> DQuat {
     DQuat::from_array(rotation).normalize()
 }
 
-fn fixed(point: [f64; 3], time: f64) -> Arc<Path> {
-    let mut path = Path::default();
-    path.push(time, Box::new(Keyed(point.map(|value| Curve::new(&[Key::new(time, value, Span::Step)])))));
-    Arc::new(path)
-}
-
 /// A ball's spin, from the start of its path to `last_frame`.
-fn spin(ball: Ball, method: RollMethod, fps: FrameRate, last_frame: f64) -> Spin {
+pub(super) fn spin(ball: Ball, method: RollMethod, fps: FrameRate, last_frame: f64) -> Spin {
     let until = fps.seconds(last_frame);
     match method {
         RollMethod::Exact => Spin::new(ball, Method::Exact, until),

@@ -138,6 +138,14 @@ impl Curve {
         values.fold([self.spans[0].value; 2], |[low, high], value| [low.min(value), high.max(value)])
     }
 
+    /// How far it rises and falls in all, counting no one rise or fall as more than `most`.
+    pub fn travel(&self, most: f64) -> f64 {
+        self.monotonic_pieces()
+            .windows(2)
+            .map(|piece| (self.value(piece[1]) - self.value(piece[0])).abs().min(most))
+            .sum()
+    }
+
     /// The times at which it passes through the values that `levels` lists between two bounds.
     pub fn crossings(&self, levels: impl Fn(f64, f64) -> Vec<f64>) -> Vec<f64> {
         let mut times = Vec::new();

@@ -3,12 +3,14 @@
 use super::Editor;
 use super::command::Command;
 use super::edit::templates::{self, BodyKind};
-use super::edit::{ShotExt, keys, objects, points};
+use super::edit::{ShotExt, generators, keys, objects, points, sets};
 use super::files::Leaving;
 use super::requests::Request;
 use super::selection::{Item, Part, Selection};
+use crate::shot::{Object, Shot};
 use glam::DVec3;
 use std::sync::Arc;
+use std::time::Duration;
 
 impl Editor {
     pub(super) fn carry_out(&mut self, request: Request) {
@@ -48,7 +50,14 @@ impl Editor {
             Command::Delete => self.delete_parts(),
             Command::SelectAll => state.document.select(shot.objects.iter().map(|it| Item::whole(&it.name)).collect()),
             Command::SelectNone => state.document.select(Selection::default()),
-            Command::Add(kind) => self.add(kind),
+            Command::Add(kind) => self.add(command, |shot, subject| templates::object(shot, kind, subject)),
+            Command::AddPreset(preset) => self.add(command, |shot, subject| preset.object(shot, subject)),
+            Command::AddSet(kind) => state.document.edit(command.label(), |shot, selection| {
+                let set = kind.set(shot);
+                *selection = Item::whole(&set.name).into();
+                sets::add(shot, set);
+            }),
+            Command::ConvertToKeys => self.convert_to_keys(),
             Command::AddPoint => self.add_point(),
             Command::SetKey => self.set_keys(),
             Command::Play if state.playback.is_playing() => state.playback.pause(),
@@ -78,10 +87,25 @@ impl Editor {
         }
     }
 
-    fn add(&mut self, kind: BodyKind) {
+    fn convert_to_keys(&mut self) {
+        self.state.baker.wait(Duration::MAX);
         let view = self.state.view();
-        let object = templates::object(view.shot, kind, view.active_object());
-        self.state.document.edit(Command::Add(kind).label(), |shot, selection| {
+        let convert = |object: &Object| {
+            let index = view.generator_of(object)?;
+            Some((object.name.clone(), index, view.locate(object).as_keys(index, view.shot.frames[1])?))
+        };
+        let converted: Vec<_> = view.selected_objects().filter_map(convert).collect();
+        self.state.document.edit(Command::ConvertToKeys.label(), |shot, _| {
+            for (name, index, keys) in converted {
+                shot.find_mut(&name).into_iter().for_each(|object| generators::replace(object, index, keys.clone()));
+            }
+        });
+    }
+
+    fn add(&mut self, command: Command, make: impl FnOnce(&Shot, Option<&Object>) -> Object) {
+        let view = self.state.view();
+        let object = make(view.shot, view.active_object());
+        self.state.document.edit(command.label(), |shot, selection| {
             *selection = Item::whole(&object.name).into();
             shot.objects.push(object);
         });
@@ -126,7 +150,8 @@ impl Editor {
     }
 
     fn delete_objects(&mut self) {
-        let doomed = self.selected_positions();
+        let mut doomed = self.selected_positions();
+        doomed.extend(self.state.view().selected_sets().map(|set| (set.name.clone(), DVec3::from(set.position))));
         let what = match doomed.as_slice() {
             [(name, _)] => name.clone(),
             many => format!("{} objects", many.len()),

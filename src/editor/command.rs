@@ -1,7 +1,9 @@
 //! Every command, with its name and its keys. Menus, buttons and the keyboard all read this list.
 
-use super::edit::points;
+use super::edit::generators::Preset;
+use super::edit::sets::SetKind;
 use super::edit::templates::BodyKind;
+use super::edit::{keys, points};
 use super::requests::View;
 use crate::examples;
 use eframe::egui::{Context, Event, Key, KeyboardShortcut, Modifiers};
@@ -22,7 +24,10 @@ pub(crate) enum Command {
     SelectAll,
     SelectNone,
     Add(BodyKind),
+    AddPreset(Preset),
+    AddSet(SetKind),
     AddPoint,
+    ConvertToKeys,
     SetKey,
     Play,
     Loop,
@@ -42,8 +47,16 @@ use Command::*;
 /// The menus. Each is made of groups, with a line between them.
 pub(crate) const MENUS: &[(&str, &[&[Command]])] = &[
     ("File", &[&[New, Open], &[Save, SaveAs], &[Export], &[Quit]]),
-    ("Edit", &[&[Undo, Redo], &[SetKey, Rename, Delete], &[SelectAll, SelectNone]]),
-    ("Add", &[&[Add(BodyKind::Ball), Add(BodyKind::Camera), Add(BodyKind::Plane)], &[AddPoint]]),
+    ("Edit", &[&[Undo, Redo], &[SetKey, ConvertToKeys, Rename, Delete], &[SelectAll, SelectNone]]),
+    (
+        "Add",
+        &[
+            &[Add(BodyKind::Ball), Add(BodyKind::Camera), Add(BodyKind::Plane)],
+            &[AddPreset(Preset::ThrownBall), AddPreset(Preset::ChaseCamera), AddPreset(Preset::OrbitCamera)],
+            &[AddSet(SetKind::Box), AddSet(SetKind::Ramp)],
+            &[AddPoint],
+        ],
+    ),
     ("View", &[&[FrameSelection, FrameAll], &[LookThrough], &[Trails, Grid]]),
     ("Playback", &[&[Play, Loop], &[PreviousFrame, NextFrame], &[FirstFrame, LastFrame]]),
 ];
@@ -71,7 +84,13 @@ impl Command {
             Add(BodyKind::Ball) => "Add Ball",
             Add(BodyKind::Camera) => "Add Camera",
             Add(BodyKind::Plane) => "Add Paper Plane",
+            AddPreset(Preset::ThrownBall) => "Add Thrown Ball",
+            AddPreset(Preset::ChaseCamera) => "Add Chase Camera",
+            AddPreset(Preset::OrbitCamera) => "Add Orbit Camera",
+            AddSet(SetKind::Box) => "Add Box",
+            AddSet(SetKind::Ramp) => "Add Ramp",
             AddPoint => "Add Spline Point",
+            ConvertToKeys => "Convert to Keys",
             SetKey => "Set Key",
             Play => "Play",
             Loop => "Loop",
@@ -125,7 +144,7 @@ impl Command {
             FrameSelection => vec![bare(Key::F), bare(Key::Period)],
             FrameAll => vec![bare(Key::Home)],
             LookThrough => vec![bare(Key::Num0)],
-            OpenExample(_) | Add(_) | Loop | Trails | Grid => Vec::new(),
+            OpenExample(_) | Add(_) | AddPreset(_) | AddSet(_) | ConvertToKeys | Loop | Trails | Grid => Vec::new(),
         }
     }
 
@@ -137,7 +156,12 @@ impl Command {
         match self {
             Undo => view.document.history().next_undo().is_some(),
             Redo => view.document.history().next_redo().is_some(),
-            Rename | Delete | SetKey | SelectNone => view.selection.active().is_some(),
+            Rename | Delete | SelectNone => view.selection.active().is_some(),
+            SetKey => view.selected_objects().any(|object| keys::can_set(object, view.frame)),
+            ConvertToKeys => view.selected_objects().any(|object| view.generator_of(object).is_some()),
+            AddPreset(Preset::ChaseCamera) => {
+                view.shot.objects.iter().any(|it| BodyKind::of(&it.body) != BodyKind::Camera)
+            }
             AddPoint => view.active_object().and_then(|it| points::insertion(it, view.selection, view.frame)).is_some(),
             LookThrough => view.shot.objects.iter().any(|object| BodyKind::of(&object.body) == BodyKind::Camera),
             Export | SelectAll => !view.shot.objects.is_empty(),

@@ -1,6 +1,8 @@
 //! The menus and tools across the top.
 
 use super::command::{Command, MENUS};
+use super::edit::generators::Preset;
+use super::edit::sets::SetKind;
 use super::edit::templates::BodyKind;
 use super::requests::{Requests, View};
 use super::theme::{color, font, size};
@@ -20,6 +22,10 @@ pub(crate) fn show(ui: &mut Ui, view: &View, requests: &mut Requests) {
     divider(&mut left);
     for kind in BodyKind::ALL {
         tool_button(&mut left, view, requests, Command::Add(kind), kind.into(), kind.label());
+    }
+    tool_button(&mut left, view, requests, Command::AddPreset(Preset::ThrownBall), Icon::Throw, "Throw");
+    for kind in SetKind::ALL {
+        tool_button(&mut left, view, requests, Command::AddSet(kind), kind.into(), kind.label());
     }
 
     let mut right = row_in(ui, bar, Align::Max);

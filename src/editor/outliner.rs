@@ -1,7 +1,9 @@
 //! The list of objects, with their keys and spline points.
 
 use super::command::Command;
+use super::edit::generators::Preset;
 use super::edit::place::path_parts;
+use super::edit::sets::SetKind;
 use super::edit::templates::BodyKind;
 use super::requests::{Request, Requests, View};
 use super::selection::{Item, Part, Selection};
@@ -26,11 +28,12 @@ enum Row {
     Shot,
     /// The index of an object, and which part of it.
     Item(usize, Part),
+    Set(usize),
 }
 
 impl Outliner {
     pub fn start_renaming(&mut self, view: &View) {
-        self.renaming = view.active_object().map(|object| Renaming { object: object.name.clone(), has_begun: false });
+        self.renaming = view.selection.active().map(|item| Renaming { object: item.object.clone(), has_begun: false });
     }
 
     pub fn show(&mut self, ui: &mut Ui, view: &View, requests: &mut Requests) {
@@ -80,6 +83,7 @@ impl Outliner {
                 let rect = ui.allocate_space(vec2(ui.available_width(), size::ROW)).1.shrink2(vec2(4.0, 0.0));
                 match *row {
                     Row::Shot => shot_row(ui, rect, view, requests),
+                    Row::Set(index) => self.set_row(ui, rect, view, requests, index),
                     Row::Item(index, Part::Whole) => self.object_row(ui, rect, view, requests, index),
                     Row::Item(index, part) => part_row(ui, rect, view, requests, &view.shot.objects[index], part),
                 }
@@ -95,7 +99,16 @@ impl Outliner {
                 rows.extend(path_parts(object).into_iter().map(|part| Row::Item(index, part)));
             }
         }
+        rows.extend((0..view.shot.sets.len()).map(Row::Set));
         rows
+    }
+
+    fn set_row(&mut self, ui: &mut Ui, rect: Rect, view: &View, requests: &mut Requests, index: usize) {
+        let set = &view.shot.sets[index];
+        if item_row(ui, rect, (index, "set"), view, requests, Item::whole(&set.name)).double_clicked() {
+            self.renaming = Some(Renaming { object: set.name.clone(), has_begun: false });
+        }
+        self.name(ui, rect, view, requests, (SetKind::of(set).into(), color::MUTED), &set.name);
     }
 
     fn object_row(&mut self, ui: &mut Ui, rect: Rect, view: &View, requests: &mut Requests, index: usize) {
@@ -129,8 +142,21 @@ impl Outliner {
             );
             row.on_hover_text(error.cause());
         }
+        self.name(ui, rect, view, requests, (kind.into(), color::from_srgb(object.color_at(index).0)), name);
+    }
+
+    /// A row's icon and name, which is a field while it is being renamed.
+    fn name(
+        &mut self,
+        ui: &mut Ui,
+        rect: Rect,
+        view: &View,
+        requests: &mut Requests,
+        icon: (Icon, Color32),
+        name: &String,
+    ) {
         let ink = if view.selection.touches(name) { color::BRIGHT } else { color::TEXT };
-        let label = paint_label(ui, rect, 30.0, (kind.into(), color::from_srgb(object.color_at(index).0)), name, ink);
+        let label = paint_label(ui, rect, 30.0, icon, name, ink);
 
         let Some(renaming) = self.renaming.as_mut().filter(|renaming| renaming.object == *name) else { return };
         let (id, is_first) = (Id::unique("rename"), !std::mem::replace(&mut renaming.has_begun, true));
@@ -147,7 +173,12 @@ impl Outliner {
 }
 
 fn add_items(ui: &mut Ui, view: &View, requests: &mut Requests) {
-    let commands = BodyKind::ALL.map(Command::Add).into_iter().chain([Command::AddPoint]);
+    let commands = BodyKind::ALL
+        .map(Command::Add)
+        .into_iter()
+        .chain(Preset::ALL.map(Command::AddPreset))
+        .chain(SetKind::ALL.map(Command::AddSet))
+        .chain([Command::AddPoint]);
     commands.for_each(|command| command_item(ui, view, requests, command));
 }
 
@@ -164,6 +195,7 @@ fn part_row(ui: &mut Ui, rect: Rect, view: &View, requests: &mut Requests, objec
     let (icon, text) = match part {
         Part::Point { index, .. } => ((Icon::Point, color::MUTED), format!("Point {}", index + 1)),
         Part::Key { frame, .. } => ((Icon::KeyOutline, color::KEY), format!("Frame {frame}")),
+        Part::Aim { aim, .. } => ((Icon::Point, color::MUTED), aim.label().to_owned()),
         Part::Whole => return,
     };
     item_row(ui, rect, format!("{} {part:?}", object.name), view, requests, Item::new(&object.name, part));
@@ -189,7 +221,7 @@ fn item_row(
         requests.select(view.selection.clicked(item, extend));
     }
     row.context_menu(|ui| {
-        [Command::FrameSelection, Command::SetKey, Command::AddPoint]
+        [Command::FrameSelection, Command::SetKey, Command::AddPoint, Command::ConvertToKeys]
             .into_iter()
             .for_each(|command| command_item(ui, view, requests, command));
         menu_gap(ui);

@@ -2,14 +2,15 @@
 
 use super::command::Command;
 use super::document::{Baker, Document, Edit};
-use super::edit::ShotExt;
+use super::edit::generators::is_generator;
 use super::edit::place::Locator;
+use super::edit::{ShotExt, segment_at};
 use super::playback::Playback;
 use super::preferences::Preferences;
 use super::selection::Selection;
 use crate::Error;
 use crate::bake::Bake;
-use crate::shot::{Object, Shot};
+use crate::shot::{Object, Set, Shot};
 
 /// Everything that a panel may read.
 #[derive(Clone, Copy)]
@@ -34,6 +35,18 @@ impl<'a> View<'a> {
 
     pub fn selected_objects(&self) -> impl Iterator<Item = &'a Object> {
         self.shot.objects.iter().filter(|object| self.selection.touches(&object.name))
+    }
+
+    pub fn selected_sets(&self) -> impl Iterator<Item = &'a Set> {
+        self.shot.sets.iter().filter(|set| self.selection.touches(&set.name))
+    }
+
+    /// The index of the generator that moves an object at the playhead, or else of its first.
+    pub fn generator_of(&self, object: &Object) -> Option<usize> {
+        let mut indices = [segment_at(object, self.frame)].into_iter().chain(0..object.path.len());
+        indices
+            .find(|index| object.path.get(*index).is_some_and(is_generator))
+            .filter(|_| self.failure(&object.name).is_none())
     }
 
     pub fn locate(&self, object: &'a Object) -> Locator<'a> {

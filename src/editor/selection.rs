@@ -1,9 +1,9 @@
 //! What is selected: any number of objects, keys and spline points.
 
-use super::edit::{Channel, ShotExt};
+use super::edit::{Channel, ShotExt, generators};
 use crate::shot::{Segment, Shot};
 
-/// Something that can be selected: an object, or a part of one.
+/// Something that can be selected: a set, an object, or a part of one.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Item {
     pub object: String,
@@ -15,6 +15,27 @@ pub(crate) enum Part {
     Whole,
     Key { channel: Channel, frame: f64 },
     Point { segment: usize, index: usize },
+    Aim { segment: usize, aim: Aim },
+}
+
+/// A handle of a generator.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Aim {
+    Launch,
+    Velocity,
+    Apex,
+    Target,
+}
+
+impl Aim {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Launch => "Launch",
+            Self::Velocity => "Velocity",
+            Self::Apex => "Apex",
+            Self::Target => "Target",
+        }
+    }
 }
 
 impl Item {
@@ -32,17 +53,22 @@ impl Item {
             Part::Whole => self.object.clone(),
             Part::Key { channel, frame } => format!("{} {} key {frame}", self.object, channel.label().to_lowercase()),
             Part::Point { index, .. } => format!("{} point {}", self.object, index + 1),
+            Part::Aim { aim, .. } => format!("{} {}", self.object, aim.label().to_lowercase()),
         }
     }
 
     fn is_in(&self, shot: &Shot) -> bool {
-        shot.find(&self.object).is_some_and(|object| match self.part {
-            Part::Whole => true,
-            Part::Key { channel, frame } => channel.frames(object).contains(&frame),
-            Part::Point { segment, index } => {
-                matches!(object.path.get(segment), Some(Segment::Spline(spline)) if index < spline.points.len())
-            }
-        })
+        shot.find_set(&self.object).is_some()
+            || shot.find(&self.object).is_some_and(|object| match self.part {
+                Part::Whole => true,
+                Part::Aim { segment, aim } => {
+                    object.path.get(segment).is_some_and(|it| generators::aims(it).contains(&aim))
+                }
+                Part::Key { channel, frame } => channel.frames(object).contains(&frame),
+                Part::Point { segment, index } => {
+                    matches!(object.path.get(segment), Some(Segment::Spline(spline)) if index < spline.points.len())
+                }
+            })
     }
 }
 

@@ -1,6 +1,8 @@
 //! Where a ball meets the ground.
 
+use super::Surface;
 use glam::DVec3;
+use std::sync::Arc;
 
 /// An endless plane, solid behind its normal.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -21,9 +23,43 @@ impl Plane {
         self.normal.distance(other.normal) < 1e-9 && self.distance(other.point).abs() < 1e-9
     }
 
+    fn face(&self) -> Feature {
+        Feature::Face { point: self.point, normal: self.normal }
+    }
+
     /// Whether something can rest on it: it is neither a wall nor a ceiling.
     pub fn faces_up(&self) -> bool {
         self.normal.y > 1e-6
+    }
+}
+
+/// A face, an edge or a corner of the ground, taken to go on for ever. Directions are of unit length.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Feature {
+    Face { point: DVec3, normal: DVec3 },
+    Edge { point: DVec3, along: DVec3 },
+    Corner(DVec3),
+}
+
+impl Feature {
+    /// The part of `vector` in whose direction a ball's centre curves round this feature.
+    pub fn across(&self, vector: DVec3) -> DVec3 {
+        match *self {
+            Self::Face { .. } => DVec3::ZERO,
+            Self::Edge { along, .. } => vector.reject_from_normalized(along),
+            Self::Corner(_) => vector,
+        }
+    }
+
+    pub fn nearest(self, to: DVec3) -> Nearest {
+        let (distance, normal) = match self {
+            Self::Face { point, normal } => ((to - point).dot(normal), normal),
+            Self::Edge { point, .. } | Self::Corner(point) => {
+                let offset = self.across(to - point);
+                (offset.length(), offset.normalize_or(DVec3::Y))
+            }
+        };
+        Nearest { distance, normal, feature: self }
     }
 }
 
@@ -34,6 +70,14 @@ pub(crate) struct Nearest {
     pub distance: f64,
     /// Of unit length, out of the ground.
     pub normal: DVec3,
+    pub feature: Feature,
+}
+
+impl Nearest {
+    /// The same, for a point that turns out to be inside.
+    pub(super) fn inverted(self) -> Self {
+        Self { distance: -self.distance, normal: -self.normal, ..self }
+    }
 }
 
 /// Where a ball that is lowered onto the ground stops.
@@ -42,38 +86,68 @@ pub(crate) struct Rest {
     /// Of the ball's centre.
     pub height: f64,
     pub normal: DVec3,
+    pub feature: Feature,
 }
 
 /// All the surfaces that one object can touch.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Ground {
     pub planes: Vec<Plane>,
+    pub surfaces: Vec<Arc<Surface>>,
 }
 
 impl Ground {
     /// Whether no ground is known.
     pub fn is_empty(&self) -> bool {
-        self.planes.is_empty()
+        self.planes.is_empty() && self.surfaces.is_empty()
     }
 
     pub fn nearest(&self, point: DVec3) -> Option<Nearest> {
         // A ball that touches a floor and a wall rolls on the floor, whatever rounding says.
         let rank = |nearest: &Nearest| nearest.distance - 1e-11 * nearest.normal.y;
-        self.planes
-            .iter()
-            .map(|plane| Nearest { distance: plane.distance(point), normal: plane.normal })
-            .min_by(|a, b| rank(a).total_cmp(&rank(b)))
+        let nearer = |a: Nearest, b: Nearest| if rank(&b) < rank(&a) { b } else { a };
+        let on_planes = self.planes.iter().map(|plane| plane.face().nearest(point)).reduce(nearer);
+        self.surfaces.iter().fold(on_planes, |best, surface| {
+            let found = surface.nearest(point, best.map_or(f64::MAX, |best| best.distance + 1e-9));
+            best.into_iter().chain(found).reduce(nearer)
+        })
+    }
+
+    /// Every part of the ground that is within `reach` of a point, nearest first.
+    pub fn within(&self, point: DVec3, reach: f64) -> Vec<Nearest> {
+        let on_planes =
+            self.planes.iter().map(|plane| plane.face().nearest(point)).filter(|near| near.distance <= reach);
+        let mut found: Vec<Nearest> =
+            on_planes.chain(self.surfaces.iter().flat_map(|surface| surface.within(point, reach))).collect();
+        found.sort_by(|a, b| a.distance.total_cmp(&b.distance));
+        found
     }
 
     /// Lowers a ball from high above `over`, whose y is ignored. `None` if nothing holds it.
     pub fn rest(&self, over: DVec3, radius: f64) -> Option<Rest> {
-        self.planes
-            .iter()
-            .filter(|plane| plane.faces_up())
-            .map(|plane| Rest {
-                height: (radius - plane.distance(over.with_y(0.0))) / plane.normal.y,
-                normal: plane.normal,
-            })
-            .max_by(|a, b| a.height.total_cmp(&b.height))
+        let on_planes = self.planes.iter().filter(|plane| plane.faces_up()).map(|plane| Rest {
+            height: (radius - plane.distance(over.with_y(0.0))) / plane.normal.y,
+            normal: plane.normal,
+            feature: plane.face(),
+        });
+        let on_surfaces = self.surfaces.iter().filter_map(|surface| surface.rest(over, radius));
+        on_planes.chain(on_surfaces).max_by(|a, b| a.height.total_cmp(&b.height))
+    }
+
+    /// Splits pieces of smooth motion until each is short enough that a few samples see all the ground under it.
+    ///
+    /// `ball` gives the centre and the radius at a time.
+    pub fn split(&self, smooth: &[f64], ball: impl Fn(f64) -> (DVec3, f64)) -> Vec<f64> {
+        if self.surfaces.is_empty() {
+            return smooth.to_vec();
+        }
+        let parts = |piece: &[f64]| {
+            let (start, length) = (piece[0], piece[1] - piece[0]);
+            let places = [0.01, 0.25, 0.5, 0.75, 0.99].map(|share| ball(start + length * share));
+            let radii: f64 = places.windows(2).map(|pair| pair[0].0.distance(pair[1].0) / pair[0].1.max(0.01)).sum();
+            let count = (radii / 2.0).ceil().clamp(1.0, 10_000.0);
+            (0..count as u32).map(move |part| start + length * f64::from(part) / count)
+        };
+        smooth.windows(2).flat_map(parts).chain(smooth.last().copied()).collect()
     }
 }

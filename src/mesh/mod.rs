@@ -2,8 +2,12 @@
 
 mod ground;
 pub(crate) mod props;
+mod solids;
+mod surface;
 
-pub(crate) use ground::{Ground, Plane};
+pub(crate) use ground::{Feature, Ground, Nearest, Plane};
+pub(crate) use solids::Solid;
+pub(crate) use surface::Surface;
 
 use glam::{Vec2, Vec3};
 use std::sync::Arc;

@@ -5,6 +5,7 @@
 mod keyed;
 mod path;
 mod spline;
+pub(crate) mod stepped;
 mod stick;
 
 pub(crate) use keyed::{Keyed, Spun};
@@ -31,6 +32,18 @@ impl State {
     pub fn resting(position: DVec3) -> Self {
         Self::moving(position, DVec3::ZERO)
     }
+}
+
+/// Something that happens to an object at an instant, for a timeline to mark.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Event {
+    pub time: f64,
+    pub kind: EventKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum EventKind {
+    Impact,
 }
 
 /// Motion that can be asked for its state at any time, in any order.

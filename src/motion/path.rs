@@ -1,25 +1,40 @@
 //! Segments joined one after another.
 
-use super::{State, Trajectory};
+use super::{Keyed, State, Trajectory};
 use crate::curve::search::{after, before};
+use crate::curve::{Curve, Key, Span};
 use glam::DVec3;
+use std::sync::Arc;
 
 /// An object's whole motion. Each segment takes over at its start, whatever the one before was doing.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Path {
     starts: Vec<f64>,
-    segments: Vec<Box<dyn Trajectory>>,
+    segments: Vec<Arc<dyn Trajectory>>,
     breaks: Vec<f64>,
 }
 
 impl Path {
+    /// In metres. A smaller jump is a solver setting a ball exactly on a surface.
+    pub const LEAST_CUT: f64 = 2e-6;
+
+    /// Stays at one point, from `time` on.
+    pub fn fixed(point: DVec3, time: f64) -> Self {
+        let mut path = Self::default();
+        path.push(
+            time,
+            Box::new(Keyed(point.to_array().map(|value| Curve::new(&[Key::new(time, value, Span::Step)])))),
+        );
+        path
+    }
+
     /// Adds a segment that starts no earlier than the last did.
     pub fn push(&mut self, start: f64, segment: Box<dyn Trajectory>) {
         self.breaks.truncate(self.breaks.partition_point(|time| *time < start));
         self.breaks.push(start);
         self.breaks.extend(segment.breaks().into_iter().filter(|time| *time > start));
         self.starts.push(start);
-        self.segments.push(segment);
+        self.segments.push(segment.into());
     }
 
     pub fn is_empty(&self) -> bool {
@@ -63,7 +78,7 @@ impl Path {
         let cut = |&time: &f64| {
             let (early, late) = (self.state(before(time)), self.state(after(time)));
             let travel = (early.velocity.length() + late.velocity.length()) * (after(time) - before(time));
-            let is_cut = early.position.distance(late.position) > 2.0 * travel + 1e-12 * (1.0 + late.position.length());
+            let is_cut = early.position.distance(late.position) > 2.0 * travel + Self::LEAST_CUT;
             is_cut.then(|| (time, self.state(time).position - self.state(time.next_down()).position))
         };
         self.breaks.iter().filter_map(cut).collect()

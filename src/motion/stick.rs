@@ -30,9 +30,13 @@ impl Trajectory for Stuck {
         let start = own[0];
         let end = own.iter().chain(self.radius.times()).fold(start, |end, time| end.max(*time));
         let smooth = pieces(start, end, own.into_iter().chain(self.radius.times().iter().copied()));
-        let slope =
-            |time| self.ground.rest(self.inner.state(time).position, self.radius.value(time)).map(|rest| rest.normal);
-        let creases = changes(&smooth, slope).into_iter().map(|(time, _)| time);
+        let ball = |time| (self.inner.state(time).position, self.radius.value(time));
+        let smooth = self.ground.split(&smooth, ball);
+        let support = |time| {
+            let (over, radius) = ball(time);
+            self.ground.rest(over, radius).map(|rest| rest.feature)
+        };
+        let creases = changes(&smooth, support).into_iter().map(|(time, _)| time);
         pieces(start, end, creases.chain(smooth.iter().copied()))
     }
 }

@@ -4,6 +4,7 @@
 
 mod aim;
 mod bank;
+mod compass;
 mod contact;
 mod heading;
 mod keyed;
@@ -13,6 +14,7 @@ mod roll;
 mod spin;
 mod upright;
 
+pub(crate) use compass::Compass;
 pub(crate) use keyed::{KeyedTurn, TurnKey};
 pub(crate) use look::{Along, Nose, look_along, look_at};
 pub(crate) use roll::{Rolled, TooFast};

@@ -138,6 +138,10 @@ impl Orientation for Rolled {
     }
 
     fn breaks(&self) -> Vec<f64> {
-        sorted(self.spin.phases.iter().map(|phase| phase.start).chain(self.pins.iter().map(|pin| pin.time)))
+        // The steps shrink to nothing where the spin jumps unannounced, as it does across a crease in the ground.
+        let is_tiny = |from: f64, to: f64| to - from < 1e-7;
+        let creases = self.times.windows(3).filter(|t| !is_tiny(t[0], t[1]) && is_tiny(t[1], t[2])).map(|t| t[1]);
+        let phases = self.spin.phases.iter().map(|phase| phase.start);
+        sorted(phases.chain(creases).chain(self.pins.iter().map(|pin| pin.time)))
     }
 }

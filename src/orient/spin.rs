@@ -91,6 +91,7 @@ impl Spin {
         let breaks = ball.path.breaks().iter().chain(ball.radius.times()).copied();
         // A bounce is known only once the ball rises again.
         let smooth = pieces(ball.path.start(), until.max(ball.path.start()) + 2.0 * ball.frame_time, breaks);
+        let smooth = ball.ground.split(&smooth, |time| (ball.path.state(time).position, ball.radius.value(time)));
         let contacts = ball.contacts(&smooth);
         let mut spin = Self { ball, phases: Vec::new() };
         match method {

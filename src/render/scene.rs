@@ -60,7 +60,10 @@ impl Scene {
             if scenery.is_floor {
                 self.solid_floor = true;
             } else {
-                self.items.push(Item::new(&scenery.prop, &scenery.pose, false));
+                // The shadow map is fitted to what casts, which a patch of endless ground must not.
+                let is_set = bake.sets.iter().any(|set| set.source.name == scenery.name);
+                self.items
+                    .push(Item { outline: outline(&scenery.name), ..Item::new(&scenery.prop, &scenery.pose, is_set) });
             }
         }
         for object in &bake.objects {

@@ -67,6 +67,14 @@ impl Shot {
                             sort(keys, |key| key.frame);
                         }
                     }
+                    Segment::Orbit(orbit) => {
+                        for keyable in [&mut orbit.angle, &mut orbit.height, &mut orbit.distance] {
+                            if let Keyable::Keyed(keys) = keyable {
+                                sort(keys, |key| key.frame);
+                            }
+                        }
+                    }
+                    _ => {}
                 }
             }
             match &mut object.orient {

@@ -5,19 +5,23 @@
 pub(crate) mod check;
 mod explain;
 mod file;
+mod generators;
 mod keys;
 mod layout;
 mod object;
 mod orient;
 mod path;
 mod rate;
+mod set;
 mod validate;
 
+pub(crate) use generators::*;
 pub(crate) use keys::*;
 pub(crate) use object::*;
 pub(crate) use orient::*;
 pub(crate) use path::*;
 pub(crate) use rate::FrameRate;
+pub(crate) use set::*;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -46,6 +50,9 @@ pub struct Shot {
     /// In metres per second squared, along -Y.
     #[serde(default = "standard_gravity", skip_serializing_if = "is_standard_gravity")]
     pub(crate) gravity: f64,
+    /// Scenery, which objects may name as their ground.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) sets: Vec<Set>,
     /// The things that move.
     #[serde(default)]
     pub(crate) objects: Vec<Object>,
@@ -60,6 +67,7 @@ impl Default for Shot {
             fps: FrameRate::FILM,
             frames: [0.0, 120.0],
             gravity: STANDARD_GRAVITY,
+            sets: Vec::new(),
             objects: Vec::new(),
         }
     }

@@ -104,6 +104,7 @@ fn default_length() -> f64 {
 pub(crate) enum Ground {
     Named(NamedGround),
     Plane(GroundPlane),
+    Set(GroundSet),
 }
 
 impl Ground {
@@ -126,6 +127,14 @@ pub(crate) struct GroundPlane {
     pub point: [f64; 3],
     /// Points out of the ground. Its length does not matter.
     pub normal: [f64; 3],
+}
+
+/// The meshes of a set.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct GroundSet {
+    /// The set's name.
+    pub set: String,
 }
 
 /// An sRGB colour, as "#rrggbb".

@@ -88,6 +88,16 @@ pub(crate) enum Target {
     Object(String),
 }
 
+impl Target {
+    /// The object's name, if it is one.
+    pub fn name(&self) -> Option<&str> {
+        match self {
+            Self::Point(_) => None,
+            Self::Object(name) => Some(name),
+        }
+    }
+}
+
 /// Rotations keyed by hand.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

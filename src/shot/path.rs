@@ -1,6 +1,6 @@
 //! The segments of a path.
 
-use super::{PositionKey, SpinKey, ValueKey, is_default};
+use super::{BallisticSegment, FollowSegment, OrbitSegment, PositionKey, SpinKey, ValueKey, is_default};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -10,18 +10,39 @@ use serde::{Deserialize, Serialize};
 pub(crate) enum Segment {
     Keys(KeysSegment),
     Spline(SplineSegment),
+    Ballistic(BallisticSegment),
+    Follow(FollowSegment),
+    Orbit(OrbitSegment),
 }
 
 impl Segment {
-    /// The frame on which it takes over, and the one after which it holds.
-    pub fn frames(&self) -> [f64; 2] {
+    /// The frame on which it takes over. `None` means where the one before ends.
+    pub fn first_frame(&self) -> Option<f64> {
         match self {
-            Self::Keys(segment) => {
-                let frames = || segment.keys.iter().map(|key| key.frame);
-                [frames().reduce(f64::min), frames().reduce(f64::max)].map(Option::unwrap_or_default)
-            }
-            Self::Spline(segment) => segment.frames,
+            Self::Keys(segment) => Some(segment.frames()[0]),
+            Self::Spline(segment) => Some(segment.frames[0]),
+            Self::Ballistic(segment) => segment.frame,
+            Self::Follow(segment) => segment.frame,
+            Self::Orbit(segment) => segment.frame,
         }
+    }
+
+    /// The name of the object whose motion it needs.
+    pub fn target(&self) -> Option<&str> {
+        match self {
+            Self::Ballistic(segment) => segment.to.as_ref()?.name(),
+            Self::Follow(segment) => Some(&segment.target),
+            Self::Orbit(segment) => segment.target.name(),
+            _ => None,
+        }
+    }
+}
+
+impl KeysSegment {
+    /// The frames of its first and its last key.
+    pub fn frames(&self) -> [f64; 2] {
+        let frames = || self.keys.iter().map(|key| key.frame);
+        [frames().reduce(f64::min), frames().reduce(f64::max)].map(Option::unwrap_or_default)
     }
 }
 

@@ -5,8 +5,8 @@ use super::check::{
     within,
 };
 use super::{
-    Body, Ground, Keyable, KeysSegment, Object, Orient, PositionKey, Segment, Shot, SpinKey, SplineSegment, Target,
-    Timing, ValueKey,
+    Body, Ground, GroundSet, Keyable, KeysSegment, Object, Orient, PositionKey, Segment, Shot, SpinKey, SplineSegment,
+    Target, Timing, ValueKey,
 };
 use crate::error::{Error, Locate, Result, suggest};
 use std::collections::HashSet;
@@ -34,7 +34,14 @@ impl Shot {
         }
         let mut taken = HashSet::new();
         let mut names = self.objects.iter().map(|object| object.name.as_str()).enumerate();
-        names.try_for_each(|(index, name)| new_name(name, &mut taken).at("name").at(index).at("objects"))
+        names.try_for_each(|(index, name)| new_name(name, &mut taken).at("name").at(index).at("objects"))?;
+        let mut sets = self.sets.iter().enumerate();
+        sets.try_for_each(|(index, set)| {
+            let checked = new_name(&set.name, &mut taken)
+                .at("name")
+                .and_then(|()| set.validate().map_err(|error| error.of(&set.name)));
+            checked.at(index).at("sets")
+        })
     }
 
     pub(crate) fn validate_object(&self, index: usize) -> Result<()> {
@@ -49,8 +56,8 @@ impl Shot {
     fn object(&self, object: &Object) -> Result<()> {
         body(&object.body).at("body")?;
         match &object.ground[..] {
-            [one] => ground(one),
-            many => each(many, ground),
+            [one] => self.ground(one),
+            many => each(many, |ground| self.ground(ground)),
         }
         .at("ground")?;
         if object.stick && object.ground.is_empty() {
@@ -58,8 +65,49 @@ impl Shot {
                 .with_remedy("Add \"ground\": \"floor\"")
                 .at("stick"));
         }
-        not_empty(&object.path, "a segment").and_then(|()| each(&object.path, segment)).at("path")?;
+        not_empty(&object.path, "a segment")
+            .and_then(|()| each(&object.path, |segment| self.segment(object, segment)))
+            .at("path")?;
         object.orient.as_ref().map_or(Ok(()), |orient| self.orient(object, orient)).at("orient")
+    }
+
+    fn ground(&self, ground: &Ground) -> Result<()> {
+        let sets = || self.sets.iter().map(|set| set.name.as_str());
+        match ground {
+            Ground::Plane(plane) => {
+                numbers(&plane.point).at("point")?;
+                direction(&plane.normal, "A level ground's normal is [0, 1, 0]").at("normal")
+            }
+            Ground::Set(GroundSet { set }) if !sets().any(|name| name == set) => {
+                Err(Error::new(format!("no set is named \"{set}\"")).with_remedy(suggest(set, sets())).at("set"))
+            }
+            Ground::Named(_) | Ground::Set(_) => Ok(()),
+        }
+    }
+
+    fn segment(&self, owner: &Object, segment: &Segment) -> Result<()> {
+        match segment {
+            Segment::Keys(segment) => return keys_segment(segment),
+            Segment::Spline(segment) => return spline_segment(segment),
+            Segment::Ballistic(throw) => {
+                throw.validate()?;
+                throw.to.as_ref().map_or(Ok(()), |to| self.target(owner, to)).at("to")?;
+            }
+            Segment::Follow(follow) => {
+                self.other_object(owner, &follow.target).at("target")?;
+                numbers(&follow.offset).at("offset")?;
+                if follow.lag != 0.0 {
+                    within(follow.lag, 0.001..=1e4).at("lag")?;
+                }
+            }
+            Segment::Orbit(orbit) => {
+                self.target(owner, &orbit.target).at("target")?;
+                keyable(&orbit.angle, |angle| within(angle, -1e7..=1e7)).at("angle")?;
+                keyable(&orbit.height, number).at("height")?;
+                keyable(&orbit.distance, number).at("distance")?;
+            }
+        }
+        segment.first_frame().map_or(Ok(()), number).at("frame")
     }
 
     fn orient(&self, object: &Object, orient: &Orient) -> Result<()> {
@@ -124,22 +172,11 @@ fn range([first, last]: [f64; 2]) -> Result<()> {
 
 fn body(body: &Body) -> Result<()> {
     match body {
-        Body::Ball { radius: Keyable::Fixed(radius) } => within(*radius, SIZES).at("radius"),
-        Body::Ball { radius: Keyable::Keyed(radius) } => value_keys(radius, |value| within(value, SIZES)).at("radius"),
+        Body::Ball { radius } => keyable(radius, |value| within(value, SIZES)).at("radius"),
         Body::Camera { fov, aspect } => {
             within(*fov, 0.01..=179.0).at("fov").and(within(*aspect, 0.01..=100.0).at("aspect"))
         }
         Body::Plane { length } => within(*length, SIZES).at("length"),
-    }
-}
-
-fn ground(ground: &Ground) -> Result<()> {
-    match ground {
-        Ground::Named(_) => Ok(()),
-        Ground::Plane(plane) => {
-            numbers(&plane.point).at("point")?;
-            direction(&plane.normal, "A level ground's normal is [0, 1, 0]").at("normal")
-        }
     }
 }
 
@@ -158,19 +195,19 @@ fn value_keys(list: &[ValueKey], check: impl Fn(f64) -> Result<()>) -> Result<()
     keys(list, |key| key.frame, key)
 }
 
+fn keyable(keyable: &Keyable, check: impl Fn(f64) -> Result<()>) -> Result<()> {
+    match keyable {
+        Keyable::Fixed(value) => check(*value),
+        Keyable::Keyed(keys) => value_keys(keys, check),
+    }
+}
+
 fn spin_keys(list: &[SpinKey]) -> Result<()> {
     keys(list, |key| key.frame, |key| numbers(&key.value).at("value")).at("spin")
 }
 
-fn segment(segment: &Segment) -> Result<()> {
-    match segment {
-        Segment::Keys(segment) => keys_segment(segment),
-        Segment::Spline(segment) => spline_segment(segment),
-    }
-}
-
 fn keys_segment(segment: &KeysSegment) -> Result<()> {
-    let first_frame = segment.keys.iter().map(|key| key.frame).fold(f64::INFINITY, f64::min);
+    let [first_frame, _] = segment.frames();
     let key = |key: &PositionKey| {
         number(key.frame).at("frame")?;
         if key.position.is_none() && key.frame > first_frame {

@@ -10,9 +10,17 @@ pub(crate) enum Channel {
     Position(usize),
     Timing(usize),
     Spin(usize),
+    Orbit(usize, OrbitValue),
     Radius,
     Pose,
     Rotation,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum OrbitValue {
+    Angle,
+    Height,
+    Distance,
 }
 
 /// Finds a channel's keys through either kind of borrow.
@@ -31,6 +39,15 @@ macro_rules! keys_of {
                     _ => None,
                 }
             }
+            (Channel::Orbit(index, value), ..) => {
+                let Segment::Orbit(orbit) = $object.path.$get(index)? else { return None };
+                let keyable = match value {
+                    OrbitValue::Angle => $($borrow)+ orbit.angle,
+                    OrbitValue::Height => $($borrow)+ orbit.height,
+                    OrbitValue::Distance => $($borrow)+ orbit.distance,
+                };
+                if let Keyable::Keyed(keys) = keyable { Some(keys) } else { None }
+            }
             (Channel::Radius, Body::Ball { radius: Keyable::Keyed(keys) }, _) => Some(keys),
             (Channel::Pose, _, Some(Orient::Roll(roll))) => Some($($borrow)+ roll.pose),
             (Channel::Rotation, _, Some(Orient::Keys(rotation))) => Some($($borrow)+ rotation.keys),
@@ -43,7 +60,11 @@ impl Channel {
     /// The channels of an object that have keys.
     pub fn all_of(object: &Object) -> impl Iterator<Item = Self> {
         (0..object.path.len())
-            .flat_map(|segment| [Self::Position(segment), Self::Timing(segment), Self::Spin(segment)])
+            .flat_map(|segment| {
+                let orbit = [OrbitValue::Angle, OrbitValue::Height, OrbitValue::Distance]
+                    .map(|value| Self::Orbit(segment, value));
+                [Self::Position(segment), Self::Timing(segment), Self::Spin(segment)].into_iter().chain(orbit)
+            })
             .chain([Self::Radius, Self::Pose, Self::Rotation])
             .filter(|channel| channel.keys(object).is_some_and(|keys| keys.count() > 0))
     }
@@ -53,6 +74,9 @@ impl Channel {
             Self::Position(_) => "Position",
             Self::Timing(_) => "Timing",
             Self::Spin(_) => "Spin",
+            Self::Orbit(_, OrbitValue::Angle) => "Angle",
+            Self::Orbit(_, OrbitValue::Height) => "Height",
+            Self::Orbit(_, OrbitValue::Distance) => "Distance",
             Self::Radius => "Radius",
             Self::Pose => "Pose",
             Self::Rotation => "Rotation",
@@ -61,6 +85,20 @@ impl Channel {
 
     pub fn frames(self, object: &Object) -> Vec<f64> {
         self.keys(object).map(KeyList::frames).unwrap_or_default()
+    }
+
+    /// The number behind it, if it is one that can be either fixed or keyed.
+    pub(super) fn keyable_mut(self, object: &mut Object) -> Option<&mut Keyable> {
+        match (self, &mut object.body) {
+            (Self::Radius, Body::Ball { radius, .. }) => Some(radius),
+            (Self::Orbit(index, value), _) => match (object.path.get_mut(index)?, value) {
+                (Segment::Orbit(orbit), OrbitValue::Angle) => Some(&mut orbit.angle),
+                (Segment::Orbit(orbit), OrbitValue::Height) => Some(&mut orbit.height),
+                (Segment::Orbit(orbit), OrbitValue::Distance) => Some(&mut orbit.distance),
+                _ => None,
+            },
+            _ => None,
+        }
     }
 
     fn keys(self, object: &Object) -> Option<&dyn KeyList> {

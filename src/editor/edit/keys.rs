@@ -51,11 +51,11 @@ pub(crate) fn delete(object: &mut Object, channel: Channel, frames: &[f64]) {
                     spline.timing = Timing::default();
                 }
             }
-            Channel::Radius => {
-                if let Body::Ball { radius } = &mut object.body
-                    && let Keyable::Keyed(keys) = radius
+            Channel::Radius | Channel::Orbit(..) => {
+                if let Some(keyable) = channel.keyable_mut(object)
+                    && let Keyable::Keyed(keys) = keyable
                 {
-                    *radius = Keyable::Fixed(keys.first().map_or(Body::DEFAULT_RADIUS, |key| key.value));
+                    *keyable = Keyable::Fixed(keys.first().map_or(Body::DEFAULT_RADIUS, |key| key.value));
                 }
             }
             Channel::Rotation => object.orient = None,
@@ -67,7 +67,15 @@ pub(crate) fn delete(object: &mut Object, channel: Channel, frames: &[f64]) {
     }
 }
 
-/// Keys an object where it is on `frame`: its position or, on a spline, how far along it has come.
+/// Whether [`set`] has anything to key on `frame`.
+pub(crate) fn can_set(object: &Object, frame: f64) -> bool {
+    matches!(
+        object.path.get(segment_at(object, frame)),
+        Some(Segment::Keys(_) | Segment::Spline(_) | Segment::Orbit(_))
+    )
+}
+
+/// Keys an object where it is on `frame`: its position, how far along a spline it has come, or its orbit.
 pub(crate) fn set(object: &mut Object, fps: FrameRate, frame: f64, position: DVec3) {
     let segment = segment_at(object, frame);
     match object.path.get_mut(segment) {
@@ -78,7 +86,15 @@ pub(crate) fn set(object: &mut Object, fps: FrameRate, frame: f64, position: DVe
             set_value(&mut keys, frame, share);
             spline.timing = Timing::Keyed(keys);
         }
-        None => {}
+        Some(Segment::Orbit(orbit)) => {
+            for keyable in [&mut orbit.angle, &mut orbit.height, &mut orbit.distance] {
+                let value = tidy(bake::value_at(keyable, fps, frame));
+                let mut keys = if let Keyable::Keyed(keys) = keyable { std::mem::take(keys) } else { Vec::new() };
+                set_value(&mut keys, frame, value);
+                *keyable = Keyable::Keyed(keys);
+            }
+        }
+        _ => {}
     }
 }
 

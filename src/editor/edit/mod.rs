@@ -1,22 +1,29 @@
 //! The changes that the editor makes to a shot, as plain functions.
 
 mod channel;
+pub(crate) mod generators;
 pub(crate) mod keys;
 pub(crate) mod objects;
 pub(crate) mod place;
 pub(crate) mod points;
+pub(crate) mod sets;
 pub(crate) mod templates;
 
-pub(crate) use channel::{Channel, Keyed, insert_key};
+pub(crate) use channel::{Channel, Keyed, OrbitValue, insert_key};
 
-use crate::shot::{Object, Shot};
+use crate::shot::{Object, Segment, Set, Shot};
 
 pub(crate) trait ShotExt {
     fn find(&self, name: &str) -> Option<&Object>;
     fn find_mut(&mut self, name: &str) -> Option<&mut Object>;
+    fn find_set(&self, name: &str) -> Option<&Set>;
 }
 
 impl ShotExt for Shot {
+    fn find_set(&self, name: &str) -> Option<&Set> {
+        self.sets.iter().find(|set| set.name == name)
+    }
+
     fn find(&self, name: &str) -> Option<&Object> {
         self.objects.iter().find(|object| object.name == name)
     }
@@ -28,7 +35,19 @@ impl ShotExt for Shot {
 
 /// The index of the segment that moves an object on `frame`.
 pub(crate) fn segment_at(object: &Object, frame: f64) -> usize {
-    object.path.iter().rposition(|segment| segment.frames()[0] <= frame).unwrap_or(0)
+    (0..object.path.len()).rfind(|index| frames_of(object, *index)[0] <= frame).unwrap_or(0)
+}
+
+/// The frames of a segment, as far as the shot itself says. Only a bake knows where a generator ends.
+pub(crate) fn frames_of(object: &Object, index: usize) -> [f64; 2] {
+    match &object.path[index] {
+        Segment::Keys(segment) => segment.frames(),
+        Segment::Spline(segment) => segment.frames,
+        generator => {
+            let after_previous = || index.checked_sub(1).map_or(f64::MIN, |previous| frames_of(object, previous)[1]);
+            [generator.first_frame().unwrap_or_else(after_previous); 2]
+        }
+    }
 }
 
 /// Rounds to some decimal places, so that saved shots stay readable.

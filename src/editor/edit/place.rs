@@ -1,9 +1,9 @@
 //! Where objects, keys and spline points are, and moving them.
 
-use super::{Channel, insert_key, round_to, segment_at, tidy};
+use super::{Channel, frames_of, generators, insert_key, round_to, segment_at, tidy};
 use crate::bake::{self, BakedObject};
 use crate::editor::selection::Part;
-use crate::shot::{FrameRate, KeysSegment, Object, PositionKey, Segment};
+use crate::shot::{FrameRate, KeysSegment, Object, PositionKey, Segment, Shot};
 use glam::DVec3;
 
 /// An object with what is known of its motion.
@@ -21,6 +21,7 @@ impl Locator<'_> {
             Part::Whole => Some(self.position(frame)),
             Part::Key { channel: Channel::Position(segment), frame } => Some(self.on_segment(segment, frame)),
             Part::Key { .. } => None,
+            Part::Aim { segment, aim } => self.aim(segment, aim),
             Part::Point { segment, index } => match self.object.path.get(segment)? {
                 Segment::Spline(spline) => spline.points.get(index).copied().map(DVec3::from),
                 _ => None,
@@ -28,8 +29,35 @@ impl Locator<'_> {
         }
     }
 
+    /// When a segment starts and ends. A generator that outlasts the shot ends with it.
+    pub fn span(&self, index: usize, shot: &Shot) -> [f64; 2] {
+        let [first, last] = frames_of(self.object, index);
+        if !generators::is_generator(&self.object.path[index]) {
+            return [first, last];
+        }
+        let baked = self
+            .baked
+            .and_then(|baked| baked.motion.spans.get(index))
+            .map(|span| span.map(|time| tidy(self.fps.frame(time))));
+        let [start, end] = baked.unwrap_or([first.max(shot.frames[0]), shot.frames[1]]);
+        let start = self.object.path[index].first_frame().unwrap_or(start);
+        [start, end.min(shot.frames[1]).max(start)]
+    }
+
     pub fn position(&self, frame: f64) -> DVec3 {
         self.on_segment(segment_at(self.object, frame), frame)
+    }
+
+    /// Whether dragging the object itself on `frame` would move it.
+    pub fn is_movable(&self, frame: f64) -> bool {
+        self.object.path.get(segment_at(self.object, frame)).is_some_and(generators::is_movable)
+    }
+
+    /// Whether the ground sets the height of a part on `frame`. It has no hold on a generator.
+    pub fn is_grounded(&self, part: Part, frame: f64) -> bool {
+        let is_generated =
+            || self.object.path.get(segment_at(self.object, frame)).is_some_and(generators::is_generator);
+        self.is_stuck() && (matches!(part, Part::Key { .. }) || part == Part::Whole && !is_generated())
     }
 
     /// Whether the ground sets the object's height, whatever its keys say.
@@ -38,7 +66,7 @@ impl Locator<'_> {
     }
 
     /// What a key says is taken from the shot, so that it never lags behind a drag.
-    fn on_segment(&self, segment: usize, frame: f64) -> DVec3 {
+    pub(super) fn on_segment(&self, segment: usize, frame: f64) -> DVec3 {
         let segment = self.object.path.get(segment);
         let mut keyed = match segment {
             Some(Segment::Keys(segment)) => key_on(segment, frame).and_then(|index| segment.keys[index].position),
@@ -67,7 +95,7 @@ pub(crate) fn shift(object: &mut Object, part: Part, frame: f64, from: DVec3, by
     let (segment, frame) = match part {
         Part::Whole => (segment_at(object, frame), frame),
         Part::Key { channel: Channel::Position(segment), frame } => (segment, frame),
-        Part::Point { segment, .. } => (segment, frame),
+        Part::Point { segment, .. } | Part::Aim { segment, .. } => (segment, frame),
         Part::Key { .. } => return,
     };
     match object.path.get_mut(segment) {
@@ -78,6 +106,10 @@ pub(crate) fn shift(object: &mut Object, part: Part, frame: f64, from: DVec3, by
                 *point = [0, 1, 2].map(|axis| shifted(point[axis], by[axis]));
             }
         }
+        Some(generator) => match part {
+            Part::Aim { aim, .. } => generators::shift_aim(generator, aim, from, by),
+            _ => generators::shift(generator, by),
+        },
         None => {}
     }
 }
@@ -104,13 +136,14 @@ pub(super) fn key(segment: &mut KeysSegment, frame: f64, from: DVec3, by: DVec3)
     }
 }
 
-/// The position keys and spline points of an object, in order.
+/// The position keys, spline points and handles of an object, in order.
 pub(crate) fn path_parts(object: &Object) -> Vec<Part> {
     let parts_of = |(segment, kind): (usize, &Segment)| -> Vec<Part> {
         let channel = Channel::Position(segment);
         match kind {
             Segment::Spline(spline) => (0..spline.points.len()).map(|index| Part::Point { segment, index }).collect(),
-            _ => channel.frames(object).into_iter().map(|frame| Part::Key { channel, frame }).collect(),
+            Segment::Keys(_) => channel.frames(object).into_iter().map(|frame| Part::Key { channel, frame }).collect(),
+            generator => generators::aims(generator).into_iter().map(|aim| Part::Aim { segment, aim }).collect(),
         }
     };
     object.path.iter().enumerate().flat_map(parts_of).collect()

@@ -2,10 +2,10 @@
 
 use super::objects::free_name;
 use super::place::Locator;
-use super::round_to;
+use super::{generators, round_to, sets, tidy};
 use crate::shot::{
-    Body, Color, Ground, Keyable, KeysSegment, LookAlong, LookAt, Object, Orient, PositionKey, Segment, Shot,
-    SplineSegment, Target,
+    BallisticSegment, Body, Color, FollowSegment, Ground, Keyable, KeysSegment, LookAlong, LookAt, Object, Orient,
+    PositionKey, Segment, Shot, SplineSegment, Target,
 };
 use glam::{DVec3, dvec3};
 
@@ -48,15 +48,21 @@ impl BodyKind {
 pub(crate) enum SegmentKind {
     Keys,
     Spline,
+    Throw,
+    Follow,
+    Orbit,
 }
 
 impl SegmentKind {
-    pub const ALL: [Self; 2] = [Self::Keys, Self::Spline];
+    pub const ALL: [Self; 5] = [Self::Keys, Self::Spline, Self::Throw, Self::Orbit, Self::Follow];
 
     pub fn of(segment: &Segment) -> Self {
         match segment {
             Segment::Keys(_) => Self::Keys,
             Segment::Spline(_) => Self::Spline,
+            Segment::Ballistic(_) => Self::Throw,
+            Segment::Follow(_) => Self::Follow,
+            Segment::Orbit(_) => Self::Orbit,
         }
     }
 
@@ -64,13 +70,22 @@ impl SegmentKind {
         match self {
             Self::Keys => "Keys",
             Self::Spline => "Spline",
+            Self::Throw => "Throw",
+            Self::Follow => "Follow",
+            Self::Orbit => "Orbit",
         }
     }
 
     /// A segment of this kind that goes roughly where an object's segment `index` does.
-    pub fn retrace(self, locator: &Locator, index: usize) -> Segment {
+    pub fn retrace(self, locator: &Locator, index: usize, shot: &Shot, leader: Option<&Locator>) -> Segment {
         const SPANS: u32 = 4;
-        let [first, last] = locator.object.path[index].frames();
+        let [first, last] = locator.span(index, shot);
+        if let Some(keys) = locator
+            .as_keys(index, shot.frames[1])
+            .filter(|_| self == Self::Keys && generators::is_generator(&locator.object.path[index]))
+        {
+            return keys;
+        }
         let last = last.max(first + SPANS as f64);
         let frames: Vec<f64> =
             (0..=SPANS)
@@ -84,29 +99,55 @@ impl SegmentKind {
         }
         places.dedup();
         match places[..] {
-            [still] => self.segment([first, last], still, DVec3::X),
-            _ => spline([first, last], &places, false),
+            [_, _, ..] if self == Self::Spline => spline([first, last], &places, false),
+            _ => self.segment([first, last], places[0], places[places.len() - 1] - places[0], index == 0, leader),
         }
     }
 
     /// A segment over `frames` that sets out from `from`, the way that `velocity` points.
-    pub fn segment(self, frames: [f64; 2], from: DVec3, velocity: DVec3) -> Segment {
+    /// A rig is tied to `leader`.
+    pub fn segment(
+        self,
+        frames: [f64; 2],
+        from: DVec3,
+        velocity: DVec3,
+        is_first: bool,
+        leader: Option<&Locator>,
+    ) -> Segment {
+        let leader = leader.map(|leader| (leader.object.name.clone(), from - leader.position(frames[0])));
         let ahead = velocity.with_y(0.0).normalize_or(DVec3::X);
         let aside = DVec3::Y.cross(ahead);
-        match self {
-            Self::Keys => keys(&frames, &[from, rounded(from + 3.0 * ahead)]),
-            Self::Spline => {
+        match (self, leader) {
+            (Self::Spline, _) => {
                 spline(frames, &[from, rounded(from + 2.0 * ahead), rounded(from + 3.5 * ahead + 1.5 * aside)], false)
             }
+            (Self::Throw, _) => Segment::Ballistic(BallisticSegment {
+                from: is_first.then_some(from.into()),
+                ..generators::lob(frames[0], from, ahead)
+            }),
+            (Self::Follow, Some((target, offset))) => Segment::Follow(FollowSegment {
+                frame: Some(frames[0]),
+                target,
+                offset: offset.to_array().map(tidy),
+                ..FollowSegment::default()
+            }),
+            (Self::Orbit, Some((target, offset))) if offset.with_y(0.0).length() > 0.01 => {
+                generators::orbit(frames, Target::Object(target), offset)
+            }
+            (Self::Orbit, _) => {
+                let centre = rounded(from + 2.0 * aside);
+                generators::orbit(frames, Target::Point(centre.into()), from - centre)
+            }
+            (Self::Keys | Self::Follow, _) => keys(&frames, &[from, rounded(from + 3.0 * ahead)]),
         }
     }
 }
 
-fn rounded(point: DVec3) -> DVec3 {
+pub(crate) fn rounded(point: DVec3) -> DVec3 {
     point.map(|value| round_to(value, 3))
 }
 
-fn keys(frames: &[f64], places: &[DVec3]) -> Segment {
+pub(super) fn keys(frames: &[f64], places: &[DVec3]) -> Segment {
     let key = |(&frame, place): (&f64, &DVec3)| PositionKey {
         frame,
         position: Some(place.to_array().map(Some)),
@@ -138,7 +179,9 @@ pub(crate) fn object(shot: &Shot, kind: BodyKind, subject: Option<&Object>) -> O
     match kind {
         BodyKind::Ball => {
             let ends = [-3.0, 3.0].map(|x| dvec3(x, Body::DEFAULT_RADIUS, 0.0 - 1.5 * others));
-            Object { ground: vec![Ground::FLOOR], stick: true, ..plain(keys(&frames, &ends)) }
+            let ground =
+                [Ground::FLOOR].into_iter().chain(shot.sets.iter().map(|set| sets::as_ground(&set.name))).collect();
+            Object { ground, stick: true, ..plain(keys(&frames, &ends)) }
         }
         BodyKind::Camera => {
             let arc = [dvec3(-5.5, 1.5, 3.0), dvec3(-2.5, 2.0, 4.5), dvec3(1.5, 2.0, 4.5), dvec3(5.5, 1.5, 2.5)];

@@ -4,7 +4,7 @@ use super::{Subject, key_list};
 use crate::editor::edit::templates::BodyKind;
 use crate::editor::edit::{Channel, keys, round_to};
 use crate::editor::widgets::{Form, Quantity};
-use crate::shot::{Body, Keyable, Object, Orient, Segment};
+use crate::shot::{Body, Object, Orient, Segment};
 
 /// The longer side of the film that focal lengths refer to, in millimetres.
 const FILM_SIZE: f64 = 36.0;
@@ -21,7 +21,7 @@ pub(super) fn show(form: &mut Form, subject: &mut Subject, object: &mut Object) 
     }
     let mut unkeyed = None;
     match &mut object.body {
-        Body::Ball { radius } => unkeyed = ball(form, subject, radius),
+        Body::Ball { radius } => unkeyed = key_list::keyable(form, subject, Channel::Radius, radius, Quantity::SIZE),
         Body::Camera { fov, aspect } => lens(form, fov, aspect),
         Body::Plane { length } => _ = form.number("Length", length, Quantity::SIZE),
     }
@@ -36,22 +36,8 @@ fn change_kind(object: &mut Object, kind: BodyKind) {
         match segment {
             Segment::Keys(segment) => segment.spin.clear(),
             Segment::Spline(segment) => segment.spin.clear(),
-        }
-    }
-}
-
-/// Gives the frame of a key to delete.
-fn ball(form: &mut Form, subject: &mut Subject, radius: &mut Keyable) -> Option<f64> {
-    match radius {
-        Keyable::Keyed(keys) => key_list::curve(form, subject, Channel::Radius, "Radius", keys, Quantity::SIZE),
-        Keyable::Fixed(value) => {
-            form.number("Radius", value, Quantity::SIZE);
-            let mut keys = Vec::new();
-            if key_list::diamond(form, subject, Channel::Radius, &keys).is_some() {
-                keys::set_value(&mut keys, subject.view.frame, *value);
-                *radius = Keyable::Keyed(keys);
-            }
-            None
+            Segment::Ballistic(throw) => throw.spin = None,
+            _ => {}
         }
     }
 }

@@ -1,11 +1,12 @@
 //! The surfaces that an object rolls on.
 
+use crate::editor::edit::sets::as_ground;
 use crate::editor::widgets::{Form, Icon, Quantity};
-use crate::shot::{Ground, GroundPlane, Object};
+use crate::shot::{Ground, GroundPlane, Object, Set};
 
 const SLOPE: GroundPlane = GroundPlane { point: [0.0; 3], normal: [0.25, 1.0, 0.0] };
 
-pub(super) fn show(form: &mut Form, object: &mut Object) {
+pub(super) fn show(form: &mut Form, object: &mut Object, sets: &[Set]) {
     if !form.section("Ground") {
         return;
     }
@@ -14,6 +15,13 @@ pub(super) fn show(form: &mut Form, object: &mut Object) {
     if form.switch("Floor", &mut has_floor, "The plane y = 0") {
         grounds.retain(|ground| *ground != Ground::FLOOR);
         grounds.splice(..0, has_floor.then_some(Ground::FLOOR));
+    }
+    for set in sets {
+        let mut is_ground = grounds.contains(&as_ground(&set.name));
+        if form.group("Ground", 0, |form| form.switch(&set.name, &mut is_ground, "Roll and bounce on it")) {
+            grounds.retain(|ground| *ground != as_ground(&set.name));
+            grounds.extend(is_ground.then(|| as_ground(&set.name)));
+        }
     }
     let mut number = 0;
     grounds.retain_mut(|ground| {

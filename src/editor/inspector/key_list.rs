@@ -4,7 +4,7 @@ use super::Subject;
 use crate::editor::edit::{Channel, Keyed, keys};
 use crate::editor::selection::Part;
 use crate::editor::widgets::{Form, Icon, KeyState, Quantity};
-use crate::shot::{Interpolation, ValueKey};
+use crate::shot::{Interpolation, Keyable, ValueKey};
 
 pub(super) const INTERPOLATIONS: [(Interpolation, &str, &str); 3] = [
     (Interpolation::Smooth, "Smooth", "A curve to the next key"),
@@ -88,6 +88,28 @@ pub(super) fn curve(
         form.optional_number("Slope out", &mut key.slope_out, 0.0, slope);
     });
     deleted.or((toggle == Some(Toggle::Delete)).then_some(frame))
+}
+
+/// A number that is fixed until its diamond is clicked. Gives the frame of a key to delete.
+pub(super) fn keyable(
+    form: &mut Form,
+    subject: &mut Subject,
+    channel: Channel,
+    keyable: &mut Keyable,
+    quantity: Quantity,
+) -> Option<f64> {
+    match keyable {
+        Keyable::Keyed(keys) => curve(form, subject, channel, channel.label(), keys, quantity),
+        Keyable::Fixed(value) => {
+            form.number(channel.label(), value, quantity);
+            let mut keys = Vec::new();
+            if diamond(form, subject, channel, &keys).is_some() {
+                keys::set_value(&mut keys, subject.view.frame, *value);
+                *keyable = Keyable::Keyed(keys);
+            }
+            None
+        }
+    }
 }
 
 /// A list of keys that have no value between them to show. `new` makes one for the playhead.

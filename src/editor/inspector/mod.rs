@@ -8,11 +8,15 @@ mod key_list;
 mod keys_segment;
 mod orient;
 mod path;
+mod rig_segment;
+mod set;
 mod shot;
 mod spline_segment;
+mod throw_segment;
 
 use super::edit::ShotExt;
 use super::edit::place::Locator;
+use super::edit::sets::SetKind;
 use super::edit::templates::BodyKind;
 use super::requests::{Request, Requests, View};
 use super::selection::{Item, Part, Selection};
@@ -38,6 +42,13 @@ pub(crate) fn show(ui: &mut Ui, view: &View, requests: &mut Requests) {
         requests.hint(&[("Drag a number", "Change it"), ("Shift", "Slowly"), ("Click", "Type"), ("Esc", "Cancel")]);
     }
     let header = panel_header(ui);
+    if let Some(set) = view.selection.active().and_then(|item| view.shot.find_set(&item.object)) {
+        ScrollArea::vertical()
+            .id_salt("set")
+            .auto_shrink(false)
+            .show(ui, |ui| set::show(&mut Form::new(ui), requests, set));
+        return title(ui, header, SetKind::of(set).into(), color::MUTED, &set.name);
+    }
     let active = view.active_object().map(|object| object.name.as_str());
     let index = view.shot.objects.iter().position(|object| Some(object.name.as_str()) == active);
     ScrollArea::vertical().id_salt(index).auto_shrink(false).show(ui, |ui| match index {
@@ -72,7 +83,7 @@ fn show_object(form: &mut Form, view: &View, requests: &mut Requests, index: usi
     form.gap();
     path::show(form, &mut subject, &mut draft);
     orient::show(form, &mut subject, &mut draft);
-    ground::show(form, &mut draft);
+    ground::show(form, &mut draft, &view.shot.sets);
 
     let select = subject.select.map(|part| Item::new(&original.name, part));
     let last_frame = subject.last_frame.unwrap_or(view.shot.frames[1]);

@@ -70,7 +70,7 @@ fn fresh_rules(subject: &Subject) -> Vec<Orient> {
     is_ball.then(|| Orient::Roll(Roll::default())).into_iter().chain(others).collect()
 }
 
-fn others<'a>(subject: &Subject<'a>) -> impl Iterator<Item = &'a str> + use<'a> {
+pub(super) fn others<'a>(subject: &Subject<'a>) -> impl Iterator<Item = &'a str> + use<'a> {
     let own = subject.locator.object.name.as_str();
     subject.view.shot.objects.iter().map(|object| object.name.as_str()).filter(move |name| *name != own)
 }
@@ -116,7 +116,7 @@ fn keyed(form: &mut Form, subject: &mut Subject, rule: &mut KeyedRotation) -> Op
 }
 
 /// A quaternion, shown as turns about Z, then X, then Y.
-fn angles(form: &mut Form, label: &str, rotation: &mut [f64; 4]) -> bool {
+pub(super) fn angles(form: &mut Form, label: &str, rotation: &mut [f64; 4]) -> bool {
     let unit = glam::DVec4::from(*rotation).normalize_or(glam::DVec4::W);
     let (y, x, z) = DQuat::from_vec4(unit).to_euler(EulerRot::YXZ);
     let mut degrees = [x, y, z].map(f64::to_degrees);

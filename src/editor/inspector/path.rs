@@ -1,27 +1,32 @@
 //! Where an object is, and the segments that take it there.
 
 use super::key_list::{self, INTERPOLATIONS, Toggle};
-use super::{Subject, keys_segment, spline_segment};
-use crate::editor::edit::templates::SegmentKind;
-use crate::editor::edit::{Channel, keys, place, segment_at};
+use super::{Subject, keys_segment, rig_segment, spline_segment, throw_segment};
+use crate::editor::edit::place::Locator;
+use crate::editor::edit::templates::{BodyKind, SegmentKind};
+use crate::editor::edit::{Channel, generators, keys, place, segment_at};
 use crate::editor::selection::Part;
 use crate::editor::widgets::{Form, Icon, Quantity};
-use crate::shot::{Object, Orient, Segment, SpinKey};
+use crate::shot::{KeysSegment, Object, Orient, Segment, SpinKey, SplineSegment};
 use glam::DVec3;
 
 /// The position at the playhead. Changing it does what the move gizmo would.
 pub(super) fn position(form: &mut Form, subject: &mut Subject, object: &mut Object) {
     let frame = subject.view.frame;
     let from = subject.locator.position(frame);
+    if !subject.locator.is_movable(frame) {
+        form.readout("Position", &format!("{:.3},  {:.3},  {:.3}", from.x, from.y, from.z));
+        return form.tip("On this frame, in metres. It is worked out from the path below");
+    }
     let mut shown = from.to_array().map(Some);
-    shown[1].take_if(|_| subject.locator.is_stuck());
+    shown[1].take_if(|_| subject.locator.is_grounded(Part::Whole, frame));
     if form.partial_vector("Position", &mut shown, Quantity::METRES, ["", "Ground", ""]) {
         let to = DVec3::from([0, 1, 2].map(|axis| shown[axis].unwrap_or(from[axis])));
         place::shift(object, Part::Whole, frame, from, to - from);
     }
     let segment = segment_at(object, frame);
     let Some(Segment::Keys(keyed)) = object.path.get(segment) else {
-        return form.tip("On this frame, in metres. Changing it moves the whole spline");
+        return form.tip("On this frame, in metres. Changing it moves the whole segment");
     };
     form.tip("On this frame, in metres. Changing it sets a key");
     match key_list::diamond(form, subject, Channel::Position(segment), &keyed.keys) {
@@ -36,7 +41,7 @@ pub(super) fn show(form: &mut Form, subject: &mut Subject, object: &mut Object) 
     let (mut deleted_keys, mut deleted_segment, mut replacement) = (Vec::new(), None, None);
     for (index, segment) in object.path.iter_mut().enumerate() {
         form.group("", index, |form| {
-            let mut kind = SegmentKind::of(segment);
+            let kind = SegmentKind::of(segment);
             let is_open = form.section(&if count == 1 { "Path".to_owned() } else { format!("Path {}", index + 1) });
             if count > 1 && form.gutter_button(Icon::Cross, &format!("Delete Path {}", index + 1)) {
                 deleted_segment = Some(index);
@@ -44,16 +49,25 @@ pub(super) fn show(form: &mut Form, subject: &mut Subject, object: &mut Object) 
             if !is_open {
                 return;
             }
-            if form.choice("Motion", &mut kind, &SegmentKind::ALL.map(|kind| (kind, kind.label(), ""))) {
-                replacement = Some((index, kind));
+            let kinds = kinds(subject);
+            if let Some(picked) =
+                form.dropdown("Motion", kind.label(), &kinds.iter().map(|kind| kind.label()).collect::<Vec<_>>())
+            {
+                replacement = Some((index, kinds[picked])).filter(|(_, new)| *new != kind);
             }
-            let (deleted, spin) = match segment {
-                Segment::Keys(segment) => (keys_segment::show(form, subject, index, segment), &mut segment.spin),
-                Segment::Spline(segment) => (spline_segment::show(form, subject, index, segment), &mut segment.spin),
-            };
+            let deleted = fields(form, subject, index, segment);
             deleted_keys.extend(deleted);
-            if rolls || !spin.is_empty() {
-                deleted_keys.extend(spin_keys(form, subject, index, spin));
+            match segment {
+                Segment::Keys(KeysSegment { spin, .. }) | Segment::Spline(SplineSegment { spin, .. })
+                    if rolls || !spin.is_empty() =>
+                {
+                    deleted_keys.extend(spin_keys(form, subject, index, spin));
+                }
+                Segment::Keys(_) | Segment::Spline(_) => {}
+                _ if subject.locator.baked.is_some() && form.button(Icon::KeyOutline, "Convert to Keys") => {
+                    replacement = Some((index, SegmentKind::Keys));
+                }
+                _ => {}
             }
             form.gap();
         });
@@ -62,13 +76,64 @@ pub(super) fn show(form: &mut Form, subject: &mut Subject, object: &mut Object) 
         keys::delete(object, channel, &[frame]);
     }
     if let Some((index, kind)) = replacement {
-        object.path[index] = kind.retrace(&subject.locator, index);
+        let segment = kind.retrace(&subject.locator, index, subject.view.shot, leader(subject).as_ref());
+        if kind == SegmentKind::Keys {
+            generators::replace(object, index, segment)
+        } else {
+            object.path[index] = segment
+        }
     }
     if let Some(index) = deleted_segment {
         object.path.remove(index);
         subject.select = Some(Part::Whole);
     }
     append(form, subject, object);
+}
+
+/// The rows that are a segment's own. Gives a key to delete.
+fn fields(form: &mut Form, subject: &mut Subject, index: usize, segment: &mut Segment) -> Option<(Channel, f64)> {
+    let start = |form: &mut Form, subject: &Subject, frame: &mut Option<f64>| {
+        let mut shown = subject.locator.span(index, subject.view.shot)[0];
+        if form.number("Starts on", &mut shown, Quantity::FRAME) {
+            *frame = Some(shown);
+        }
+    };
+    match segment {
+        Segment::Keys(segment) => return keys_segment::show(form, subject, index, segment),
+        Segment::Spline(segment) => return spline_segment::show(form, subject, index, segment),
+        Segment::Ballistic(throw) => {
+            start(form, subject, &mut throw.frame);
+            throw_segment::show(form, subject, index, throw);
+        }
+        Segment::Follow(follow) => {
+            start(form, subject, &mut follow.frame);
+            rig_segment::follow(form, subject, follow);
+        }
+        Segment::Orbit(orbit) => {
+            start(form, subject, &mut orbit.frame);
+            return rig_segment::orbit(form, subject, index, orbit);
+        }
+    }
+    None
+}
+
+/// What a new rig is tied to: the first other object that does not depend on this one, and a camera last.
+fn leader<'a>(subject: &Subject<'a>) -> Option<Locator<'a>> {
+    let own = subject.locator.object.name.as_str();
+    let is_free = |other: &&Object| other.name != own && other.path.iter().all(|segment| segment.target() != Some(own));
+    let leader = subject
+        .view
+        .shot
+        .objects
+        .iter()
+        .filter(is_free)
+        .min_by_key(|other| BodyKind::of(&other.body) == BodyKind::Camera)?;
+    Some(subject.view.locate(leader))
+}
+
+/// The kinds of segment that the object can be given.
+fn kinds(subject: &Subject) -> Vec<SegmentKind> {
+    SegmentKind::ALL.into_iter().filter(|kind| *kind != SegmentKind::Follow || leader(subject).is_some()).collect()
 }
 
 fn spin_keys(
@@ -92,20 +157,30 @@ fn spin_keys(
 /// Adds a segment that carries on from the last, to the end of the shot or else for two seconds past it.
 fn append(form: &mut Form, subject: &mut Subject, object: &mut Object) {
     let shot = subject.view.shot;
-    if let Some(kind) = form.add_buttons("Segment", &SegmentKind::ALL.map(SegmentKind::label)) {
-        let start = object.path.last().map_or(shot.frames[0], |last| last.frames()[1].max(last.frames()[0] + 1.0));
+    let mut picked = None;
+    for (row, kinds) in kinds(subject).chunks(3).enumerate() {
+        let labels: Vec<&str> = kinds.iter().map(|kind| kind.label()).collect();
+        let clicked = if row == 0 {
+            form.add_buttons("Segment", &labels)
+        } else {
+            form.group("Segment", row, |form| form.add_buttons("", &labels))
+        };
+        picked = clicked.map(|index| kinds[index]).or(picked);
+        if row == 0 {
+            form.tip("Adds motion that takes over where the path now ends");
+        }
+    }
+    if let Some(kind) = picked {
+        let last = subject.locator.object.path.len().checked_sub(1).map(|last| subject.locator.span(last, shot));
+        let start = last.map_or(shot.frames[0], |[first, last]| last.ceil().max(first + 1.0));
         let end = if start < shot.frames[1] { shot.frames[1] } else { start + shot.fps.frame(2.0).ceil() };
         let from = subject.locator.position(start);
-        object.path.push(SegmentKind::ALL[kind].segment(
-            [start, end],
-            from,
-            from - subject.locator.position(start - 2.0),
-        ));
+        let way = from - subject.locator.position(start - 2.0);
+        object.path.push(kind.segment([start, end], from, way, last.is_none(), leader(subject).as_ref()));
         subject.requests.seek(start);
         if end > shot.frames[1] {
             subject.last_frame = Some(end);
         }
     }
-    form.tip("Adds motion that takes over where the path now ends");
     form.gap();
 }

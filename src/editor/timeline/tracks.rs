@@ -7,8 +7,9 @@ use crate::editor::requests::{Requests, View};
 use crate::editor::selection::{Item, Part};
 use crate::editor::theme::{color, font, size};
 use crate::editor::widgets::{Icon, diamond, landmark, text_in};
+use crate::motion::EventKind;
 use crate::shot::Object;
-use eframe::egui::{Align, Color32, Painter, Pos2, Rect, Sense, Stroke, Ui, pos2, vec2};
+use eframe::egui::{Align, Color32, Painter, Pos2, Rect, Sense, Shape, Stroke, Ui, pos2, vec2};
 
 /// An object's path, or else one of its other kinds of key.
 struct Track<'a> {
@@ -109,6 +110,7 @@ impl<'a> Tracks<'a> {
         let painter = ui.painter_at(self.area);
         for (track, row) in self.visible().filter(|(track, _)| track.label.is_none()) {
             self.paint_segments(&painter, track, row);
+            self.paint_events(ui, track, row);
         }
     }
 
@@ -133,12 +135,37 @@ impl<'a> Tracks<'a> {
         }
     }
 
+    /// A notch for each impact, along the foot of the bar.
+    fn paint_events(&self, ui: &Ui, track: &Track, row: Rect) {
+        let Some(baked) = self.view.locate(track.object).baked else { return };
+        let (painter, mut last_x) = (ui.painter_at(self.area), f32::NEG_INFINITY);
+        for event in &baked.motion.events {
+            let frame = self.view.shot.fps.frame(event.time);
+            let foot = pos2(self.scale.x(frame), row.bottom() - 4.0);
+            if foot.x - last_x < 3.0 || frame > self.view.shot.frames[1] || !self.area.x_range().contains(foot.x) {
+                continue;
+            }
+            last_x = foot.x;
+            let name = match event.kind {
+                EventKind::Impact => "impact",
+            };
+            let notch = vec![foot + vec2(-3.0, 0.0), foot + vec2(0.0, -5.0), foot + vec2(3.0, 0.0)];
+            painter.add(Shape::convex_polygon(notch, track.tint.lerp_to_gamma(color::BRIGHT, 0.7), Stroke::NONE));
+            landmark(
+                ui,
+                Rect::from_center_size(foot, vec2(6.0, 6.0)),
+                &format!("{} {name} on frame {frame:.1}", baked.name),
+            );
+        }
+    }
+
     fn paint_segments(&self, painter: &Painter, track: &Track, row: Rect) {
         let object = track.object;
         let strength = if self.view.selection.touches(&object.name) { 0.42 } else { 0.24 };
         for (index, segment) in object.path.iter().enumerate() {
-            let [start, end] = segment.frames();
-            let end = object.path.get(index + 1).map_or(end, |next| end.min(next.frames()[0]));
+            let span = |index: usize| self.view.locate(object).span(index, self.view.shot);
+            let [start, end] = span(index);
+            let end = if index + 1 < object.path.len() { end.min(span(index + 1)[0]) } else { end };
             let bar = Rect::from_x_y_ranges(self.scale.x(start)..=self.scale.x(end), row.y_range().shrink(4.0));
             painter.rect_filled(bar.shrink2(vec2(0.5, 0.0)), 3, color::WELL.lerp_to_gamma(track.tint, strength));
             // Keys speak for themselves.

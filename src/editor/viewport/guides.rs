@@ -4,8 +4,10 @@ use super::handles;
 use super::projector::Projector;
 use crate::bake::{Bake, BakedObject};
 use crate::editor::requests::View;
+use crate::editor::selection::{Aim, Part};
 use crate::editor::theme::color;
 use crate::render::{Mark, MarkStyle, bounding_radius};
+use crate::shot::Segment;
 use glam::{DVec3, dvec3};
 use std::sync::Arc;
 
@@ -119,4 +121,20 @@ pub(super) fn drop_lines(view: &View) -> Vec<Mark> {
         .map(|(_, place)| [place, place.with_y(0.0)])
         .flat_map(|ends| [mark(MarkStyle::Line, &ends, 1.0), mark(MarkStyle::Dots, &ends[1..], 4.0)])
         .collect()
+}
+
+/// A line from where each selected throw starts to the handle of its velocity.
+pub(super) fn launch_arrows(view: &View) -> Vec<Mark> {
+    let mut marks = Vec::new();
+    for object in view.selected_objects() {
+        let locator = view.locate(object);
+        for (segment, throw) in object.path.iter().enumerate() {
+            let tip = locator.part(Part::Aim { segment, aim: Aim::Velocity }, view.frame);
+            if let (Segment::Ballistic(throw), Some(tip)) = (throw, tip) {
+                let points = [locator.launch(segment, throw), tip].into();
+                marks.push(Mark { style: MarkStyle::Line, points, color: [0xFF; 3], opacity: 0.7, width: 1.25 });
+            }
+        }
+    }
+    marks
 }

@@ -6,10 +6,10 @@ use crate::editor::edit::ShotExt;
 use crate::editor::edit::place::path_parts;
 use crate::editor::requests::View;
 use crate::editor::selection::{Item, Part};
-use crate::editor::theme::{color, size};
-use crate::editor::widgets::{diamond, landmark};
+use crate::editor::theme::{color, font, size};
+use crate::editor::widgets::{diamond, landmark, text_in};
 use crate::render::bounding_radius;
-use eframe::egui::{Pos2, Rect, Stroke, StrokeKind, Ui, Vec2};
+use eframe::egui::{Align, Pos2, Rect, Stroke, StrokeKind, Ui, Vec2};
 use glam::DVec3;
 
 pub(super) struct Handle {
@@ -22,8 +22,24 @@ pub(super) struct Handle {
 
 /// Where the things that a move acts on are.
 pub(super) fn selected_places<'a>(view: &'a View) -> impl Iterator<Item = (&'a Item, DVec3)> {
-    let place = |item: &Item| view.locate(view.shot.find(&item.object)?).part(item.part, view.playback.moment());
+    let place = |item: &Item| match view.shot.find_set(&item.object) {
+        Some(set) => Some(set.position.into()),
+        None => view.locate(view.shot.find(&item.object)?).part(item.part, view.playback.moment()),
+    };
     view.selection.targets().filter_map(move |item| Some((item, place(item)?)))
+}
+
+/// The centre and radius of a sphere round the scenery of this name.
+pub(super) fn scenery_sphere(view: &View, name: &str) -> Option<(DVec3, f64)> {
+    let scenery = view.bake?.scenery.iter().find(|scenery| scenery.name == name)?;
+    Some((scenery.pose.position, bounding_radius(&scenery.prop) * scenery.pose.scale.max_element()))
+}
+
+/// The set that is seen under the pointer.
+fn set_at(view: &View, projector: &Projector, pointer: Pos2) -> Option<Item> {
+    let ray = projector.ray(pointer);
+    let hits = view.bake?.sets.iter().filter_map(|set| Some((set, set.surface.cast(ray.origin, ray.direction)?)));
+    hits.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(set, _)| Item::whole(&set.source.name))
 }
 
 pub(super) struct Handles(Vec<Handle>);
@@ -58,6 +74,11 @@ impl Handles {
         Self(handles)
     }
 
+    /// What a click picks: as [`Self::at`], or else a set. A drag on a set orbits, as on the floor.
+    pub fn clicked(&self, view: &View, pointer: Pos2, projector: &Projector) -> Option<Item> {
+        self.at(pointer, projector).map(|it| it.item.clone()).or_else(|| set_at(view, projector, pointer))
+    }
+
     /// The key or point under the pointer, or else the nearest object there.
     pub fn at(&self, pointer: Pos2, projector: &Projector) -> Option<&Handle> {
         let rank = |handle: &Handle| match handle.item.part {
@@ -83,6 +104,11 @@ impl Handles {
             match item.part {
                 Part::Whole => {}
                 Part::Key { .. } => _ = ui.painter().add(diamond(*centre, 1.1 * scale, fill(color::KEY), edge)),
+                Part::Aim { aim, .. } => {
+                    ui.painter().circle(*centre, 4.5 * scale, fill(color::TEXT), edge);
+                    let beside = Rect::from_min_size(*centre + Vec2::new(10.0, -20.0), Vec2::new(80.0, 16.0));
+                    text_in(ui.painter(), beside, Align::Min, aim.label(), font::SMALL, color::TEXT);
+                }
                 Part::Point { .. } => {
                     let square = Rect::from_center_size(*centre, Vec2::splat(7.0 * scale));
                     ui.painter().rect(square, 1, fill(color::TEXT), edge, StrokeKind::Outside);

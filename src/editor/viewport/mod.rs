@@ -1,6 +1,7 @@
 //! The 3D view. The scene is drawn by `render`; handles and gizmos are painted over it.
 
 mod axis_widget;
+mod callouts;
 mod canvas;
 mod gizmo;
 mod guides;
@@ -65,7 +66,7 @@ impl Viewport {
         let sphere = |(item, place): (&super::selection::Item, DVec3)| {
             let baked = view.bake.and_then(|bake| bake.object(&item.object));
             let size = baked.map_or(0.0, |it| bounding_radius(&it.prop) * it.pose(view.frame).scale.max_element());
-            (place, if size > 0.0 { 3.0 * size } else { 1.5 })
+            handles::scenery_sphere(view, &item.object).unwrap_or((place, if size > 0.0 { 3.0 * size } else { 1.5 }))
         };
         let spheres: Vec<_> = handles::selected_places(view).map(sphere).collect();
         self.to_frame = Some(if spheres.is_empty() { Framing::Everything } else { Framing::Spheres(spheres) });
@@ -81,7 +82,10 @@ impl Viewport {
         if view.bake.is_some() {
             let aspect = f64::from(rect.aspect_ratio());
             match self.to_frame.take() {
-                Some(Framing::Everything) => self.orbit.fit(&self.trails.spheres(), aspect),
+                Some(Framing::Everything) => {
+                    let sets = view.shot.sets.iter().filter_map(|set| handles::scenery_sphere(view, &set.name));
+                    self.orbit.fit(&self.trails.spheres().into_iter().chain(sets).collect::<Vec<_>>(), aspect);
+                }
                 Some(Framing::Spheres(spheres)) => self.orbit.fit(&spheres, aspect),
                 None => {}
             }
@@ -102,6 +106,7 @@ impl Viewport {
             overlay::paint_gate(ui.painter(), rect, gate);
         }
         self.tool.show(ui, &response, &projector, view, requests);
+        callouts::paint(ui, view, &projector);
         overlay::show(ui, rect, view, requests);
         if through.is_none()
             && let Some(direction) = axis_widget::show(ui, rect, &projector.camera)
@@ -134,6 +139,7 @@ impl Viewport {
         }
         scene.marks.extend(guides::cameras(view, projector));
         scene.marks.extend(guides::drop_lines(view));
+        scene.marks.extend(guides::launch_arrows(view));
         scene
     }
 }

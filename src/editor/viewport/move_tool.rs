@@ -3,9 +3,9 @@
 use super::gizmo::{Gizmo, Grip};
 use super::handles::{self, Handles};
 use super::projector::Projector;
-use crate::editor::edit::{ShotExt, place, points, round_to};
+use crate::editor::edit::{ShotExt, place, points, round_to, tidy};
 use crate::editor::requests::{Requests, View};
-use crate::editor::selection::{Item, Part, Selection};
+use crate::editor::selection::{Aim, Item, Part, Selection};
 use eframe::egui::{CursorIcon, PointerButton, Pos2, Response, Ui};
 use glam::DVec3;
 
@@ -36,9 +36,21 @@ struct Moved {
 
 impl Moved {
     fn new(view: &View, item: &Item, from: DVec3) -> Self {
-        let is_stuck = view.shot.find(&item.object).is_some_and(|object| view.locate(object).is_stuck());
-        Self { item: item.clone(), from, can_lift: !is_stuck || matches!(item.part, Part::Point { .. }) }
+        let is_grounded =
+            view.shot.find(&item.object).is_some_and(|it| view.locate(it).is_grounded(item.part, view.frame));
+        Self { item: item.clone(), from, can_lift: !is_grounded }
     }
+}
+
+/// An object that a generator places has only that generator's handles.
+fn is_movable(view: &View, item: &Item) -> bool {
+    item.part != Part::Whole
+        || view.shot.find(&item.object).is_none_or(|object| view.locate(object).is_movable(view.frame))
+}
+
+/// How a drag on the item itself is held.
+fn grip_on(item: &Item) -> Grip {
+    if matches!(item.part, Part::Aim { aim: Aim::Apex, .. }) { Grip::Axis(1) } else { Grip::Free }
 }
 
 /// What the pointer is over.
@@ -56,12 +68,13 @@ impl MoveTool {
     pub fn show(&mut self, ui: &Ui, response: &Response, projector: &Projector, view: &View, requests: &mut Requests) {
         let handles = Handles::new(view, projector);
         let selected: Vec<Moved> = (handles::selected_places(view))
-            .filter(|(item, _)| view.through != Some(&item.object))
+            .filter(|(item, _)| view.through != Some(&item.object) && is_movable(view, item))
             .map(|(item, place)| Moved::new(view, item, place))
             .collect();
         let can_lift = selected.iter().any(|moved| moved.can_lift);
         let centre = selected.iter().map(|moved| moved.from).sum::<DVec3>() / selected.len() as f64;
-        let is_shown = !selected.is_empty() && !view.playback.is_playing();
+        // An apex only goes up and down, so its handle is its own gizmo.
+        let is_shown = selected.iter().any(|it| grip_on(&it.item) == Grip::Free) && !view.playback.is_playing();
         let gizmo = is_shown.then(|| Gizmo::new(projector, centre, can_lift)).flatten();
 
         let (origin, modifiers) = ui.input(|input| (input.pointer.press_origin(), input.modifiers));
@@ -74,7 +87,9 @@ impl MoveTool {
                     Some(Pointed::Item(it.item.clone(), it.place))
                 }
                 (Some(grip), _) => Some(Pointed::Gizmo(grip)),
-                (None, handle) => handle.map(|it| Pointed::Item(it.item.clone(), it.place)),
+                (None, handle) => {
+                    handle.filter(|it| is_movable(view, &it.item)).map(|it| Pointed::Item(it.item.clone(), it.place))
+                }
             }
         });
 
@@ -83,11 +98,11 @@ impl MoveTool {
                 let (grip, pivot, items) = match pointed {
                     Pointed::Gizmo(grip) => (*grip, gizmo.as_ref()?.pivot, selected),
                     Pointed::Item(item, place) if selected.iter().any(|it| it.item == *item) => {
-                        (Grip::Free, *place, selected)
+                        (grip_on(item), *place, selected)
                     }
                     Pointed::Item(item, place) => {
                         requests.select(item.clone());
-                        (Grip::Free, *place, vec![Moved::new(view, item, *place)])
+                        (grip_on(item), *place, vec![Moved::new(view, item, *place)])
                     }
                 };
                 requests.seek(view.frame);
@@ -103,8 +118,8 @@ impl MoveTool {
                 _ if response.clicked() && modifiers.command => add_point(projector, pointer, view, requests),
                 _ if response.clicked() => {
                     let picked = handles
-                        .at(pointer, projector)
-                        .map(|it| view.selection.clicked(it.item.clone(), modifiers.shift));
+                        .clicked(view, pointer, projector)
+                        .map(|item| view.selection.clicked(item, modifiers.shift));
                     let keeps_selection = modifiers.shift || pointed.is_some();
                     picked
                         .or((!keeps_selection).then(Selection::default))
@@ -162,6 +177,7 @@ impl Drag {
         let label = match &self.items[..] {
             [Moved { item: Item { object, part: Part::Whole }, .. }] => format!("Move {object}"),
             [Moved { item: Item { part: Part::Point { .. }, .. }, .. }] => "Move Point".to_owned(),
+            [Moved { item: Item { part: Part::Aim { aim, .. }, .. }, .. }] => format!("Move {}", aim.label()),
             [_] => "Move Key".to_owned(),
             _ => "Move Selection".to_owned(),
         };
@@ -169,6 +185,9 @@ impl Drag {
         requests.preview(label, move |shot, _| {
             for Moved { item, from, can_lift } in items {
                 let by = if can_lift { by } else { by.with_y(0.0) };
+                for set in shot.sets.iter_mut().filter(|set| set.name == item.object) {
+                    set.position = (from + by).to_array().map(tidy);
+                }
                 if let Some(object) = shot.find_mut(&item.object).filter(|_| by != DVec3::ZERO) {
                     place::shift(object, item.part, frame, from, by);
                 }

@@ -313,7 +313,7 @@ impl<'a> Form<'a> {
         let rect = self.row(label);
         let mut picked = None;
         for (index, thing) in things.iter().enumerate() {
-            let name = format!("Add {thing} {label}").trim().to_owned();
+            let name = format!("Add {thing} {}", self.name(label)).trim().to_owned();
             let face = Face::new(Some(Icon::Plus), thing, color::CONTROL);
             if face.show_in(self.ui, cell(rect, index, things.len()), &name).clicked() {
                 self.did(name);
@@ -321,6 +321,16 @@ impl<'a> Form<'a> {
             }
         }
         picked
+    }
+
+    /// A button that does what it says. Gives whether it was clicked.
+    pub fn button(&mut self, icon: Icon, text: &str) -> bool {
+        let rect = self.row("");
+        let is_clicked = Face::new(Some(icon), text, color::CONTROL).show_in(self.ui, rect, text).clicked();
+        if is_clicked {
+            self.did(text);
+        }
+        is_clicked
     }
 
     /// `text` between a pair of arrows. Gives -1 or 1 when one is clicked.

@@ -1,5 +1,6 @@
 //! Icons, painted as shapes on a grid of 16 so that they are sharp at any scale.
 
+use crate::editor::edit::sets::SetKind;
 use crate::editor::edit::templates::{BodyKind, SegmentKind};
 use crate::editor::theme::size;
 use eframe::egui::emath::GuiRounding;
@@ -12,6 +13,11 @@ pub(crate) enum Icon {
     Plane,
     Shot,
     Spline,
+    Throw,
+    Follow,
+    Orbit,
+    Box,
+    Ramp,
     Point,
     Key,
     KeyOutline,
@@ -55,6 +61,18 @@ impl From<SegmentKind> for Icon {
         match kind {
             SegmentKind::Keys => Self::KeyOutline,
             SegmentKind::Spline => Self::Spline,
+            SegmentKind::Throw => Self::Throw,
+            SegmentKind::Follow => Self::Follow,
+            SegmentKind::Orbit => Self::Orbit,
+        }
+    }
+}
+
+impl From<SetKind> for Icon {
+    fn from(kind: SetKind) -> Self {
+        match kind {
+            SetKind::Box => Self::Box,
+            SetKind::Ramp => Self::Ramp,
         }
     }
 }
@@ -126,6 +144,18 @@ impl Icon {
                 .add(Shape::circle_filled(centre, 5.5, color.gamma_multiply(0.4)))
                 .add(Shape::circle_stroke(centre, 5.25, pen.stroke))
                 .line(&arc(origin, 3.2, 185.0, 275.0)),
+            Self::Throw => pen
+                .line(&[(-6.5, 5.0), (-5.0, 0.5), (-3.2, -3.0), (-1.0, -4.6), (1.2, -4.0), (3.0, -1.5)])
+                .dot((4.8, 3.0), 2.3),
+            Self::Follow => {
+                pen.dot((4.5, 0.0), 2.3).line(&[(-7.0, 0.0), (0.0, 0.0)]).line(&[(-3.0, -3.0), (0.0, 0.0), (-3.0, 3.0)])
+            }
+            Self::Orbit => pen.line(&arc(origin, 5.5, -20.0, 280.0)).dot(origin, 1.5).dot((3.6, -4.2), 1.9),
+            Self::Box => pen
+                .outline(&[(0.0, -6.5), (5.5, -3.5), (5.5, 3.5), (0.0, 6.5), (-5.5, 3.5), (-5.5, -3.5)])
+                .line(&[(-5.5, -3.5), (0.0, -0.5), (5.5, -3.5)])
+                .line(&[(0.0, -0.5), (0.0, 6.5)]),
+            Self::Ramp => pen.outline(&[(-6.0, -4.0), (6.5, 4.5), (-6.0, 4.5)]),
             Self::Camera => {
                 pen.block((-7.0, -4.0), (2.0, 4.0)).fill(&[(3.0, -1.0), (7.0, -4.0), (7.0, 4.0), (3.0, 1.0)])
             }

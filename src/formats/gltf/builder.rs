@@ -106,9 +106,12 @@ impl SceneBuilder {
     }
 
     /// Sets where a node is when nothing animates it.
-    pub fn place(&mut self, node: usize, position: DVec3, rotation: DQuat) {
+    pub fn place(&mut self, node: usize, position: DVec3, rotation: DQuat, scale: DVec3) {
         self.rest(node, position + 0.0);
         self.rest(node, rotation);
+        if scale != DVec3::ONE {
+            self.node(node)["scale"] = scale.floats().to_vec().into();
+        }
     }
 
     fn rest<const N: usize, P: Property<N>>(&mut self, node: usize, value: P) {

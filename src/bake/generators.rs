@@ -1,0 +1,113 @@
+//! Turns throws, follow rigs and orbits into trajectories.
+
+use super::curves::keyable_curve;
+use super::path::{Built, Handover, Motion, Stage};
+use crate::ballistic::{self, Air, Miss, Projectile, Sling};
+use crate::error::{Error, Locate, Result};
+use crate::motion::stepped::TooManySteps;
+use crate::motion::{Path, Trajectory};
+use crate::rig::{self, Follow, Orbit};
+use crate::shot::{BallisticSegment, Body, FollowSegment, FollowSpace, FrameRate, OrbitSegment, ThrowArc};
+use glam::DVec3;
+
+/// How far from the ground, in metres, a camera or a plane comes to rest.
+const CLEARANCE: f64 = 0.02;
+
+pub(super) fn throw(stage: &Stage, motion: &Motion, throw: &BallisticSegment, handover: &Handover) -> Result<Built> {
+    let (fps, start, name) = (stage.shot.fps, handover.start, &motion.source.name);
+    let Some(asked) = throw.from.map(DVec3::from).or(handover.arrival.map(|arrival| arrival.position)) else {
+        return Err(
+            Error::new("\"from\" is missing, and there is no segment before to take it from").with_remedy("Add it")
+        );
+    };
+    let is_ball = matches!(motion.source.body, Body::Ball { .. });
+    let projectile = Projectile {
+        air: Air { gravity: stage.shot.gravity, drag: throw.drag, wind: throw.wind.into() },
+        ground: &motion.ground,
+        radius: if is_ball { motion.radius.value(start) } else { CLEARANCE },
+        rolls: is_ball,
+        restitution: throw.restitution.unwrap_or(BallisticSegment::DEFAULT_RESTITUTION),
+        friction: throw.friction.unwrap_or(BallisticSegment::DEFAULT_FRICTION),
+        rolling_friction: throw.rolling_friction.unwrap_or(BallisticSegment::DEFAULT_ROLLING_FRICTION),
+    };
+    let (from, arrival) = (projectile.clear_of_ground(asked), handover.arrival.unwrap_or_default());
+    let velocity = match &throw.to {
+        Some(to) => {
+            let target = stage.target(to, start).at("to")?;
+            aim(&Sling { air: projectile.air, from, start, target: &target }, throw, fps)?
+        }
+        None => throw.velocity.map_or(arrival.velocity, DVec3::from),
+    };
+    let spin = throw.spin.map(DVec3::from).or(arrival.spin).unwrap_or_default();
+    let (flight, events) =
+        ballistic::simulate(&projectile, [from, velocity, spin], start, handover.until).map_err(|stopped| {
+            too_long(stopped, fps).with_remedy("Lower its restitution or its speed, or shorten the shot")
+        })?;
+
+    let mut warnings = Vec::new();
+    if is_ball && from.distance(asked) > Path::LEAST_CUT {
+        warnings
+            .push(format!("\"{name}\" is launched {:.4} m inside the ground, and is lifted out", from.distance(asked)));
+    }
+    let times = motion.radius.times().iter().map(|time| time.clamp(start, handover.until));
+    if !motion.ground.is_empty() && times.into_iter().any(|time| motion.radius.value(time) != projectile.radius) {
+        warnings.push(format!(
+            "the radius of \"{name}\" changes during a throw, which meets the ground with its radius at launch"
+        ));
+    }
+    Ok(Built { trajectory: Box::new(flight), events, warnings })
+}
+
+fn aim(sling: &Sling, throw: &BallisticSegment, fps: FrameRate) -> Result<DVec3> {
+    let aimed = match (throw.speed, throw.apex, throw.arrive) {
+        (Some(speed), ..) => sling.by_speed(speed, throw.arc == ThrowArc::High).map_err(|miss| (miss, "speed")),
+        (_, Some(apex), _) => sling.by_apex(apex).map_err(|miss| (miss, "apex")),
+        (.., frame) => sling.by_arrival(fps.seconds(frame.unwrap_or_default())).map_err(|miss| (miss, "arrive")),
+    };
+    aimed.map_err(|(miss, field)| {
+        // Rounded up, so that the figure itself will do.
+        let at_least = |value: f64| (value * 1000.0 - 1e-6).ceil() / 1000.0;
+        let (cause, remedy) = match miss {
+            Miss::TooSlow { least } => {
+                ("the target is out of reach", format!("The least speed that reaches it is {} m/s", at_least(least)))
+            }
+            Miss::ApexTooLow { least } => {
+                ("the apex is below the launch or the target", format!("Raise it to {} m or more", at_least(least)))
+            }
+            Miss::NeverFalls => {
+                ("it never falls, so it has no apex", "Aim by speed or by arrival, or give the shot gravity".to_owned())
+            }
+            Miss::TooSoon => ("it must arrive after it is launched", "Choose a later frame".to_owned()),
+            Miss::TooMuchDrag => {
+                ("no throw gets there through this much drag", "Lower the drag, or bring the target nearer".to_owned())
+            }
+        };
+        Error::new(cause).with_remedy(remedy).at(field)
+    })
+}
+
+fn too_long(TooManySteps(time): TooManySteps, fps: FrameRate) -> Error {
+    Error::new(format!("it passes the limit of a million steps and events by frame {:.0}", fps.frame(time)))
+}
+
+pub(super) fn follow(stage: &Stage, follow: &FollowSegment, handover: &Handover) -> Result<Box<dyn Trajectory>> {
+    let target = stage.path_of(&follow.target).at("target")?;
+    let rigid = Follow::new(target, follow.offset.into(), follow.space == FollowSpace::Heading, handover.start);
+    if follow.lag == 0.0 {
+        return Ok(Box::new(rigid));
+    }
+    match rig::lag(&rigid, follow.lag, handover.arrival, handover.until) {
+        Ok(sprung) => Ok(Box::new(sprung)),
+        Err(stopped) => Err(too_long(stopped, stage.shot.fps).with_remedy("Use a longer lag, or none").at("lag")),
+    }
+}
+
+pub(super) fn orbit(stage: &Stage, orbit: &OrbitSegment, handover: &Handover) -> Result<Box<dyn Trajectory>> {
+    let [angle, height, distance] =
+        [&orbit.angle, &orbit.height, &orbit.distance].map(|keys| keyable_curve(keys, stage.shot.fps));
+    if angle.travel(f64::MAX) > 1e7 {
+        return Err(Error::new("it turns through more than the limit of ten million degrees").at("angle"));
+    }
+    let centre = stage.target(&orbit.target, handover.start).at("target")?;
+    Ok(Box::new(Orbit { centre, angle, height, distance, start: handover.start }))
+}

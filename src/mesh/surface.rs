@@ -1,0 +1,126 @@
+//! Triangles as ground: the nearest point to a ball, and where a ball that is lowered onto them stops.
+
+use super::ground::{Feature, Nearest, Rest};
+use glam::{DVec3, Vec3Swizzles};
+use parry3d_f64::partitioning::{Bvh, BvhBuildStrategy, BvhNode};
+use parry3d_f64::query::{PointQueryWithLocation, Ray, RayCast};
+use parry3d_f64::shape::{Triangle, TrianglePointLocation};
+use std::cell::Cell;
+
+/// Triangles in world space, indexed for queries.
+pub(crate) struct Surface {
+    triangles: Vec<Triangle>,
+    tree: Bvh,
+    /// Whether it is a convex solid with outward faces. Otherwise either side of a triangle is outside.
+    convex: bool,
+}
+
+impl Surface {
+    /// Triangles with no area are left out.
+    pub fn new(triangles: impl Iterator<Item = [DVec3; 3]>, convex: bool) -> Self {
+        let has_area = |triangle: &Triangle| triangle.scaled_normal().try_normalize().is_some();
+        let triangles: Vec<Triangle> = triangles.map(|[a, b, c]| Triangle::new(a, b, c)).filter(has_area).collect();
+        let tree = Bvh::from_iter(BvhBuildStrategy::Binned, triangles.iter().map(Triangle::local_aabb).enumerate());
+        Self { triangles, tree, convex }
+    }
+
+    /// How far along a ray it is first met, in lengths of `direction`.
+    pub fn cast(&self, origin: DVec3, direction: DVec3) -> Option<f64> {
+        let ray = Ray::new(origin, direction);
+        let meets = |leaf: u32, best: f64| self.triangles[leaf as usize].cast_local_ray(&ray, best, false);
+        self.tree.cast_ray(&ray, f64::MAX, meets).map(|(_, along)| along)
+    }
+
+    /// The nearest point, if there is one within `reach`.
+    pub(super) fn nearest(&self, point: DVec3, reach: f64) -> Option<Nearest> {
+        let reach = if self.convex { f64::MAX } else { reach };
+        let distance = |leaf: u32, _| Some(nearest_on(&self.triangles[leaf as usize], point).distance);
+        let (leaf, _) = self.tree.find_best(reach, |node, _| distance_to_box(node, point), distance)?;
+        let is_behind = |triangle: &Triangle| (point - triangle.a).dot(triangle.scaled_normal()) < 0.0;
+        let nearest = nearest_on(&self.triangles[leaf as usize], point);
+        Some(if self.convex && self.triangles.iter().all(is_behind) { nearest.inverted() } else { nearest })
+    }
+
+    /// The nearest point of each triangle that is within `reach`.
+    pub(super) fn within(&self, point: DVec3, reach: f64) -> impl Iterator<Item = Nearest> {
+        let leaves = self.tree.leaves(move |node| distance_to_box(node, point) <= reach);
+        leaves
+            .map(move |leaf| nearest_on(&self.triangles[leaf as usize], point))
+            .filter(move |near| near.distance <= reach)
+    }
+
+    pub(super) fn rest(&self, over: DVec3, radius: f64) -> Option<Rest> {
+        // The tree finds least costs, so heights are negated.
+        let depth_bound = |node: &BvhNode, _| {
+            let aside = over.xz().distance_squared(over.xz().clamp(node.mins().xz(), node.maxs().xz()));
+            let spare = radius * radius - aside;
+            if spare < 0.0 { f64::MAX } else { -node.maxs().y - spare.sqrt() }
+        };
+        let highest: Cell<Option<Rest>> = Cell::new(None);
+        let depth = |leaf: u32, best: f64| {
+            let rest = rest_on(&self.triangles[leaf as usize], over, radius).filter(|rest| -rest.height < best)?;
+            highest.set(Some(rest));
+            Some(-rest.height)
+        };
+        self.tree.find_best(f64::MAX, depth_bound, depth);
+        highest.get()
+    }
+}
+
+fn distance_to_box(node: &BvhNode, point: DVec3) -> f64 {
+    point.distance(point.clamp(node.mins(), node.maxs()))
+}
+
+/// The same edge from either of its triangles.
+fn edge(a: DVec3, b: DVec3) -> Feature {
+    let (point, other) = if a.to_array() < b.to_array() { (a, b) } else { (b, a) };
+    Feature::Edge { point, along: (other - point).normalize() }
+}
+
+fn nearest_on(triangle: &Triangle, point: DVec3) -> Nearest {
+    let corners = triangle.vertices();
+    let normal = triangle.scaled_normal().normalize();
+    let face = Feature::Face { point: triangle.a, normal: normal * 1f64.copysign((point - triangle.a).dot(normal)) };
+    let feature = match triangle.project_local_point_and_get_location(point, true).1 {
+        TrianglePointLocation::OnVertex(corner) => Feature::Corner(corners[corner as usize]),
+        TrianglePointLocation::OnEdge(side, _) => edge(corners[side as usize], corners[(side as usize + 1) % 3]),
+        TrianglePointLocation::OnFace(..) | TrianglePointLocation::OnSolid => face,
+    };
+    // A point that lies on an edge or a corner has no direction from it.
+    Some(feature.nearest(point)).filter(|nearest| nearest.distance > 1e-12).unwrap_or_else(|| face.nearest(point))
+}
+
+fn rest_on(triangle: &Triangle, over: DVec3, radius: f64) -> Option<Rest> {
+    let corners = triangle.vertices();
+    let sides = [0, 1, 2].map(|side| (corners[side], corners[(side + 1) % 3]));
+    let winding = triangle.scaled_normal();
+    let normal = winding.normalize() * 1f64.copysign(winding.y);
+    if normal.y > 1e-9 {
+        let height = (radius - (over.with_y(0.0) - triangle.a).dot(normal)) / normal.y;
+        let contact = over.with_y(height) - normal * radius;
+        if sides.iter().all(|(a, b)| (b - a).cross(contact - a).dot(winding) >= -1e-12 * winding.length_squared()) {
+            return Some(Rest { height, normal, feature: Feature::Face { point: triangle.a, normal } });
+        }
+    }
+    let on_corner = |&corner: &DVec3| {
+        let spare = radius * radius - over.xz().distance_squared(corner.xz());
+        (spare > 0.0).then(|| (corner.y + spare.sqrt(), Feature::Corner(corner)))
+    };
+    // The ball cuts the edge's upright plane in a circle, which rests on the edge as a wheel does on a slope.
+    let on_side = |&(a, b): &(DVec3, DVec3)| {
+        let (run, rise) = ((b - a).xz().length(), b.y - a.y);
+        let (way, offset) = ((b - a).xz().try_normalize()?, (over - a).xz());
+        let spare = radius * radius - way.perp_dot(offset) * way.perp_dot(offset);
+        let (wheel, along, length) = (spare.sqrt(), way.dot(offset), a.distance(b));
+        let touches = spare > 0.0 && (0.0..=run).contains(&(along + wheel * rise / length));
+        touches.then(|| (a.y + (along * rise + wheel * length) / run, edge(a, b)))
+    };
+    let (height, feature) = sides
+        .iter()
+        .filter_map(on_side)
+        .chain(corners.iter().filter_map(on_corner))
+        .max_by(|a, b| a.0.total_cmp(&b.0))?;
+    let normal = feature.nearest(over.with_y(height)).normal;
+    // Round the last of a ledge, a ball that keeps its pace across the ground would fall infinitely fast.
+    (normal.y > 0.01).then_some(Rest { height, normal, feature })
+}

@@ -1,0 +1,29 @@
+//! The level direction in which something travels.
+
+use super::aim::Aim;
+use super::heading::{Headings, Sight};
+use super::upright::Horizon;
+use crate::motion::Path;
+use glam::DVec3;
+use std::sync::Arc;
+
+/// The way that a path goes across the ground, or last went, or will first go. +Z if it never does.
+pub(crate) struct Compass(Aim);
+
+impl Compass {
+    pub fn new(path: Arc<Path>) -> Self {
+        let smooth = path.breaks().to_vec();
+        let sight: Box<Sight> = Box::new(move |time| path.state(time).velocity.with_y(0.0));
+        let headings = Headings::trace(&sight, &smooth, Horizon::World, DVec3::Z);
+        Self(Aim::new(sight, headings, Horizon::World, false, |_| 0.0))
+    }
+
+    pub fn heading(&self, time: f64) -> DVec3 {
+        self.0.at(time).0
+    }
+
+    /// The path's own breaks, and each time at which the heading jumps.
+    pub fn breaks(&self) -> &[f64] {
+        &self.0.breaks
+    }
+}

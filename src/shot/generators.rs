@@ -1,0 +1,161 @@
+//! The segments that are worked out, not drawn: a throw, a follow rig and an orbit.
+
+use super::check::{number, numbers, within};
+use super::{Keyable, Target, is_default};
+use crate::error::{Error, Locate, Result};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// A flight under gravity. On a ground it bounces, skids, rolls and stops.
+///
+/// It is aimed by `velocity`, or by `to` with one of `speed`, `apex` and `arrive`. With no aim, the
+/// object keeps the velocity that it had.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct BallisticSegment {
+    /// When it is launched. By default, where the segment before ends.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub frame: Option<f64>,
+    /// Where it is launched. By default, where the object then is.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub from: Option<[f64; 3]>,
+    /// At launch, in metres per second.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub velocity: Option<[f64; 3]>,
+    /// What it passes through. An object may be moving.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub to: Option<Target>,
+    /// At launch, in metres per second.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub speed: Option<f64>,
+    /// Which of the two flights at that `speed` it takes.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub arc: ThrowArc,
+    /// The world height at which it tops out. It arrives falling.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub apex: Option<f64>,
+    /// The frame on which it arrives.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub arrive: Option<f64>,
+    /// The angular velocity at launch, in radians per second. By default, what the ball had.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub spin: Option<[f64; 3]>,
+    /// Per metre. The air slows it by drag * |u| * u, where u is its velocity less the wind.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub drag: f64,
+    /// In metres per second. It acts only through drag.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub wind: [f64; 3],
+    /// The share of its speed into the ground that a bounce returns. By default 0.6.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub restitution: Option<f64>,
+    /// The coefficient of sliding friction. By default 0.4.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub friction: Option<f64>,
+    /// A rolling ball's deceleration, over the normal part of gravity. By default 0.02.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rolling_friction: Option<f64>,
+}
+
+/// One of the two flights that reach a target at a given speed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum ThrowArc {
+    /// The quicker one.
+    #[default]
+    Low,
+    /// The lob.
+    High,
+}
+
+impl BallisticSegment {
+    pub const DEFAULT_RESTITUTION: f64 = 0.6;
+    pub const DEFAULT_FRICTION: f64 = 0.4;
+    pub const DEFAULT_ROLLING_FRICTION: f64 = 0.02;
+
+    pub(super) fn validate(&self) -> Result<()> {
+        const WAYS: &str = "Aim with \"velocity\", or with \"to\" and one of \"speed\", \"apex\" and \"arrive\"";
+        let aims = [("speed", self.speed), ("apex", self.apex), ("arrive", self.arrive)];
+        let given: Vec<&str> = aims.iter().filter(|(_, value)| value.is_some()).map(|(name, _)| *name).collect();
+        let fault = match (self.velocity.is_some(), self.to.is_some(), &given[..]) {
+            (true, true, _) => Some("it has both \"velocity\" and \"to\"".to_owned()),
+            (_, false, [aim, ..]) => Some(format!("it has \"{aim}\" but no \"to\"")),
+            (_, true, []) => Some("it has \"to\" but does not say how to get there".to_owned()),
+            (_, true, [first, second, ..]) => Some(format!("it has both \"{first}\" and \"{second}\"")),
+            _ if self.arc == ThrowArc::High && self.speed.is_none() => {
+                Some("it has \"arc\" but no \"speed\"".to_owned())
+            }
+            _ => None,
+        };
+        if let Some(fault) = fault {
+            return Err(Error::new(fault).with_remedy(WAYS));
+        }
+        aims.iter().try_for_each(|(name, value)| value.map_or(Ok(()), number).at(*name))?;
+        numbers(&self.from.unwrap_or_default()).at("from")?;
+        for (name, rate) in [("velocity", self.velocity), ("spin", self.spin), ("wind", Some(self.wind))] {
+            rate.unwrap_or_default().iter().try_for_each(|part| within(*part, -1e5..=1e5)).at(name)?;
+        }
+        let shares = [
+            ("speed", self.speed, 1e-6..=1e5),
+            ("drag", Some(self.drag), 0.0..=100.0),
+            ("restitution", self.restitution, 0.0..=1.0),
+            ("friction", self.friction, 0.0..=100.0),
+            ("rolling_friction", self.rolling_friction, 0.0..=100.0),
+        ];
+        shares
+            .into_iter()
+            .try_for_each(|(name, value, range)| value.map_or(Ok(()), |value| within(value, range)).at(name))
+    }
+}
+
+/// Keeps an offset from another object.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct FollowSegment {
+    /// When it takes over. By default, where the segment before ends.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub frame: Option<f64>,
+    /// The name of the object to follow.
+    pub target: String,
+    /// From the target, in metres.
+    #[serde(default)]
+    pub offset: [f64; 3],
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub space: FollowSpace,
+    /// Makes it a critically damped spring that trails a steady target by this many seconds.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub lag: f64,
+}
+
+/// The axes in which a follow rig's offset is measured.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum FollowSpace {
+    #[default]
+    World,
+    /// Turned about Y so that +Z is the way the target travels, or last did.
+    Heading,
+}
+
+/// Circles a point or another object.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct OrbitSegment {
+    /// When it takes over. By default, where the segment before ends.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub frame: Option<f64>,
+    /// The centre.
+    pub target: Target,
+    /// In degrees about Y. At 0 it is on the target's +Z side, and at 90 on its +X side.
+    #[serde(default = "zero")]
+    pub angle: Keyable,
+    /// Above the target, in metres.
+    #[serde(default = "zero")]
+    pub height: Keyable,
+    /// From the target, measured level, in metres.
+    pub distance: Keyable,
+}
+
+fn zero() -> Keyable {
+    Keyable::Fixed(0.0)
+}

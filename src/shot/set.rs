@@ -1,0 +1,53 @@
+//! Scenery.
+
+use super::check::{SIZES, direction, each, numbers, within};
+use super::{Color, PerAxis, is_default};
+use crate::error::{Error, Locate, Result};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// A piece of scenery. It has one of `box` and `ramp`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Set {
+    /// Unique in the shot.
+    pub name: String,
+    /// The sizes of a box along X, Y and Z. Its origin is the middle of its base.
+    #[serde(rename = "box", default, skip_serializing_if = "Option::is_none")]
+    pub cuboid: Option<[f64; 3]>,
+    /// The sizes of a wedge that is high at -X and falls to nothing at +X. Its origin is the middle of its base.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ramp: Option<[f64; 3]>,
+    /// Where its origin is.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub position: [f64; 3],
+    /// A quaternion: x, y, z, w.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rotation: Option<[f64; 4]>,
+    /// One factor, or one for each of its own axes.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub scale: PerAxis<f64>,
+    /// The colour of a box or a ramp.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub color: Option<Color>,
+}
+
+impl Set {
+    pub const DEFAULT_COLOR: Color = Color([0x9A, 0xA0, 0xAA]);
+
+    pub fn scale_factors(&self) -> [f64; 3] {
+        [0, 1, 2].map(|axis| self.scale.get(axis).unwrap_or(1.0))
+    }
+
+    pub(super) fn validate(&self) -> Result<()> {
+        let sizes = |sizes: &[f64; 3]| each(sizes, |size| within(*size, SIZES));
+        match (&self.cuboid, &self.ramp) {
+            (Some(size), None) => sizes(size).at("box")?,
+            (None, Some(size)) => sizes(size).at("ramp")?,
+            _ => return Err(Error::new("it must be one thing").with_remedy("Give it either \"box\" or \"ramp\"")),
+        }
+        numbers(&self.position).at("position")?;
+        self.rotation.map_or(Ok(()), |rotation| direction(&rotation, "No rotation is [0, 0, 0, 1]")).at("rotation")?;
+        self.scale_factors().iter().try_for_each(|factor| within(*factor, SIZES)).at("scale")
+    }
+}
