@@ -1,0 +1,53 @@
+//! Files that are generated and kept: a bake of each example, and the schema. They guard against change.
+//!
+//! To renew them all: `TRUNDLE_RENEW=1 cargo test --test baker golden`
+
+use crate::support::{Scratch, examples};
+use std::path::Path;
+use trundle::{ExportOptions, Shot, Tolerance};
+
+const RENEW: &str = "If that is meant, run: TRUNDLE_RENEW=1 cargo test --test baker golden";
+
+fn is_renewing() -> bool {
+    std::env::var_os("TRUNDLE_RENEW").is_some()
+}
+
+#[track_caller]
+fn assert_holds(path: &Path, text: &str) {
+    if is_renewing() {
+        std::fs::write(path, text).unwrap();
+    }
+    let kept = std::fs::read_to_string(path).unwrap().replace("\r\n", "\n");
+    assert!(kept == text, "{} would change. {RENEW}", path.display());
+}
+
+#[test]
+fn the_examples_bake_as_they_did() {
+    let scratch = Scratch::new();
+    assert!(examples().len() >= 4);
+    for (name, path) in examples() {
+        let bake = trundle::bake(&Shot::open(path).unwrap()).unwrap();
+        assert_eq!(bake.warnings(), [""; 0], "{name}");
+        let golden = format!("tests/golden/{name}.csv");
+        if is_renewing() {
+            bake.export(&golden, &ExportOptions::default()).unwrap();
+        }
+        for fresh in ["fresh.csv", "fresh.glb"].map(|file| scratch.path(file)) {
+            bake.export(&fresh, &ExportOptions::default()).unwrap();
+            let diff = trundle::diff(&golden, &fresh, Tolerance::DIFF).unwrap();
+            assert!(diff.equal, "{name}: {diff}\n{RENEW}");
+        }
+    }
+}
+
+#[test]
+fn the_examples_are_saved_as_the_editor_would_save_them() {
+    for (_, path) in examples() {
+        assert_holds(&path, &Shot::open(&path).unwrap().to_json());
+    }
+}
+
+#[test]
+fn the_published_schema_is_that_of_the_types() {
+    assert_holds(Path::new("docs/shot.schema.json"), &Shot::json_schema());
+}
