@@ -50,6 +50,7 @@ impl Editor {
             Command::Delete => self.delete_parts(),
             Command::SelectAll => state.document.select(shot.objects.iter().map(|it| Item::whole(&it.name)).collect()),
             Command::SelectNone => state.document.select(Selection::default()),
+            Command::UseKeymap(keymap) => state.preferences.keymap = keymap,
             Command::Add(kind) => self.add(command, |shot, subject| templates::object(shot, kind, subject)),
             Command::AddPreset(preset) => self.add(command, |shot, subject| preset.object(shot, subject)),
             Command::AddSet(kind) => state.document.edit(command.label(), |shot, selection| {

@@ -1,9 +1,9 @@
 //! The shell: it holds the editor's state and lays out the panels.
 
-use super::command::Command;
 use super::dialogs::Dialog;
 use super::document::{Baker, Document};
 use super::files::Files;
+use super::keymap::Area;
 use super::notice::Notices;
 use super::outliner::Outliner;
 use super::playback::Playback;
@@ -65,6 +65,8 @@ pub struct Editor {
     pub(super) outliner: Outliner,
     pub(super) timeline: Timeline,
     pub(super) viewport: Viewport,
+    /// The panel that keys go to.
+    pub(super) area: Area,
     title: String,
 }
 
@@ -89,6 +91,7 @@ impl Editor {
             outliner: Outliner::default(),
             timeline: Timeline::default(),
             viewport: Viewport::new(creation.gl.clone())?,
+            area: Area::default(),
             title: String::new(),
             ctx,
         })
@@ -134,6 +137,9 @@ impl Editor {
         status_bar::show(&mut status, view, &requests.hints, &self.files);
         self.notices.show(ui, viewport.response.rect);
 
+        if let Some(pointer) = ui.input(|input| input.pointer.latest_pos()) {
+            self.area = if timeline.response.rect.contains(pointer) { Area::Timeline } else { Area::Viewport };
+        }
         let preferences = &mut self.state.preferences;
         preferences.inspector_width = inspector.response.rect.width();
         preferences.timeline_height = timeline.response.rect.height();
@@ -168,7 +174,7 @@ impl eframe::App for Editor {
 
         let mut requests = Requests::default();
         let is_busy = self.dialog.is_some() || Popup::is_any_open(&ctx) || ctx.dragged_id().is_some();
-        let pressed = if is_busy { Vec::new() } else { Command::take_pressed(&ctx) };
+        let pressed = if is_busy { Vec::new() } else { self.state.preferences.keymap.take_pressed(&ctx, self.area) };
         self.show_panels(ui, &mut requests);
         pressed.into_iter().for_each(|command| requests.run(command));
         self.show_dialog();

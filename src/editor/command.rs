@@ -1,12 +1,12 @@
-//! Every command, with its name and its keys. Menus, buttons and the keyboard all read this list.
+//! Every command, with its name. Menus, buttons and the keyboard all read this list.
 
 use super::edit::generators::Preset;
 use super::edit::sets::SetKind;
 use super::edit::templates::BodyKind;
 use super::edit::{keys, points};
+use super::keymap::Keymap;
 use super::requests::View;
 use crate::examples;
-use eframe::egui::{Context, Event, Key, KeyboardShortcut, Modifiers};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Command {
@@ -23,6 +23,7 @@ pub(crate) enum Command {
     Delete,
     SelectAll,
     SelectNone,
+    UseKeymap(Keymap),
     Add(BodyKind),
     AddPreset(Preset),
     AddSet(SetKind),
@@ -47,7 +48,15 @@ use Command::*;
 /// The menus. Each is made of groups, with a line between them.
 pub(crate) const MENUS: &[(&str, &[&[Command]])] = &[
     ("File", &[&[New, Open], &[Save, SaveAs], &[Export], &[Quit]]),
-    ("Edit", &[&[Undo, Redo], &[SetKey, ConvertToKeys, Rename, Delete], &[SelectAll, SelectNone]]),
+    (
+        "Edit",
+        &[
+            &[Undo, Redo],
+            &[SetKey, ConvertToKeys, Rename, Delete],
+            &[SelectAll, SelectNone],
+            &[UseKeymap(Keymap::ALL[0]), UseKeymap(Keymap::ALL[1])],
+        ],
+    ),
     (
         "Add",
         &[
@@ -81,6 +90,8 @@ impl Command {
             Delete => "Delete",
             SelectAll => "Select All",
             SelectNone => "Select None",
+            UseKeymap(Keymap::Blender) => "Blender Keymap",
+            UseKeymap(Keymap::Maya) => "Maya Keymap",
             Add(BodyKind::Ball) => "Add Ball",
             Add(BodyKind::Camera) => "Add Camera",
             Add(BodyKind::Plane) => "Add Paper Plane",
@@ -116,42 +127,6 @@ impl Command {
         }
     }
 
-    /// The first is the one that menus show.
-    pub fn shortcuts(self) -> Vec<KeyboardShortcut> {
-        let with = |modifiers| move |key| KeyboardShortcut::new(modifiers, key);
-        let (bare, shift, alt) = (with(Modifiers::NONE), with(Modifiers::SHIFT), with(Modifiers::ALT));
-        let (control, control_shift) = (with(Modifiers::COMMAND), with(Modifiers::COMMAND | Modifiers::SHIFT));
-        match self {
-            New => vec![control(Key::N)],
-            Open => vec![control(Key::O)],
-            Save => vec![control(Key::S)],
-            SaveAs => vec![control_shift(Key::S)],
-            Export => vec![control(Key::E)],
-            Quit => vec![control(Key::Q)],
-            Undo => vec![control(Key::Z)],
-            Redo => vec![control_shift(Key::Z), control(Key::Y)],
-            Rename => vec![bare(Key::F2)],
-            Delete => vec![bare(Key::Delete), bare(Key::Backspace), bare(Key::X)],
-            SelectAll => vec![bare(Key::A)],
-            SelectNone => vec![alt(Key::A)],
-            AddPoint => vec![bare(Key::E)],
-            SetKey => vec![bare(Key::I), bare(Key::K)],
-            Play => vec![bare(Key::Space)],
-            PreviousFrame => vec![bare(Key::ArrowLeft)],
-            NextFrame => vec![bare(Key::ArrowRight)],
-            FirstFrame => vec![shift(Key::ArrowLeft)],
-            LastFrame => vec![shift(Key::ArrowRight)],
-            FrameSelection => vec![bare(Key::F), bare(Key::Period)],
-            FrameAll => vec![bare(Key::Home)],
-            LookThrough => vec![bare(Key::Num0)],
-            OpenExample(_) | Add(_) | AddPreset(_) | AddSet(_) | ConvertToKeys | Loop | Trails | Grid => Vec::new(),
-        }
-    }
-
-    pub fn shortcut_text(self, ctx: &Context) -> String {
-        self.shortcuts().first().map(|shortcut| ctx.format_shortcut(shortcut)).unwrap_or_default()
-    }
-
     pub fn is_enabled(self, view: &View) -> bool {
         match self {
             Undo => view.document.history().next_undo().is_some(),
@@ -172,33 +147,13 @@ impl Command {
     /// Whether it is on, if it is a switch.
     pub fn is_on(self, view: &View) -> Option<bool> {
         match self {
+            UseKeymap(keymap) => Some(view.preferences.keymap == keymap),
             Loop => Some(view.preferences.looping),
             Trails => Some(view.preferences.trails),
             Grid => Some(view.preferences.grid),
             LookThrough => Some(view.through.is_some()),
             _ => None,
         }
-    }
-
-    /// Takes the commands whose keys were pressed out of the input, in order.
-    /// A field that is being typed in keeps all but the file commands, which make it give up its text.
-    pub fn take_pressed(ctx: &Context) -> Vec<Self> {
-        let is_typing = ctx.text_edit_focused();
-        let is_heard = |command: &Self| !is_typing || matches!(command, New | Open | Save | SaveAs | Export | Quit);
-        let mut pressed = Vec::new();
-        ctx.input_mut(|input| {
-            input.events.retain(|event| {
-                let Event::Key { key, modifiers, pressed: true, .. } = event else { return true };
-                let fits = |it: &KeyboardShortcut| it.logical_key == *key && modifiers.matches_exact(it.modifiers);
-                let command = Self::all().filter(is_heard).find(|command| command.shortcuts().iter().any(fits));
-                pressed.extend(command);
-                command.is_none()
-            });
-        });
-        if is_typing && !pressed.is_empty() {
-            ctx.memory_mut(|memory| memory.stop_text_input());
-        }
-        pressed
     }
 }
 
@@ -207,12 +162,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn no_two_commands_share_a_shortcut_or_a_label() {
+    fn no_two_commands_share_a_label() {
         let commands: Vec<_> = Command::all().collect();
         for (index, one) in commands.iter().enumerate() {
             for other in &commands[..index] {
                 assert_ne!(one.label(), other.label());
-                assert!(one.shortcuts().iter().all(|it| !other.shortcuts().contains(it)), "{one:?} and {other:?}");
             }
         }
     }

@@ -11,6 +11,7 @@ mod document;
 mod edit;
 mod files;
 mod inspector;
+mod keymap;
 mod menu_bar;
 mod notice;
 mod outliner;

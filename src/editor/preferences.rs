@@ -1,5 +1,6 @@
 //! What the editor remembers from one run to the next. None of it is in the shot, or can be undone.
 
+use super::keymap::Keymap;
 use crate::{Error, Result, disk};
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
@@ -7,6 +8,7 @@ use std::path::PathBuf;
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Preferences {
+    pub keymap: Keymap,
     pub outliner_width: f32,
     pub inspector_width: f32,
     pub timeline_height: f32,
@@ -21,6 +23,7 @@ pub(crate) struct Preferences {
 impl Default for Preferences {
     fn default() -> Self {
         Self {
+            keymap: Keymap::default(),
             outliner_width: 240.0,
             inspector_width: 300.0,
             timeline_height: 190.0,

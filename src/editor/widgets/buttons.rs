@@ -80,7 +80,7 @@ fn show_command(ui: &mut Ui, view: &View, requests: &mut Requests, command: Comm
     let tooltip = |ui: &mut Ui| {
         ui.horizontal(|ui| {
             ui.label(command.label_in(view));
-            ui.weak(command.shortcut_text(ui.ctx()));
+            ui.weak(command.shortcut_text(ui.ctx(), view.preferences.keymap));
         });
     };
     if response.on_hover_ui(tooltip).on_disabled_hover_ui(tooltip).clicked() {

@@ -33,7 +33,7 @@ pub(crate) fn command_item(ui: &mut Ui, view: &View, requests: &mut Requests, co
         Command::AddPoint => Some(Icon::Spline),
         _ => (command.is_on(view) == Some(true)).then_some(Icon::Check),
     };
-    let (label, shortcut) = (command.label_in(view), command.shortcut_text(ui.ctx()));
+    let (label, shortcut) = (command.label_in(view), command.shortcut_text(ui.ctx(), view.preferences.keymap));
     if ui.add_enabled_ui(command.is_enabled(view), |ui| menu_item(ui, icon, &label, &shortcut)).inner {
         requests.run(command);
     }
