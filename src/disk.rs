@@ -4,7 +4,7 @@ use crate::error::{Error, Result};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use std::fs::{self, File};
 use std::io::{self, BufWriter, ErrorKind, Read, Write};
-use std::path::Path;
+use std::path::{Component, Path, PathBuf};
 
 pub(crate) const MEGABYTE: u64 = 1 << 20;
 
@@ -63,6 +63,38 @@ pub(crate) fn decode(bytes: &[u8]) -> String {
 /// A file's ending, in lower case.
 pub(crate) fn ending(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// The folder that a file is in, or would be in, named in full.
+pub(crate) fn folder_of(file: &Path) -> PathBuf {
+    let file = std::path::absolute(file).unwrap_or_else(|_| file.to_owned());
+    let folder = file.parent().unwrap_or(&file);
+    // On Windows a canonical path has a prefix with which it can no longer be joined to others.
+    fs::canonicalize(folder).ok().filter(|_| cfg!(unix)).unwrap_or_else(|| folder.to_owned())
+}
+
+/// The full name of a file that is named from `folder`, with either kind of slash.
+pub(crate) fn resolve(folder: &Path, file: &str) -> String {
+    let mut path = folder.to_owned();
+    for step in Path::new(&file.replace('\\', "/")).components() {
+        match step {
+            Component::CurDir => {}
+            Component::ParentDir if !path.is_symlink() && path.file_name().is_some() => _ = path.pop(),
+            step => path.push(step),
+        }
+    }
+    path.to_string_lossy().into_owned()
+}
+
+/// The way from `folder` to `file`, with forward slashes. On another drive, the file's full name.
+pub(crate) fn relative(folder: &Path, file: &Path) -> String {
+    let file = std::path::absolute(file).unwrap_or_else(|_| file.to_owned());
+    let shared = folder.components().zip(file.components()).take_while(|(a, b)| a == b).count();
+    if shared == 0 {
+        return file.to_string_lossy().into_owned();
+    }
+    let up = folder.components().skip(shared).map(|_| "..".into());
+    up.chain(file.iter().skip(shared).map(|step| step.to_string_lossy())).collect::<Vec<_>>().join("/")
 }
 
 /// Replaces the file with what `fill` writes, and returns its size. On any failure the old file stays as it was.

@@ -75,6 +75,13 @@ impl Error {
         self
     }
 
+    /// Makes its file, line and place part of its cause, so that it can be placed in what named that file.
+    pub(crate) fn nested(mut self) -> Self {
+        let remedy = self.0.remedy.take();
+        let text = self.to_string();
+        Self(Box::new(Details { cause: text[..text.len() - 1].to_owned(), remedy, ..Details::default() }))
+    }
+
     pub(crate) fn place(&self) -> &[Step] {
         &self.0.place
     }
@@ -150,4 +157,12 @@ pub(crate) fn suggest<'a>(wrong: &str, known: impl IntoIterator<Item = &'a str>)
             format!("Choose from {}{more}", listed.join(", "))
         }
     }
+}
+
+/// Names in quotation marks, with no more than a reader can take in.
+pub(crate) fn listed(names: impl IntoIterator<Item = String>) -> String {
+    const MOST: usize = 12;
+    let mut names = names.into_iter();
+    let shown: Vec<String> = names.by_ref().take(MOST).map(|name| format!("\"{name}\"")).collect();
+    shown.join(", ") + if names.next().is_some() { ", and more" } else { "" }
 }

@@ -1,7 +1,8 @@
 //! Balls that roll without sliding, and cameras that fly along paths.
 //!
 //! A [`Shot`] says what moves where. [`bake`] works out the exact motion, which can be asked for a
-//! [`Pose`] on any frame or [exported](Bake::export) as glTF or CSV. [`diff`] compares two exports.
+//! [`Pose`] on any frame or [exported](Bake::export) as glTF, CSV, chan or USD. [`diff`] compares two exports.
+//! [`roll`] adds roll to a ball that was animated elsewhere, and [`check`] measures how much one slides.
 //!
 //! ```
 //! let shot = trundle::Shot::from_json(r#"{
@@ -29,6 +30,7 @@
 // What only the editor calls is unused in a build without it.
 #![cfg_attr(not(feature = "editor"), allow(dead_code, unused_imports))]
 
+mod assets;
 mod bake;
 mod ballistic;
 mod clip;
@@ -48,6 +50,7 @@ mod orient;
 #[cfg(feature = "render")]
 mod render;
 mod rig;
+mod roll;
 mod shot;
 
 pub use bake::{Bake, BakedObject, Pose, bake};
@@ -56,7 +59,10 @@ pub use clip::{KeyMode, Tolerance, Worst};
 pub use diff::diff;
 pub use error::{Error, Result};
 pub use export::{ExportOptions, Report, Slide};
-pub use shot::Shot;
+pub use roll::{
+    BallSetup, CheckReport, CheckedBall, RollGround, RollOptions, RollReport, RolledBall, SlipFrame, check, roll,
+};
+pub use shot::{RollMethod, Shot};
 
 /// The vector and quaternion types of a [`Pose`].
 pub use glam;

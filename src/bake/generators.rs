@@ -21,9 +21,10 @@ pub(super) fn throw(stage: &Stage, motion: &Motion, throw: &BallisticSegment, ha
         );
     };
     let is_ball = matches!(motion.source.body, Body::Ball { .. });
+    let ground = motion.ground.frozen(start);
     let projectile = Projectile {
         air: Air { gravity: stage.shot.gravity, drag: throw.drag, wind: throw.wind.into() },
-        ground: &motion.ground,
+        ground: &ground,
         radius: if is_ball { motion.radius.value(start) } else { CLEARANCE },
         rolls: is_ball,
         restitution: throw.restitution.unwrap_or(BallisticSegment::DEFAULT_RESTITUTION),
@@ -48,6 +49,9 @@ pub(super) fn throw(stage: &Stage, motion: &Motion, throw: &BallisticSegment, ha
     if is_ball && from.distance(asked) > Path::LEAST_CUT {
         warnings
             .push(format!("\"{name}\" is launched {:.4} m inside the ground, and is lifted out", from.distance(asked)));
+    }
+    if motion.ground.breaks().any(|time| time > start) {
+        warnings.push(format!("the ground of \"{name}\" moves during a throw, which meets it where it is at launch"));
     }
     let times = motion.radius.times().iter().map(|time| time.clamp(start, handover.until));
     if !motion.ground.is_empty() && times.into_iter().any(|time| motion.radius.value(time) != projectile.radius) {

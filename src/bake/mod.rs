@@ -1,4 +1,4 @@
-//! One pure function from a [`Shot`] to a [`Bake`].
+//! One pure function from a [`Shot`] and its files to a [`Bake`].
 //!
 //! Every object's path comes first, after those that it follows or aims at. Orientations follow, so two objects may look at each other.
 
@@ -9,8 +9,10 @@ mod generators;
 mod object;
 mod order;
 mod path;
+mod recorded;
 mod scenery;
 mod sets;
+mod staged;
 mod turn;
 
 pub(crate) use authored::trajectory;
@@ -19,7 +21,9 @@ pub(crate) use curves::value_at;
 
 pub use object::{BakedObject, Pose};
 pub(crate) use scenery::Scenery;
+pub(crate) use staged::Staged;
 
+use crate::assets::Assets;
 use crate::error::{Error, Result};
 use crate::shot::{FrameRate, Shot};
 use path::{Motion, Stage};
@@ -34,13 +38,14 @@ pub struct Bake {
     pub(crate) fps: FrameRate,
     pub(crate) frames: [f64; 2],
     gravity: f64,
+    pub(crate) assets: Assets,
     pub(crate) sets: Vec<Arc<BakedSet>>,
     pub(crate) objects: Vec<Arc<BakedObject>>,
     pub(crate) scenery: Vec<Scenery>,
     pub(crate) failures: Vec<Failure>,
 }
 
-/// An object that could not be baked.
+/// An object or a set that could not be baked.
 #[derive(Clone, Debug)]
 pub(crate) struct Failure {
     pub object: String,
@@ -80,7 +85,9 @@ impl std::fmt::Debug for Bake {
     }
 }
 
-/// Works out the motion of every object in a shot. The same shot gives the same result on any machine.
+/// Works out the motion of every object in a shot. It reads the files that the shot names.
+///
+/// The same shot and files give the same result on any machine.
 pub fn bake(shot: &Shot) -> Result<Bake> {
     let bake = rebake(shot, None)?;
     // An object whose target is broken fails too, but the target is the one to mend.
@@ -93,18 +100,23 @@ pub fn bake(shot: &Shot) -> Result<Bake> {
 /// Bakes what it can, and lists the objects that failed. Whatever is unchanged since `previous` is kept.
 pub(crate) fn rebake(shot: &Shot, previous: Option<&Bake>) -> Result<Bake> {
     shot.validate_whole()?;
+    Ok(assemble(shot, Assets::load(shot, previous.map(|bake| &bake.assets)), previous))
+}
+
+fn assemble(shot: &Shot, assets: Assets, previous: Option<&Bake>) -> Bake {
+    let previous =
+        previous.filter(|bake| (bake.fps, bake.frames, bake.gravity) == (shot.fps, shot.frames, shot.gravity));
     let earlier: HashMap<&str, &Arc<BakedObject>> = previous
-        .filter(|bake| (bake.fps, bake.frames, bake.gravity) == (shot.fps, shot.frames, shot.gravity))
         .map(|bake| bake.objects.iter().map(|object| (object.name.as_str(), object)).collect())
         .unwrap_or_default();
 
-    let sets = sets::bake(shot, previous.map_or(&[], |bake| &bake.sets));
+    let (sets, mut failures) = sets::bake(shot, &assets, previous.map_or(&[], |bake| &bake.sets));
 
     let mut motions: Vec<Result<Arc<Motion>>> = vec![Err(Error::new("it was not reached")); shot.objects.len()];
     let mut by_name: HashMap<&str, Arc<Motion>> = HashMap::new();
     let order = order::Order::of(shot);
     for wave in &order.waves {
-        let stage = Stage { shot, sets: &sets, motions: &by_name };
+        let stage = Stage { shot, assets: &assets, sets: &sets, motions: &by_name };
         let motion = |&index: &usize| {
             let object = &shot.objects[index];
             shot.validate_object(index)?;
@@ -127,14 +139,14 @@ pub(crate) fn rebake(shot: &Shot, previous: Option<&Bake>) -> Result<Bake> {
         let watched = turn::watched(&motion.source).and_then(|name| by_name.get(name));
         match earlier.get(motion.source.name.as_str()) {
             Some(&earlier) if earlier.is_made_of(&motion, watched, color) => Ok(earlier.clone()),
-            _ => BakedObject::new(shot, motion, watched.cloned(), color)
+            _ => BakedObject::new(shot, &assets, motion, watched.cloned(), color)
                 .map(Arc::new)
                 .map_err(|error| shot.blame(index, error)),
         }
     };
     let finished: Vec<Result<Arc<BakedObject>>> = motions.par_iter().enumerate().map(finish).collect();
 
-    let (mut objects, mut failures) = (Vec::new(), Vec::new());
+    let mut objects = Vec::new();
     for (object, result) in shot.objects.iter().zip(finished) {
         match result {
             Ok(baked) => objects.push(baked),
@@ -143,5 +155,5 @@ pub(crate) fn rebake(shot: &Shot, previous: Option<&Bake>) -> Result<Bake> {
     }
     let mut scenery = scenery::grounds(shot, &objects);
     scenery.extend(sets.iter().map(|set| set.scenery.clone()));
-    Ok(Bake { fps: shot.fps, frames: shot.frames, gravity: shot.gravity, sets, objects, scenery, failures })
+    Bake { fps: shot.fps, frames: shot.frames, gravity: shot.gravity, assets, sets, objects, scenery, failures }
 }

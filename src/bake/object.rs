@@ -1,8 +1,10 @@
 //! One baked object: what it looks like, and its pose on any frame.
 
+use super::Staged;
 use super::path::Motion;
 use super::turn::Turn;
-use crate::error::Result;
+use crate::assets::Assets;
+use crate::error::{Locate, Result};
 use crate::mesh::{Prop, props};
 use crate::orient::Orientation;
 use crate::shot::{Body, FrameRate, Keyable, Shot};
@@ -34,6 +36,7 @@ pub struct BakedObject {
     pub(crate) name: String,
     pub(crate) color: [u8; 3],
     pub(crate) prop: Prop,
+    pub(crate) model: Option<Staged>,
     pub(crate) lens: Option<Lens>,
     pub(crate) motion: Arc<Motion>,
     pub(crate) orientation: Box<dyn Orientation>,
@@ -44,11 +47,19 @@ pub struct BakedObject {
 }
 
 impl BakedObject {
-    pub(super) fn new(shot: &Shot, motion: Arc<Motion>, watched: Option<Arc<Motion>>, color: [u8; 3]) -> Result<Self> {
+    pub(super) fn new(
+        shot: &Shot,
+        assets: &Assets,
+        motion: Arc<Motion>,
+        watched: Option<Arc<Motion>>,
+        color: [u8; 3],
+    ) -> Result<Self> {
         let Turn { orientation, slide } = Turn::new(shot, &motion, watched.as_deref())?;
+        let model = Staged::of_body(shot, assets, &motion.source.body).at("body")?;
         let (prop, lens) = match motion.source.body {
-            Body::Ball { radius: Keyable::Fixed(radius) } => (props::ball(radius as f32, color), None),
-            Body::Ball { radius: Keyable::Keyed(_) } => (props::ball(1.0, color), None),
+            Body::Ball { file: Some(_), .. } | Body::Model { .. } => (Prop::new(), None),
+            Body::Ball { radius: Keyable::Fixed(radius), .. } => (props::ball(radius as f32, color), None),
+            Body::Ball { radius: Keyable::Keyed(_), .. } => (props::ball(1.0, color), None),
             Body::Camera { fov, aspect } => (Prop::new(), Some(Lens { fov, aspect })),
             Body::Plane { length } => (props::paper_plane(length as f32, color), None),
         };
@@ -56,6 +67,7 @@ impl BakedObject {
             name: motion.source.name.clone(),
             color,
             prop,
+            model,
             lens,
             motion,
             orientation,

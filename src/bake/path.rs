@@ -2,7 +2,8 @@
 
 use super::curves::keyable_curve;
 use super::sets::BakedSet;
-use super::{authored, generators, turn};
+use super::{authored, generators, recorded, turn};
+use crate::assets::{Asset, Assets};
 use crate::curve::Curve;
 use crate::error::{Error, Locate, Result};
 use crate::mesh::{Ground, Plane};
@@ -22,12 +23,13 @@ const OVERRUN: f64 = 5.0;
 /// What has been baked so far, for a path to refer to.
 pub(super) struct Stage<'a> {
     pub shot: &'a Shot,
+    pub assets: &'a Assets,
     pub sets: &'a [Arc<BakedSet>],
     pub motions: &'a HashMap<&'a str, Arc<Motion>>,
 }
 
 impl Stage<'_> {
-    fn ground(&self, object: &Object) -> Ground {
+    fn ground(&self, object: &Object) -> Result<Ground> {
         let mut ground = Ground::default();
         for part in &object.ground {
             match part {
@@ -39,11 +41,19 @@ impl Stage<'_> {
                 }
                 shot::Ground::Set(named) => {
                     let set = self.sets.iter().find(|set| set.source.name == named.set);
-                    ground.surfaces.extend(set.map(|set| set.surface.clone()));
+                    let broken = || {
+                        Error::new(format!("its set \"{}\" could not be read", named.set)).with_remedy(MEND_THE_TARGET)
+                    };
+                    ground.extend(set.ok_or_else(broken)?.ground()?);
                 }
             }
         }
-        ground
+        Ok(ground)
+    }
+
+    /// The files that an object's body and path are made from.
+    fn files(&self, object: &Object) -> Vec<Arc<Asset>> {
+        object.files().filter_map(|(file, _)| self.assets.get(file).ok().cloned()).collect()
     }
 
     /// The paths that an object's segments follow or aim at, of those that have baked.
@@ -103,6 +113,7 @@ pub(crate) struct Motion {
     pub events: Vec<Event>,
     pub warnings: Vec<String>,
     targets: Vec<Arc<Path>>,
+    files: Vec<Arc<Asset>>,
 }
 
 impl Motion {
@@ -111,11 +122,12 @@ impl Motion {
             source: object.clone(),
             path: Arc::default(),
             radius: Arc::new(radius(&object.body, stage.shot.fps).at("body")?),
-            ground: Arc::new(stage.ground(object)),
+            ground: Arc::new(stage.ground(object).at("ground")?),
             spans: Vec::new(),
             events: Vec::new(),
             warnings: Vec::new(),
             targets: stage.targets(object),
+            files: stage.files(object),
         };
         for (index, segment) in object.path.iter().enumerate() {
             motion.add(stage, segment, object.path.get(index + 1)).at(index).at("path")?;
@@ -130,13 +142,17 @@ impl Motion {
         }
         self.source == *object
             && same(&self.targets, &stage.targets(object))
-            && same(&self.ground.surfaces, &stage.ground(object).surfaces)
+            && same(&self.files, &stage.files(object))
+            && stage.ground(object).is_ok_and(|ground| {
+                same(&self.ground.surfaces, &ground.surfaces) && same(&self.ground.movers, &ground.movers)
+            })
     }
 
     fn start_of(&self, stage: &Stage, segment: &Segment) -> Result<f64> {
         let Shot { fps, frames, .. } = *stage.shot;
         let start = match (segment.first_frame(), segment.target()) {
             (Some(frame), _) => fps.seconds(frame),
+            (None, _) if let Segment::File(file) = segment => recorded::from_file(stage, file)?.trajectory.breaks()[0],
             (None, _) if !self.path.is_empty() => self.path.end(),
             // From its target's first move, so that trimming the shot does not change a lag.
             (None, Some(name)) if matches!(segment, Segment::Follow(_)) => {
@@ -180,6 +196,10 @@ impl Motion {
                 self.on_ground(authored::keys(keys, fps, arrival, launch)?).into()
             }
             Segment::Spline(spline) => self.on_ground(authored::spline(spline, fps)?).into(),
+            Segment::File(file) => {
+                let built = recorded::from_file(stage, file)?;
+                Built { trajectory: self.on_ground(built.trajectory), ..built }
+            }
             Segment::Ballistic(throw) => generators::throw(stage, self, throw, &handover)?,
             Segment::Follow(follow) => generators::follow(stage, follow, &handover)?.into(),
             Segment::Orbit(orbit) => generators::orbit(stage, orbit, &handover)?.into(),

@@ -1,6 +1,6 @@
 //! What stands still in a shot, as something to draw.
 
-use super::{BakedObject, Pose};
+use super::{BakedObject, Pose, Staged};
 use crate::mesh::{Plane, Prop, props};
 use crate::shot::Shot;
 use glam::{DQuat, DVec2, DVec3, Vec3Swizzles};
@@ -12,6 +12,7 @@ pub(crate) struct Scenery {
     /// Unlike any other name in the shot.
     pub name: String,
     pub prop: Prop,
+    pub model: Option<Staged>,
     pub pose: Pose,
     pub is_floor: bool,
 }
@@ -41,7 +42,7 @@ pub(super) fn grounds(shot: &Shot, objects: &[Arc<BakedObject>]) -> Vec<Scenery>
         let name = [stem.to_owned()].into_iter().chain(numbered).find(is_free).unwrap_or_default();
         let rotation = DQuat::from_rotation_arc(DVec3::Y, plane.normal);
         let pose = Pose { position: -plane.normal * plane.distance(DVec3::ZERO), rotation, scale: DVec3::ONE };
-        scenery.push(Scenery { name, prop: patch(shot, objects, &plane, pose, is_floor), pose, is_floor });
+        scenery.push(Scenery { name, prop: patch(shot, objects, &plane, pose, is_floor), model: None, pose, is_floor });
     }
     scenery
 }

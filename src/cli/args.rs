@@ -2,14 +2,14 @@
 
 use clap::{Parser, Subcommand, ValueEnum};
 use std::path::PathBuf;
-use trundle::{KeyMode, Tolerance};
+use trundle::{CheckReport, KeyMode, RollMethod, RollOptions, Tolerance};
 
 /// Balls that roll without sliding, and cameras that fly along paths.
 #[derive(Parser)]
 #[command(version, args_conflicts_with_subcommands = true)]
-#[command(after_help = "Exit status: 0 for success, 1 when a comparison finds a fault, 2 for bad input.")]
+#[command(after_help = "Exit status: 0 for success, 1 when diff or check finds a fault, 2 for bad input.")]
 pub struct Args {
-    /// A shot to open in the editor [default: an example]
+    /// A shot or a glTF file to open in the editor [default: an example]
     pub file: Option<PathBuf>,
     #[command(subcommand)]
     pub command: Option<Command>,
@@ -17,7 +17,7 @@ pub struct Args {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Bake a shot to glTF or CSV
+    /// Bake a shot to glTF, CSV, chan or USD
     #[command(
         after_help = "Examples:\n  trundle bake shot.trundle.json -o shot.glb\n  trundle bake shot.trundle.json -o game.glb --keys reduced"
     )]
@@ -25,6 +25,14 @@ pub enum Command {
     /// Compare two bakes, and exit with status 1 if they differ
     #[command(after_help = "Example:\n  trundle diff golden.csv shot.glb")]
     Diff(DiffArgs),
+    /// Add true roll to a ball that was animated elsewhere, and change nothing else
+    #[command(
+        after_help = "Examples:\n  trundle roll scene.glb -o rolled.glb\n  trundle roll scene.gltf -o scene.gltf --node Ball --node Marble --ground Ramp"
+    )]
+    Roll(RollArgs),
+    /// Measure how much a ball in a glTF file slides, and exit with status 1 if that is too much
+    #[command(after_help = "Example:\n  trundle check scene.glb --node Ball --json")]
+    Check(CheckArgs),
     /// Print the JSON Schema of the shot file
     Schema,
 }
@@ -33,7 +41,7 @@ pub enum Command {
 pub struct BakeArgs {
     /// The shot file
     pub shot: PathBuf,
-    /// The file to write: .glb, .gltf or .csv
+    /// The file to write: .glb, .gltf, .csv, .chan or .usda
     #[arg(short, long, value_name = "OUT")]
     pub output: PathBuf,
     /// Where a glTF's keys go
@@ -63,6 +71,91 @@ pub struct DiffArgs {
     /// Print the report as JSON
     #[arg(long)]
     pub json: bool,
+}
+
+#[derive(clap::Args)]
+pub struct RollArgs {
+    /// A .glb or .gltf file
+    #[arg(value_name = "IN")]
+    pub input: PathBuf,
+    /// The .glb or .gltf file to write. It may be IN
+    #[arg(short, long, value_name = "OUT")]
+    pub output: PathBuf,
+    #[command(flatten)]
+    pub ball: BallArgs,
+    /// Where the new keys go
+    #[arg(long, value_enum, default_value_t)]
+    pub keys: Keys,
+    #[command(flatten)]
+    pub tolerance: ToleranceArgs,
+    /// Print the report as JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(clap::Args)]
+pub struct CheckArgs {
+    /// A .glb or .gltf file
+    #[arg(value_name = "IN")]
+    pub input: PathBuf,
+    #[command(flatten)]
+    pub ball: BallArgs,
+    /// The most slip that passes. A ball that never turns has 1
+    #[arg(long, value_name = "SLIP", default_value_t = CheckReport::MAX_SLIP, value_parser = not_negative, allow_negative_numbers = true)]
+    pub max_slip: f64,
+    /// Print the report as JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(clap::Args)]
+pub struct BallArgs {
+    /// The ball, by name or as #INDEX. Repeat it for several [default: the one moving sphere]
+    #[arg(long, value_name = "NAME")]
+    node: Vec<String>,
+    /// What it rolls on. With auto: the other meshes if it rests on them, and else none
+    #[arg(long, value_name = "auto|none|floor|NODE", default_value = "auto")]
+    ground: String,
+    /// Its radius in the world, where the clip starts [default: from the mesh]
+    #[arg(long, value_name = "METRES", allow_negative_numbers = true)]
+    radius: Option<f64>,
+    /// The clip, by name or as #INDEX. Repeat it for clips that play together [default: the one that moves the ball]
+    #[arg(long, value_name = "NAME")]
+    animation: Vec<String>,
+    /// The frame rate, such as 30 or 24000/1001 [default: from the key times]
+    #[arg(long, value_parser = ratio, allow_negative_numbers = true)]
+    fps: Option<f64>,
+    /// How roll is worked out. Slip is measured the same way with either
+    #[arg(long, value_enum, default_value_t)]
+    method: Method,
+}
+
+impl BallArgs {
+    pub fn options(&self) -> RollOptions {
+        let mut options = RollOptions::default();
+        (options.nodes, options.animations) = (self.node.clone(), self.animation.clone());
+        (options.ground, options.radius, options.fps) = (self.ground.as_str().into(), self.radius, self.fps);
+        options.method = match self.method {
+            Method::Exact => RollMethod::Exact,
+            Method::Ozdas => RollMethod::Ozdas,
+        };
+        options
+    }
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+enum Method {
+    /// The solution of the rolling equation
+    #[default]
+    Exact,
+    /// One turn from each whole frame to the next
+    Ozdas,
+}
+
+fn ratio(text: &str) -> Result<f64, &'static str> {
+    let (frames, seconds) = text.split_once('/').unwrap_or((text, "1"));
+    let rate = not_negative(frames.trim()).and_then(|frames| Ok(frames / not_negative(seconds.trim())?));
+    rate.map_err(|_| "expected a frame rate such as 30 or 24000/1001")
 }
 
 #[derive(clap::Args)]

@@ -2,7 +2,7 @@
 
 mod args;
 
-use args::{Args, BakeArgs, Command, DiffArgs};
+use args::{Args, BakeArgs, CheckArgs, Command, DiffArgs, RollArgs};
 use clap::Parser;
 use serde::Serialize;
 use std::fmt::Display;
@@ -19,6 +19,8 @@ pub fn main() -> ExitCode {
     let outcome = match &args.command {
         Some(Command::Bake(args)) => bake(args),
         Some(Command::Diff(args)) => diff(args),
+        Some(Command::Roll(args)) => roll(args),
+        Some(Command::Check(args)) => check(args),
         Some(Command::Schema) => {
             say(Shot::json_schema().trim_end());
             Ok(ExitCode::SUCCESS)
@@ -66,6 +68,25 @@ fn diff(args: &DiffArgs) -> Result<ExitCode> {
     let diff = trundle::diff(&args.a, &args.b, args.tolerance.or(Tolerance::DIFF))?;
     report(args.json, &diff, &diff);
     Ok(if diff.equal { ExitCode::SUCCESS } else { ExitCode::from(FAULT_FOUND) })
+}
+
+fn roll(args: &RollArgs) -> Result<ExitCode> {
+    let mut options = args.ball.options();
+    options.keys = args.keys.into();
+    options.tolerance = args.tolerance.or(Tolerance::EXPORT);
+    let rolled = trundle::roll(&args.input, &args.output, &options)?;
+    rolled.written.warnings.iter().for_each(warn);
+    report(args.json, &rolled, format_args!("Wrote {}: {rolled}", args.output.display()));
+    Ok(ExitCode::SUCCESS)
+}
+
+fn check(args: &CheckArgs) -> Result<ExitCode> {
+    let checked = trundle::check(&args.input, &args.ball.options())?;
+    let slides = checked.slip > args.max_slip;
+    let verdict = if slides { "Slides: the slip is above" } else { "Rolls: the slip is within" };
+    checked.warnings.iter().for_each(warn);
+    report(args.json, &checked, format_args!("{checked}\n{verdict} {}.", args.max_slip));
+    Ok(if slides { ExitCode::from(FAULT_FOUND) } else { ExitCode::SUCCESS })
 }
 
 #[cfg(feature = "editor")]

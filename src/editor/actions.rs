@@ -5,6 +5,7 @@ use super::command::Command;
 use super::edit::templates::{self, BodyKind};
 use super::edit::{ShotExt, generators, keys, objects, points, sets};
 use super::files::Leaving;
+use super::import::Import;
 use super::requests::Request;
 use super::selection::{Item, Part, Selection};
 use crate::shot::{Object, Shot};
@@ -21,6 +22,7 @@ impl Editor {
             Request::Edit { label, is_preview: true, edit } => state.document.preview(&label, edit),
             Request::Edit { label, is_preview: false, edit } => state.document.edit(&label, edit),
             Request::Rename { object, to } => self.rename(&object, &to),
+            Request::Import(import) => self.ask_what_to_import(import),
             Request::Select(selection) => state.document.select(selection),
             Request::Seek(frame) => {
                 state.playback.pause();
@@ -40,6 +42,7 @@ impl Editor {
             Command::Quit => self.leave(Leaving::ToQuit),
             Command::Save => self.save(None),
             Command::SaveAs => self.ask_where_to_save(None),
+            Command::Import(kind) => self.ask_what_to_import(Import::New(kind)),
             Command::Export => self.ask_where_to_export(),
             Command::Undo => state.document.undo(),
             Command::Redo => state.document.redo(),

@@ -4,6 +4,7 @@ use super::edit::generators::Preset;
 use super::edit::sets::SetKind;
 use super::edit::templates::BodyKind;
 use super::edit::{keys, points};
+use super::import::ImportKind;
 use super::keymap::Keymap;
 use super::requests::View;
 use crate::examples;
@@ -15,6 +16,7 @@ pub(crate) enum Command {
     OpenExample(usize),
     Save,
     SaveAs,
+    Import(ImportKind),
     Export,
     Quit,
     Undo,
@@ -47,7 +49,15 @@ use Command::*;
 
 /// The menus. Each is made of groups, with a line between them.
 pub(crate) const MENUS: &[(&str, &[&[Command]])] = &[
-    ("File", &[&[New, Open], &[Save, SaveAs], &[Export], &[Quit]]),
+    (
+        "File",
+        &[
+            &[New, Open],
+            &[Save, SaveAs],
+            &[Import(ImportKind::Set), Import(ImportKind::Model), Import(ImportKind::Motion), Export],
+            &[Quit],
+        ],
+    ),
     (
         "Edit",
         &[
@@ -82,6 +92,9 @@ impl Command {
             OpenExample(index) => examples::ALL[index].title,
             Save => "Save",
             SaveAs => "Save As…",
+            Import(ImportKind::Set) | AddSet(SetKind::File) => "Import Set…",
+            Import(ImportKind::Model | ImportKind::Skin) | Add(BodyKind::Model) => "Import Model…",
+            Import(ImportKind::Motion) => "Import Path…",
             Export => "Export…",
             Quit => "Quit",
             Undo => "Undo",

@@ -75,7 +75,7 @@ impl Editor {
         self.viewport.reset();
     }
 
-    fn folder(&self) -> PathBuf {
+    pub(super) fn folder(&self) -> PathBuf {
         let file = self.state.document.file().and_then(|file| std::path::absolute(file).ok());
         let folder = file.and_then(|file| Some(file.parent()?.to_owned()));
         folder.or_else(|| std::env::current_dir().ok()).unwrap_or_default()
@@ -85,7 +85,7 @@ impl Editor {
         self.folder().join(format!("{}.{ending}", self.state.document.name()))
     }
 
-    fn ask_for_file(&mut self, purpose: Purpose, suggestion: &Path) {
+    pub(super) fn ask_for_file(&mut self, purpose: Purpose, suggestion: &Path) {
         self.dialog = Some(Dialog::File(FileDialog::new(purpose, suggestion)));
     }
 
@@ -119,7 +119,10 @@ impl Editor {
         (self.files.export_file, self.files.export_options) = (Some(file.to_owned()), options.clone());
         self.files.exporting = Some(receiver);
         let (shot, ctx) = (self.state.document.shot().clone(), self.ctx.clone());
-        let (file, options) = (file.to_owned(), options.clone());
+        let (file, mut options) = (file.to_owned(), options.clone());
+        if crate::disk::ending(&file) == "chan" {
+            options.object = self.state.view().active_object().map(|object| object.name.clone());
+        }
         std::thread::spawn(move || {
             if sender.send(bake::bake(&shot).and_then(|bake| bake.export(&file, &options))).is_ok() {
                 ctx.request_repaint();
@@ -172,6 +175,7 @@ impl Editor {
     fn use_file(&mut self, file: &Path, purpose: &Purpose) -> Result<()> {
         match purpose {
             Purpose::Open => self.replace_document(Document::open(file)?),
+            Purpose::Import(import) => self.import(file, import)?,
             Purpose::Save { then } => self.save_as(file, *then)?,
             Purpose::Export(options) => self.start_export(file, options),
         }

@@ -108,6 +108,9 @@ impl Outliner {
         if item_row(ui, rect, (index, "set"), view, requests, Item::whole(&set.name)).double_clicked() {
             self.renaming = Some(Renaming { object: set.name.clone(), has_begun: false });
         }
+        if view.failure(&set.name).is_some() {
+            Icon::Warning.paint(ui.painter(), end_slot(rect, 0).center(), color::WARNING);
+        }
         self.name(ui, rect, view, requests, (SetKind::of(set).into(), color::MUTED), &set.name);
     }
 

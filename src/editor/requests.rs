@@ -5,6 +5,7 @@ use super::document::{Baker, Document, Edit};
 use super::edit::generators::is_generator;
 use super::edit::place::Locator;
 use super::edit::{ShotExt, segment_at};
+use super::import::Import;
 use super::playback::Playback;
 use super::preferences::Preferences;
 use super::selection::Selection;
@@ -61,8 +62,17 @@ impl<'a> View<'a> {
 
 pub(crate) enum Request {
     Run(Command),
-    Edit { label: String, is_preview: bool, edit: Box<dyn Edit> },
-    Rename { object: String, to: String },
+    Edit {
+        label: String,
+        is_preview: bool,
+        edit: Box<dyn Edit>,
+    },
+    Rename {
+        object: String,
+        to: String,
+    },
+    /// Asks for a file first.
+    Import(Import),
     Select(Selection),
     Seek(f64),
     LookThrough(Option<String>),

@@ -24,7 +24,7 @@ fn escape(name: &str) -> Cow<'_, str> {
     if is_formula(name) { format!("'{name}").into() } else { name.into() }
 }
 
-fn unescape(cell: &str) -> &str {
+pub(super) fn unescape(cell: &str) -> &str {
     cell.strip_prefix('\'').filter(|name| is_formula(name)).unwrap_or(cell)
 }
 
@@ -64,7 +64,7 @@ pub(crate) fn read(path: &Path) -> Result<Vec<Recording>> {
         names.iter().filter_map(|names| table.column(names).transpose()).collect::<Result<_>>()?;
     let mut objects: Vec<(String, Vec<Row>)> = Vec::new();
     let mut places: HashMap<String, usize> = HashMap::new();
-    table.read(&columns[1..], |record, values| {
+    table.read(&columns[1..], |_, record, values| {
         let name = unescape(record.get(columns[0]).unwrap_or_default());
         let rotation = DQuat::from_slice(&values[5..]);
         if (rotation.length() - 1.0).abs() > 0.01 {

@@ -1,11 +1,22 @@
 //! The file formats that Trundle reads and writes, other than the shot's own.
 
+pub(crate) mod chan;
 pub(crate) mod csv;
 pub(crate) mod gltf;
 mod numbers;
 mod table;
+pub(crate) mod usd;
+pub(crate) mod waypoints;
+
+pub(crate) use waypoints::{Waypoint, Waypoints};
 
 use glam::{DQuat, DVec3};
+use unicode_normalization::UnicodeNormalization;
+
+/// Whether two names are the same, however their accents are encoded.
+pub(crate) fn same_name(a: &str, b: &str) -> bool {
+    a.nfc().eq(b.nfc())
+}
 
 /// An object's pose on one whole frame.
 #[derive(Clone, Copy, Debug)]

@@ -74,6 +74,10 @@ impl Table {
         }
     }
 
+    pub fn heading(&self, column: usize) -> &str {
+        self.header[column].trim()
+    }
+
     /// The rows under the header, each with its line. Blank rows, comments and repeats of the header are left out.
     fn body(&self, numeric: &[usize]) -> impl Iterator<Item = (usize, StringRecord)> {
         let is_blank =
@@ -114,7 +118,11 @@ impl Table {
     }
 
     /// Hands each row to `take`, with its line and the numbers in the `numeric` columns.
-    pub fn read(&self, numeric: &[usize], mut take: impl FnMut(&StringRecord, &[f64]) -> Result<()>) -> Result<()> {
+    pub fn read(
+        &self,
+        numeric: &[usize],
+        mut take: impl FnMut(usize, &StringRecord, &[f64]) -> Result<()>,
+    ) -> Result<()> {
         let mark = self.decimal_mark(numeric)?;
         let mut values = Vec::new();
         for (line, record) in self.body(numeric) {
@@ -126,7 +134,7 @@ impl Table {
             }
             values.clear();
             for &column in numeric {
-                let (cell, heading) = (record.get(column).unwrap_or_default().trim(), self.header[column].trim());
+                let (cell, heading) = (record.get(column).unwrap_or_default().trim(), self.heading(column));
                 values.push(numbers::parse(cell, mark).ok_or_else(|| {
                     let cause = if cell.is_empty() {
                         "is empty".to_owned()
@@ -137,7 +145,7 @@ impl Table {
                     Error::new(format!("column \"{heading}\" {cause}")).with_remedy(remedy).on_line(line)
                 })?);
             }
-            take(&record, &values).map_err(|error| error.on_line(line))?;
+            take(line, &record, &values).map_err(|error| error.on_line(line))?;
         }
         Ok(())
     }

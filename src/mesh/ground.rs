@@ -1,6 +1,7 @@
 //! Where a ball meets the ground.
 
-use super::Surface;
+use super::mover::Drift;
+use super::{Mover, Surface};
 use glam::DVec3;
 use std::sync::Arc;
 
@@ -87,6 +88,8 @@ pub(crate) struct Rest {
     pub height: f64,
     pub normal: DVec3,
     pub feature: Feature,
+    /// `None` on ground that stands still.
+    pub drift: Option<Drift>,
 }
 
 /// All the surfaces that one object can touch.
@@ -94,12 +97,43 @@ pub(crate) struct Rest {
 pub(crate) struct Ground {
     pub planes: Vec<Plane>,
     pub surfaces: Vec<Arc<Surface>>,
+    /// Only the queries that are given a time see these.
+    pub movers: Vec<Arc<Mover>>,
 }
 
 impl Ground {
     /// Whether no ground is known.
     pub fn is_empty(&self) -> bool {
-        self.planes.is_empty() && self.surfaces.is_empty()
+        self.planes.is_empty() && self.surfaces.is_empty() && self.movers.is_empty()
+    }
+
+    pub fn extend(&mut self, other: &Self) {
+        self.planes.extend(&other.planes);
+        self.surfaces.extend_from_slice(&other.surfaces);
+        self.movers.extend_from_slice(&other.movers);
+    }
+
+    /// The same ground, with whatever moves stopped where it is at `time`.
+    pub fn frozen(&self, time: f64) -> Self {
+        let stopped = self.movers.iter().map(|mover| Arc::new(mover.frozen(time)));
+        Self {
+            planes: self.planes.clone(),
+            surfaces: self.surfaces.iter().cloned().chain(stopped).collect(),
+            movers: Vec::new(),
+        }
+    }
+
+    /// Each time at which its own motion is not smooth, in no order.
+    pub fn breaks(&self) -> impl Iterator<Item = f64> {
+        self.movers.iter().flat_map(|mover| &mover.breaks).copied()
+    }
+
+    /// The nearest part at `time`, and how that moves.
+    pub fn nearest_at(&self, point: DVec3, time: f64) -> Option<(Nearest, Drift)> {
+        // Of a lift that is flush with the floor, either would do, so rounding must not flicker between them.
+        self.movers.iter().fold(self.nearest(point).map(|still| (still, Drift::default())), |best, mover| {
+            mover.nearest(point, best.map_or(f64::MAX, |(best, _)| best.distance * (1.0 + 1e-5)), time).or(best)
+        })
     }
 
     pub fn nearest(&self, point: DVec3) -> Option<Nearest> {
@@ -108,9 +142,15 @@ impl Ground {
         let nearer = |a: Nearest, b: Nearest| if rank(&b) < rank(&a) { b } else { a };
         let on_planes = self.planes.iter().map(|plane| plane.face().nearest(point)).reduce(nearer);
         self.surfaces.iter().fold(on_planes, |best, surface| {
-            let found = surface.nearest(point, best.map_or(f64::MAX, |best| best.distance + 1e-9));
+            let found = surface.nearest(point, best.map_or(f64::MAX, |best| best.distance + 1e-9), None);
             best.into_iter().chain(found).reduce(nearer)
         })
+    }
+
+    /// How far along a ray its meshes are first met, in lengths of `direction`.
+    pub fn cast(&self, origin: DVec3, direction: DVec3, time: f64) -> Option<f64> {
+        let still = self.surfaces.iter().filter_map(|surface| surface.cast(origin, direction));
+        still.chain(self.movers.iter().filter_map(|mover| mover.cast(origin, direction, time))).reduce(f64::min)
     }
 
     /// Every part of the ground that is within `reach` of a point, nearest first.
@@ -124,21 +164,23 @@ impl Ground {
     }
 
     /// Lowers a ball from high above `over`, whose y is ignored. `None` if nothing holds it.
-    pub fn rest(&self, over: DVec3, radius: f64) -> Option<Rest> {
+    pub fn rest(&self, over: DVec3, radius: f64, time: f64) -> Option<Rest> {
         let on_planes = self.planes.iter().filter(|plane| plane.faces_up()).map(|plane| Rest {
             height: (radius - plane.distance(over.with_y(0.0))) / plane.normal.y,
             normal: plane.normal,
             feature: plane.face(),
+            drift: None,
         });
-        let on_surfaces = self.surfaces.iter().filter_map(|surface| surface.rest(over, radius));
-        on_planes.chain(on_surfaces).max_by(|a, b| a.height.total_cmp(&b.height))
+        let on_surfaces = self.surfaces.iter().filter_map(|surface| surface.rest(over, radius, None));
+        let on_movers = self.movers.iter().filter_map(|mover| mover.rest(over, radius, time));
+        on_planes.chain(on_surfaces).chain(on_movers).max_by(|a, b| a.height.total_cmp(&b.height))
     }
 
     /// Splits pieces of smooth motion until each is short enough that a few samples see all the ground under it.
     ///
     /// `ball` gives the centre and the radius at a time.
     pub fn split(&self, smooth: &[f64], ball: impl Fn(f64) -> (DVec3, f64)) -> Vec<f64> {
-        if self.surfaces.is_empty() {
+        if self.surfaces.is_empty() && self.movers.is_empty() {
             return smooth.to_vec();
         }
         let parts = |piece: &[f64]| {

@@ -1,11 +1,17 @@
 //! Plain meshes and materials, the built-in props, and ground queries.
 
+mod bounds;
 mod ground;
+mod mover;
+mod placement;
 pub(crate) mod props;
 mod solids;
 mod surface;
 
+pub(crate) use bounds::Bounds;
 pub(crate) use ground::{Feature, Ground, Nearest, Plane};
+pub(crate) use mover::Mover;
+pub(crate) use placement::{Carrier, Placement};
 pub(crate) use solids::Solid;
 pub(crate) use surface::Surface;
 
@@ -72,3 +78,15 @@ pub(crate) struct Part {
 
 /// Everything that is drawn for one object or piece of scenery. A camera's is empty.
 pub(crate) type Prop = Vec<Part>;
+
+/// Colours in files are linear, and ours are sRGB.
+pub(crate) fn to_linear(encoded: u8) -> f64 {
+    let share = f64::from(encoded) / 255.0;
+    let light = if share <= 0.04045 { share / 12.92 } else { libm::pow((share + 0.055) / 1.055, 2.4) };
+    (light * 1e5).round() / 1e5
+}
+
+pub(crate) fn to_srgb(light: f64) -> u8 {
+    let share = if light <= 0.003_130_8 { 12.92 * light } else { 1.055 * libm::pow(light, 1.0 / 2.4) - 0.055 };
+    (255.0 * share).round() as u8
+}

@@ -1,13 +1,17 @@
 //! Triangles as ground: the nearest point to a ball, and where a ball that is lowered onto them stops.
 
+use super::Bounds;
 use super::ground::{Feature, Nearest, Rest};
-use glam::{DVec3, Vec3Swizzles};
+use glam::{DAffine3, DVec3, Vec3Swizzles};
 use parry3d_f64::partitioning::{Bvh, BvhBuildStrategy, BvhNode};
 use parry3d_f64::query::{PointQueryWithLocation, Ray, RayCast};
 use parry3d_f64::shape::{Triangle, TrianglePointLocation};
 use std::cell::Cell;
 
-/// Triangles in world space, indexed for queries.
+/// Where a surface that moves is. `None` for one that stays where it was made.
+type Place<'a> = Option<&'a DAffine3>;
+
+/// Triangles, indexed for queries.
 pub(crate) struct Surface {
     triangles: Vec<Triangle>,
     tree: Bvh,
@@ -24,37 +28,51 @@ impl Surface {
         Self { triangles, tree, convex }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.triangles.is_empty()
+    }
+
+    /// A copy in another place.
+    pub(super) fn placed(&self, place: &DAffine3) -> Self {
+        let corners = |leaf| *self.triangle(leaf, Some(place)).vertices();
+        Self::new((0..self.triangles.len() as u32).map(corners), self.convex)
+    }
+
+    fn triangle(&self, leaf: u32, place: Place) -> Triangle {
+        let own = self.triangles[leaf as usize];
+        place.map_or(own, |place| own.vertices().map(|corner| place.transform_point3(corner)).into())
+    }
+
     /// How far along a ray it is first met, in lengths of `direction`.
-    pub fn cast(&self, origin: DVec3, direction: DVec3) -> Option<f64> {
+    pub(super) fn cast(&self, origin: DVec3, direction: DVec3) -> Option<f64> {
         let ray = Ray::new(origin, direction);
         let meets = |leaf: u32, best: f64| self.triangles[leaf as usize].cast_local_ray(&ray, best, false);
         self.tree.cast_ray(&ray, f64::MAX, meets).map(|(_, along)| along)
     }
 
     /// The nearest point, if there is one within `reach`.
-    pub(super) fn nearest(&self, point: DVec3, reach: f64) -> Option<Nearest> {
+    pub(super) fn nearest(&self, point: DVec3, reach: f64, place: Place) -> Option<Nearest> {
         let reach = if self.convex { f64::MAX } else { reach };
-        let distance = |leaf: u32, _| Some(nearest_on(&self.triangles[leaf as usize], point).distance);
-        let (leaf, _) = self.tree.find_best(reach, |node, _| distance_to_box(node, point), distance)?;
+        let distance = |leaf: u32, _| Some(nearest_on(&self.triangle(leaf, place), point).distance);
+        let (leaf, _) = self.tree.find_best(reach, |node, _| bounds(node, place).distance(point), distance)?;
         let is_behind = |triangle: &Triangle| (point - triangle.a).dot(triangle.scaled_normal()) < 0.0;
-        let nearest = nearest_on(&self.triangles[leaf as usize], point);
+        let nearest = nearest_on(&self.triangle(leaf, place), point);
         Some(if self.convex && self.triangles.iter().all(is_behind) { nearest.inverted() } else { nearest })
     }
 
     /// The nearest point of each triangle that is within `reach`.
     pub(super) fn within(&self, point: DVec3, reach: f64) -> impl Iterator<Item = Nearest> {
-        let leaves = self.tree.leaves(move |node| distance_to_box(node, point) <= reach);
-        leaves
-            .map(move |leaf| nearest_on(&self.triangles[leaf as usize], point))
-            .filter(move |near| near.distance <= reach)
+        let leaves = self.tree.leaves(move |node| bounds(node, None).distance(point) <= reach);
+        leaves.map(move |leaf| nearest_on(&self.triangle(leaf, None), point)).filter(move |near| near.distance <= reach)
     }
 
-    pub(super) fn rest(&self, over: DVec3, radius: f64) -> Option<Rest> {
+    pub(super) fn rest(&self, over: DVec3, radius: f64, place: Place) -> Option<Rest> {
         // The tree finds least costs, so heights are negated.
         let depth_bound = |node: &BvhNode, _| {
-            let aside = over.xz().distance_squared(over.xz().clamp(node.mins().xz(), node.maxs().xz()));
+            let Bounds { min, max } = bounds(node, place);
+            let aside = over.xz().distance_squared(over.xz().max(min.xz()).min(max.xz()));
             let spare = radius * radius - aside;
-            if spare < 0.0 { f64::MAX } else { -node.maxs().y - spare.sqrt() }
+            if spare < 0.0 { f64::MAX } else { -max.y - spare.sqrt() }
         };
         let highest: Cell<Option<Rest>> = Cell::new(None);
         let depth = |leaf: u32, best: f64| {
@@ -67,8 +85,9 @@ impl Surface {
     }
 }
 
-fn distance_to_box(node: &BvhNode, point: DVec3) -> f64 {
-    point.distance(point.clamp(node.mins(), node.maxs()))
+fn bounds(node: &BvhNode, place: Place) -> Bounds {
+    let own = Bounds { min: node.mins(), max: node.maxs() };
+    place.map_or(own, |place| own.placed(place))
 }
 
 /// The same edge from either of its triangles.
@@ -99,7 +118,7 @@ fn rest_on(triangle: &Triangle, over: DVec3, radius: f64) -> Option<Rest> {
         let height = (radius - (over.with_y(0.0) - triangle.a).dot(normal)) / normal.y;
         let contact = over.with_y(height) - normal * radius;
         if sides.iter().all(|(a, b)| (b - a).cross(contact - a).dot(winding) >= -1e-12 * winding.length_squared()) {
-            return Some(Rest { height, normal, feature: Feature::Face { point: triangle.a, normal } });
+            return Some(Rest { height, normal, feature: Feature::Face { point: triangle.a, normal }, drift: None });
         }
     }
     let on_corner = |&corner: &DVec3| {
@@ -122,5 +141,5 @@ fn rest_on(triangle: &Triangle, over: DVec3, radius: f64) -> Option<Rest> {
         .max_by(|a, b| a.0.total_cmp(&b.0))?;
     let normal = feature.nearest(over.with_y(height)).normal;
     // Round the last of a ledge, a ball that keeps its pace across the ground would fall infinitely fast.
-    (normal.y > 0.01).then_some(Rest { height, normal, feature })
+    (normal.y > 0.01).then_some(Rest { height, normal, feature, drift: None })
 }

@@ -2,12 +2,14 @@
 //!
 //! Time is in seconds throughout.
 
+mod carried;
 mod keyed;
 mod path;
 mod spline;
 pub(crate) mod stepped;
 mod stick;
 
+pub(crate) use carried::Carried;
 pub(crate) use keyed::{Keyed, Spun};
 pub(crate) use path::Path;
 pub(crate) use spline::{Pace, SplineRide};

@@ -1,19 +1,49 @@
 //! When a ball is on the ground.
 
 use super::Ball;
+use super::spin::across;
 use crate::curve::search::{after, before, changes, pieces, sorted};
+use crate::mesh::Nearest;
+use crate::motion::State;
+use glam::DVec3;
 use std::cmp::Ordering;
 
 /// A ball rolls while its gap is under this share of its radius.
 const TOUCHING: f64 = 0.02;
 
-impl Ball {
+/// How a ball stands to the part of the ground that is nearest to it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Contact {
     /// From the ball's surface to the ground. With no ground known it is zero, as the ball rolls all the way.
+    pub gap: f64,
+    /// From the ground to the centre.
+    pub normal: DVec3,
+    /// The centre's, relative to the ground.
+    pub velocity: DVec3,
+    pub ground_spin: DVec3,
+}
+
+impl Ball {
+    pub fn contact(&self, time: f64) -> Contact {
+        let (State { position, velocity, .. }, radius) = (self.path.state(time), self.radius.value(time));
+        let Some((nearest, drift)) = self.ground.nearest_at(position, time) else {
+            let normal = velocity.cross(across(velocity)).normalize_or(DVec3::Y);
+            return Contact { gap: 0.0, normal, velocity, ground_spin: DVec3::ZERO };
+        };
+        // A ball that scrapes along a wall of a set, or is keyed a little into it, still rolls on the floor.
+        let is_underfoot =
+            |near: &Nearest| near.normal.y > 0.5 && near.normal.dot(velocity).abs() <= 0.3 * velocity.length();
+        let is_wall = nearest.normal.y.abs() < 0.2 && !self.ground.surfaces.is_empty();
+        let floor =
+            is_wall.then(|| self.ground.within(position, (1.0 + TOUCHING) * radius).into_iter().find(is_underfoot));
+        let (Nearest { distance, normal, .. }, drift) =
+            floor.flatten().map_or((nearest, drift), |floor| (floor, Default::default()));
+        let velocity = velocity - drift.velocity - drift.spin.cross(normal) * radius;
+        Contact { gap: distance - radius, normal, velocity, ground_spin: drift.spin }
+    }
+
     fn gap(&self, time: f64) -> f64 {
-        match self.ground.nearest(self.path.state(time).position) {
-            Some(nearest) => nearest.distance - self.radius.value(time),
-            None => 0.0,
-        }
+        self.contact(time).gap
     }
 
     pub(super) fn touches(&self, time: f64) -> bool {
@@ -22,9 +52,9 @@ impl Ball {
 
     /// Whether it is falling (`Less`), level or rising, relative to the ground.
     fn trend(&self, time: f64) -> Ordering {
-        let state = self.path.state(time);
-        let rate = self.ground.nearest(state.position).map_or(0.0, |nearest| nearest.normal.dot(state.velocity));
-        if rate.abs() <= 1e-12 * (1.0 + state.velocity.length()) { Ordering::Equal } else { rate.total_cmp(&0.0) }
+        let Contact { normal, velocity, .. } = self.contact(time);
+        let rate = normal.dot(velocity);
+        if rate.abs() <= 1e-12 * (1.0 + velocity.length()) { Ordering::Equal } else { rate.total_cmp(&0.0) }
     }
 
     /// Turns from falling to rising that come near enough to the ground to count as bounces.

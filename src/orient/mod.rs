@@ -11,6 +11,7 @@ mod keyed;
 mod look;
 mod magnus;
 mod roll;
+mod slip;
 mod spin;
 mod upright;
 
@@ -18,6 +19,7 @@ pub(crate) use compass::Compass;
 pub(crate) use keyed::{KeyedTurn, TurnKey};
 pub(crate) use look::{Along, Nose, look_along, look_at};
 pub(crate) use roll::{Rolled, TooFast};
+pub(crate) use slip::Slip;
 pub(crate) use spin::{Ball, Method, Spin};
 pub(crate) use upright::Horizon;
 
@@ -33,7 +35,7 @@ pub(crate) trait Orientation: Send + Sync {
 }
 
 /// The rotation about `vector` by its length.
-fn exp(vector: DVec3) -> DQuat {
+pub(crate) fn exp(vector: DVec3) -> DQuat {
     let angle = vector.length();
     if angle == 0.0 {
         return DQuat::IDENTITY;

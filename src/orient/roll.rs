@@ -116,7 +116,7 @@ impl Rolled {
                 let extra = self.free(middle).rotation * log(offset_at(end) * offset_at(start).conjugate());
                 let ball = &self.spin.ball;
                 if ball.touches(middle) {
-                    extra.cross(ball.contact_normal(middle)).length() * ball.radius.value(middle)
+                    extra.cross(ball.contact(middle).normal).length() * ball.radius.value(middle)
                 } else {
                     0.0
                 }

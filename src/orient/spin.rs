@@ -18,28 +18,25 @@ pub(crate) struct Ball {
 }
 
 /// Up crossed with `travel`, at the length of `travel`. Zero if that is straight up or down.
-fn across(travel: DVec3) -> DVec3 {
+pub(super) fn across(travel: DVec3) -> DVec3 {
     let (axis, length) = (DVec3::Y.cross(travel), travel.length());
     let level = axis.length();
     if level > 1e-12 * length { axis * (length / level) } else { DVec3::ZERO }
 }
 
 impl Ball {
-    /// From the contact to the centre.
-    pub(super) fn contact_normal(&self, time: f64) -> DVec3 {
-        let state = self.path.state(time);
-        let upright = || state.velocity.cross(across(state.velocity)).normalize_or(DVec3::Y);
-        self.ground.nearest(state.position).map_or_else(upright, |nearest| nearest.normal)
+    /// The spin with which it does not slide, and does not twist against the ground.
+    fn rolling_spin(&self, time: f64) -> DVec3 {
+        let contact = self.contact(time);
+        let rim_velocity =
+            if self.ground.is_empty() { across(contact.velocity) } else { contact.normal.cross(contact.velocity) };
+        rim_velocity / self.radius.value(time) + contact.ground_spin
     }
 
-    /// The spin with which it does not slide.
-    fn rolling_spin(&self, time: f64) -> DVec3 {
-        let state = self.path.state(time);
-        let rim_velocity = match self.ground.nearest(state.position) {
-            Some(nearest) => nearest.normal.cross(state.velocity),
-            None => across(state.velocity),
-        };
-        rim_velocity / self.radius.value(time)
+    /// From `start` to `end`, the ends of the pieces in which nothing that its spin depends on breaks.
+    pub(super) fn smooth_pieces(&self, start: f64, end: f64) -> Vec<f64> {
+        let breaks = self.path.breaks().iter().chain(self.radius.times()).copied().chain(self.ground.breaks());
+        self.ground.split(&pieces(start, end, breaks), |time| (self.path.state(time).position, self.radius.value(time)))
     }
 
     pub(super) fn spin(&self, rule: Rule, time: f64) -> DVec3 {
@@ -88,10 +85,8 @@ pub(crate) struct Spin {
 impl Spin {
     /// Works it out as far as `until`.
     pub fn new(ball: Ball, method: Method, until: f64) -> Self {
-        let breaks = ball.path.breaks().iter().chain(ball.radius.times()).copied();
         // A bounce is known only once the ball rises again.
-        let smooth = pieces(ball.path.start(), until.max(ball.path.start()) + 2.0 * ball.frame_time, breaks);
-        let smooth = ball.ground.split(&smooth, |time| (ball.path.state(time).position, ball.radius.value(time)));
+        let smooth = ball.smooth_pieces(ball.path.start(), until.max(ball.path.start()) + 2.0 * ball.frame_time);
         let contacts = ball.contacts(&smooth);
         let mut spin = Self { ball, phases: Vec::new() };
         match method {
@@ -147,7 +142,12 @@ impl Spin {
         let jumps: DVec3 = cuts[first..last].iter().map(|(_, jump)| jump).sum();
         let Ball { path, radius, .. } = &self.ball;
         let travel = path.state(end).position - path.state(start).position - jumps;
-        across(travel) / radius.value(start).midpoint(radius.value(end))
+        let (middle, duration) = (start.midpoint(end), end - start);
+        let contact = (!self.ball.ground.movers.is_empty()).then(|| self.ball.contact(middle));
+        let (carried, turned) = contact
+            .map(|contact| (path.state(middle).velocity - contact.velocity, contact.ground_spin))
+            .unwrap_or_default();
+        across(travel - carried * duration) / radius.value(start).midpoint(radius.value(end)) + turned * duration
     }
 
     fn push(&mut self, phase: Phase) {

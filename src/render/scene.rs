@@ -1,7 +1,8 @@
 //! Everything that one picture shows.
 
 use super::{Camera, Mark};
-use crate::bake::{Bake, Pose};
+use crate::bake::{Bake, Pose, Staged};
+use crate::formats::gltf::Shown;
 use crate::mesh::Prop;
 use glam::{DMat4, DVec3};
 use std::sync::Arc;
@@ -54,8 +55,27 @@ impl Scene {
         Self { camera, items, marks, balls, solid_floor: false, grid: true, pixels_per_point: 1.0 }
     }
 
+    /// Puts the parts of a model on the stage. `outline` is asked about the node of each.
+    pub fn add_shown(&mut self, shown: Vec<Shown>, carrier: DMat4, outline: impl Fn(usize) -> Option<[u8; 3]>) {
+        // An outline draws its mesh many times over.
+        const MOST_OUTLINED: usize = 100_000;
+        for Shown { node, part, transform, bounds } in shown {
+            let transform = carrier * DMat4::from(transform);
+            // A landscape would stretch the shadow map until the ball's own shadow was lost.
+            let casts_shadow = transform.transform_vector3(bounds.half_extents()).length() < 1.5 * self.camera.focus;
+            let outline = outline(node).filter(|_| part.mesh.triangles.len() <= MOST_OUTLINED);
+            self.items.push(Item { prop: vec![part], transform, casts_shadow, outline });
+        }
+    }
+
     /// Puts a bake on the stage as it is on `frame`. `outline` is asked about each object by name.
     pub fn add_bake(&mut self, bake: &Bake, frame: f64, outline: impl Fn(&str) -> Option<[u8; 3]>) {
+        let scenery = bake.scenery.iter().filter_map(|it| Some((&it.name, it.model.as_ref()?, it.pose)));
+        let objects = bake.objects.iter().filter_map(|it| Some((&it.name, it.model.as_ref()?, it.pose(frame))));
+        for (name, model, pose) in scenery.chain(objects) {
+            let carrier = Item::new(&Prop::new(), &pose, false).transform;
+            self.add_shown(model.shown(bake.fps.seconds(frame)), carrier, |_| outline(name));
+        }
         for scenery in &bake.scenery {
             if scenery.is_floor {
                 self.solid_floor = true;
@@ -76,8 +96,10 @@ impl Scene {
     }
 }
 
-/// How far a prop reaches from its origin.
-pub(crate) fn bounding_radius(prop: &Prop) -> f64 {
+/// How far a prop, and the model that goes with it, reach from their origin.
+pub(crate) fn bounding_radius(prop: &Prop, model: Option<&Staged>) -> f64 {
     let positions = prop.iter().flat_map(|part| &part.mesh.positions);
-    f64::from(positions.map(|position| position.length_squared()).fold(0.0, f32::max)).sqrt()
+    f64::from(positions.map(|position| position.length_squared()).fold(0.0, f32::max))
+        .sqrt()
+        .max(model.map_or(0.0, Staged::reach))
 }

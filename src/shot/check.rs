@@ -28,7 +28,7 @@ pub(super) fn number(value: f64) -> Result<()> {
     within(value, -LARGEST..=LARGEST)
 }
 
-pub(super) fn numbers(values: &[f64]) -> Result<()> {
+pub(crate) fn numbers(values: &[f64]) -> Result<()> {
     each(values, |value| number(*value))
 }
 

@@ -21,10 +21,12 @@ impl Shot {
     }
 
     fn read(path: &Path, parse: impl Fn(&str) -> Result<Self>) -> Result<Self> {
-        parse(&disk::decode(&disk::read(path, LARGEST_FILE)?)).map_err(|error| error.in_file(path))
+        let mut shot = parse(&disk::decode(&disk::read(path, LARGEST_FILE)?)).map_err(|error| error.in_file(path))?;
+        shot.resolve_files(path);
+        Ok(shot)
     }
 
-    /// Parses the text of a shot file, and checks it.
+    /// Parses the text of a shot file, and checks it. The files that it names are relative to the current folder.
     pub fn from_json(text: &str) -> Result<Self> {
         let text = text.trim_start_matches('\u{feff}');
         let shot = explain::parse(text)?;
@@ -37,9 +39,10 @@ impl Shot {
         layout::to_text(self)
     }
 
-    /// Writes its file. If that fails, an older file of that name stays as it was.
+    /// Writes its file, with the files that it names relative to that. If it fails, an older file of that name stays as it was.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        disk::write(path.as_ref(), |file| file.write_all(self.to_json().as_bytes())).map(drop)
+        let text = self.with_files_relative_to(path.as_ref()).to_json();
+        disk::write(path.as_ref(), |file| file.write_all(text.as_bytes())).map(drop)
     }
 
     /// The JSON Schema of the shot file.

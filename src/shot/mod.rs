@@ -6,6 +6,7 @@ pub(crate) mod check;
 mod explain;
 mod file;
 mod generators;
+mod import;
 mod keys;
 mod layout;
 mod object;
@@ -16,8 +17,10 @@ mod set;
 mod validate;
 
 pub(crate) use generators::*;
+pub(crate) use import::*;
 pub(crate) use keys::*;
 pub(crate) use object::*;
+pub use orient::RollMethod;
 pub(crate) use orient::*;
 pub(crate) use path::*;
 pub(crate) use rate::FrameRate;

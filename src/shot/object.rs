@@ -1,6 +1,6 @@
 //! An object: its body and the ground under it.
 
-use super::{Keyable, OneOrMany, Orient, Segment, is_default, one_or_many};
+use super::{Clip, Forward, Keyable, OneOrMany, Orient, Segment, is_default, one_or_many};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -53,6 +53,12 @@ pub(crate) enum Body {
         /// In metres.
         #[serde(default = "default_radius")]
         radius: Keyable,
+        /// A glTF file to wear in place of the chequers. It is centred, and scaled to the radius.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        file: Option<String>,
+        /// The clip of that file to play. By default, its first.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        clip: Option<Clip>,
     },
     /// A perspective camera, which looks down its -Z.
     Camera {
@@ -68,6 +74,20 @@ pub(crate) enum Body {
         /// From nose to tail, in metres.
         #[serde(default = "default_length")]
         length: f64,
+    },
+    /// A model from a glTF file.
+    Model {
+        /// Relative to the shot.
+        file: String,
+        /// The way that it faces in its file. That is turned to +Z.
+        #[serde(default, skip_serializing_if = "is_default")]
+        forward: Forward,
+        /// The metres in one of the file's units. By default, 1.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        scale: Option<f64>,
+        /// The clip to play. By default, its first.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        clip: Option<Clip>,
     },
 }
 

@@ -29,7 +29,8 @@ pub(crate) struct Roll {
 /// How roll is computed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum RollMethod {
+#[non_exhaustive]
+pub enum RollMethod {
     /// The solution of the rolling equation, the same at any frame rate.
     #[default]
     Exact,

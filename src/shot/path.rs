@@ -1,6 +1,6 @@
 //! The segments of a path.
 
-use super::{BallisticSegment, FollowSegment, OrbitSegment, PositionKey, SpinKey, ValueKey, is_default};
+use super::{BallisticSegment, FileSegment, FollowSegment, OrbitSegment, PositionKey, SpinKey, ValueKey, is_default};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -13,10 +13,11 @@ pub(crate) enum Segment {
     Ballistic(BallisticSegment),
     Follow(FollowSegment),
     Orbit(OrbitSegment),
+    File(FileSegment),
 }
 
 impl Segment {
-    /// The frame on which it takes over. `None` means where the one before ends.
+    /// The frame on which it takes over. `None` means where the one before ends, or where a file's motion starts.
     pub fn first_frame(&self) -> Option<f64> {
         match self {
             Self::Keys(segment) => Some(segment.frames()[0]),
@@ -24,6 +25,7 @@ impl Segment {
             Self::Ballistic(segment) => segment.frame,
             Self::Follow(segment) => segment.frame,
             Self::Orbit(segment) => segment.frame,
+            Self::File(segment) => segment.frame,
         }
     }
 

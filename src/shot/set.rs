@@ -1,17 +1,23 @@
 //! Scenery.
 
 use super::check::{SIZES, direction, each, numbers, within};
-use super::{Color, PerAxis, is_default};
+use super::{Clip, Color, PerAxis, file_name, is_default};
 use crate::error::{Error, Locate, Result};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-/// A piece of scenery. It has one of `box` and `ramp`.
+/// A piece of scenery. It has one of `file`, `box` and `ramp`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Set {
     /// Unique in the shot.
     pub name: String,
+    /// A glTF file, relative to the shot.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
+    /// The clip of that file to play. By default, its first.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub clip: Option<Clip>,
     /// The sizes of a box along X, Y and Z. Its origin is the middle of its base.
     #[serde(rename = "box", default, skip_serializing_if = "Option::is_none")]
     pub cuboid: Option<[f64; 3]>,
@@ -41,10 +47,15 @@ impl Set {
 
     pub(super) fn validate(&self) -> Result<()> {
         let sizes = |sizes: &[f64; 3]| each(sizes, |size| within(*size, SIZES));
-        match (&self.cuboid, &self.ramp) {
-            (Some(size), None) => sizes(size).at("box")?,
-            (None, Some(size)) => sizes(size).at("ramp")?,
-            _ => return Err(Error::new("it must be one thing").with_remedy("Give it either \"box\" or \"ramp\"")),
+        match (&self.file, &self.cuboid, &self.ramp) {
+            (Some(file), None, None) => file_name(file)?,
+            (None, Some(size), None) => sizes(size).at("box")?,
+            (None, None, Some(size)) => sizes(size).at("ramp")?,
+            _ => {
+                return Err(
+                    Error::new("it must be one thing").with_remedy("Give it one of \"file\", \"box\" and \"ramp\"")
+                );
+            }
         }
         numbers(&self.position).at("position")?;
         self.rotation.map_or(Ok(()), |rotation| direction(&rotation, "No rotation is [0, 0, 0, 1]")).at("rotation")?;

@@ -6,7 +6,7 @@ use super::check::{
 };
 use super::{
     Body, Ground, GroundSet, Keyable, KeysSegment, Object, Orient, PositionKey, Segment, Shot, SpinKey, SplineSegment,
-    Target, Timing, ValueKey,
+    Target, Timing, ValueKey, file_name,
 };
 use crate::error::{Error, Locate, Result, suggest};
 use std::collections::HashSet;
@@ -89,6 +89,7 @@ impl Shot {
         match segment {
             Segment::Keys(segment) => return keys_segment(segment),
             Segment::Spline(segment) => return spline_segment(segment),
+            Segment::File(segment) => segment.validate()?,
             Segment::Ballistic(throw) => {
                 throw.validate()?;
                 throw.to.as_ref().map_or(Ok(()), |to| self.target(owner, to)).at("to")?;
@@ -172,7 +173,10 @@ fn range([first, last]: [f64; 2]) -> Result<()> {
 
 fn body(body: &Body) -> Result<()> {
     match body {
-        Body::Ball { radius } => keyable(radius, |value| within(value, SIZES)).at("radius"),
+        Body::Ball { radius, file, .. } => {
+            keyable(radius, |value| within(value, SIZES)).at("radius").and(file.as_deref().map_or(Ok(()), file_name))
+        }
+        Body::Model { file, scale, .. } => file_name(file).and(within(scale.unwrap_or(1.0), SIZES).at("scale")),
         Body::Camera { fov, aspect } => {
             within(*fov, 0.01..=179.0).at("fov").and(within(*aspect, 0.01..=100.0).at("aspect"))
         }

@@ -51,3 +51,12 @@ fn the_examples_are_saved_as_the_editor_would_save_them() {
 fn the_published_schema_is_that_of_the_types() {
     assert_holds(Path::new("docs/shot.schema.json"), &Shot::json_schema());
 }
+
+#[test]
+fn the_gltf_to_try_roll_on_is_the_bake_of_its_shot() {
+    let scratch = Scratch::new();
+    let (kept, fresh) = (Path::new("examples/sliding.glb"), scratch.path("fresh.glb"));
+    let bake = trundle::bake(&Shot::open("examples/sliding.trundle.json").unwrap()).unwrap();
+    bake.export(if is_renewing() { kept } else { &fresh }, &ExportOptions::default()).unwrap();
+    assert!(is_renewing() || trundle::diff(kept, fresh, Tolerance::DIFF).unwrap().equal, "{RENEW}");
+}

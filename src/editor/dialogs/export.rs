@@ -5,10 +5,12 @@ use crate::{ExportOptions, KeyMode};
 use std::path::Path;
 
 /// Each format's ending, its name and what it is for.
-pub(super) const FORMATS: [(&str, &str, &str); 3] = [
+pub(super) const FORMATS: [(&str, &str, &str); 5] = [
     ("glb", "glTF Binary", "The whole scene in one .glb file"),
     ("gltf", "glTF Text", "The same scene as JSON"),
     ("csv", "CSV", "A row for each object and frame"),
+    ("usda", "USD", "A prim for each object, as text"),
+    ("chan", "Chan", "One object's channels, for Nuke and Houdini: the selected one, if the shot has several"),
 ];
 
 const KEY_MODES: [(KeyMode, &str, &str); 3] = [
@@ -24,7 +26,7 @@ pub(super) fn show(form: &mut Form, path: &mut String, options: &mut ExportOptio
     if form.choice("Format", &mut ending, &FORMATS) {
         *path = Path::new(path.trim()).with_extension(ending).to_string_lossy().into_owned();
     }
-    if ending != "csv" {
+    if !matches!(ending, "csv" | "chan") {
         form.choice("Keys", &mut options.keys, &KEY_MODES);
         form.number("Turn within", &mut options.tolerance.degrees, Quantity::new("°", 0.002, 4).within(1e-4, 45.0));
         form.tip("The most that a played rotation may differ from the true one");

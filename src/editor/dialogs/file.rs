@@ -2,6 +2,7 @@
 
 use super::{Answer, export, footer};
 use crate::editor::files::Leaving;
+use crate::editor::import::Import;
 use crate::editor::theme::{color, font, size};
 use crate::editor::widgets::{Form, Icon, button, primary_button, text_in};
 use crate::{Error, ExportOptions};
@@ -14,15 +15,21 @@ const MOST_LISTED: usize = 10_000;
 
 pub(crate) enum Purpose {
     Open,
+    Import(Import),
     Save { then: Option<Leaving> },
     Export(ExportOptions),
 }
 
 impl Purpose {
+    fn reads(&self) -> bool {
+        matches!(self, Self::Open | Self::Import(_))
+    }
+
     /// The dialog's title and its button.
     fn words(&self) -> (&'static str, &'static str) {
         match self {
             Self::Open => ("Open a shot", "Open"),
+            Self::Import(import) => (import.title(), "Choose"),
             Self::Save { .. } => ("Save the shot", "Save"),
             Self::Export(_) => ("Export the animation", "Export"),
         }
@@ -31,6 +38,7 @@ impl Purpose {
     fn endings(&self) -> Vec<&'static str> {
         match self {
             Self::Open | Self::Save { .. } => vec!["json"],
+            Self::Import(import) => import.endings(),
             Self::Export(_) => export::FORMATS.map(|format| format.0).to_vec(),
         }
     }
@@ -174,7 +182,7 @@ impl FileDialog {
 
     /// The file name that goes along into another folder.
     fn name_to_keep(&self) -> &str {
-        if matches!(self.purpose, Purpose::Open) { "" } else { &self.path[name_start(&self.path)..] }
+        if self.purpose.reads() { "" } else { &self.path[name_start(&self.path)..] }
     }
 
     fn resolve(&self, typed: &str) -> PathBuf {
@@ -196,7 +204,7 @@ impl FileDialog {
             return None;
         }
         let file = self.with_ending(file);
-        if !matches!(self.purpose, Purpose::Open) && file.exists() && self.warned_of.as_ref() != Some(&file) {
+        if !self.purpose.reads() && file.exists() && self.warned_of.as_ref() != Some(&file) {
             self.problem = Some(format!("{} is there already. Replace it?", file.display()));
             self.warned_of = Some(file);
             return None;
@@ -219,7 +227,7 @@ impl FileDialog {
             .add_filter(self.purpose.endings().join(", "), &self.purpose.endings());
         let began = Instant::now();
         let file = match self.purpose {
-            Purpose::Open => dialog.pick_file(),
+            Purpose::Open | Purpose::Import(_) => dialog.pick_file(),
             _ => dialog.set_file_name(self.name_to_keep()).save_file(),
         };
         // A missing dialog answers just as a cancelled one does, only sooner than anyone could.

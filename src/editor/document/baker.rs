@@ -5,7 +5,7 @@ use crate::shot::Shot;
 use crate::{Error, Result};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
-use std::sync::mpsc::{Receiver, Sender, channel};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::time::Duration;
 
 pub(crate) struct Baker {
@@ -17,6 +17,19 @@ pub(crate) struct Baker {
     error: Option<Error>,
 }
 
+/// The newest shot that was asked for, or `latest` again once a file of its `bake` changes. `None` at the end.
+fn next_request(inbox: &Receiver<Arc<Shot>>, latest: Option<Arc<Shot>>, bake: Option<&Bake>) -> Option<Arc<Shot>> {
+    const FILE_WATCH: Duration = Duration::from_millis(500);
+    loop {
+        match inbox.recv_timeout(FILE_WATCH) {
+            Ok(oldest) => return inbox.try_iter().last().or(Some(oldest)),
+            Err(RecvTimeoutError::Disconnected) => return None,
+            Err(_) if latest.is_some() && bake.is_some_and(|bake| bake.assets.is_stale()) => return latest,
+            Err(_) => {}
+        }
+    }
+}
+
 impl Baker {
     /// `wake` is called from the worker whenever a bake is ready.
     pub fn new(wake: impl Fn() + Send + 'static) -> Self {
@@ -24,14 +37,18 @@ impl Baker {
         let (outbox, results) = channel();
         std::thread::spawn(move || {
             let mut previous: Option<Arc<Bake>> = None;
-            while let Ok(oldest) = inbox.recv() {
-                let shot = inbox.try_iter().last().unwrap_or(oldest);
+            let mut latest = None;
+            while let Some(shot) = next_request(&inbox, latest, previous.as_deref()) {
+                latest = Some(shot.clone());
                 // A fault in the baker must not take unsaved work with it.
                 let result = catch_unwind(AssertUnwindSafe(|| bake::rebake(&shot, previous.as_deref())))
                     .unwrap_or_else(|_| {
                         Err(Error::new("the baker failed on this shot").with_remedy("Undo the last edit"))
                     })
                     .map(Arc::new);
+                // Textures are decoded here, and not while drawing.
+                result.iter().flat_map(|bake| bake.assets.models()).for_each(|model| _ = model.parts());
+                latest.take_if(|_| result.is_err());
                 previous = result.clone().ok().or(previous);
                 if outbox.send((shot, result)).is_ok() {
                     wake();
@@ -55,9 +72,8 @@ impl Baker {
 
     /// Blocks until the newest request is baked, or no result has come for `patience`.
     pub fn wait(&mut self, patience: Duration) {
-        while self.is_busy
-            && let Ok((shot, result)) = self.results.recv_timeout(patience)
-        {
+        // A bake also comes unasked, when one of the shot's files has changed.
+        while let Ok((shot, result)) = self.results.recv_timeout(if self.is_busy { patience } else { Duration::ZERO }) {
             self.is_busy = !self.is_wanted(&shot);
             self.error = result.as_ref().err().cloned();
             self.bake = result.ok().or(self.bake.take());

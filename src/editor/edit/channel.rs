@@ -48,7 +48,7 @@ macro_rules! keys_of {
                 };
                 if let Keyable::Keyed(keys) = keyable { Some(keys) } else { None }
             }
-            (Channel::Radius, Body::Ball { radius: Keyable::Keyed(keys) }, _) => Some(keys),
+            (Channel::Radius, Body::Ball { radius: Keyable::Keyed(keys), .. }, _) => Some(keys),
             (Channel::Pose, _, Some(Orient::Roll(roll))) => Some($($borrow)+ roll.pose),
             (Channel::Rotation, _, Some(Orient::Keys(rotation))) => Some($($borrow)+ rotation.keys),
             _ => None,

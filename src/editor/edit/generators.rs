@@ -61,7 +61,7 @@ impl Preset {
 /// About how far across something is, in metres, but no less than a camera can usefully frame.
 fn size_of(object: &Object) -> f64 {
     match &object.body {
-        Body::Ball { radius: Keyable::Fixed(radius) } => (2.0 * radius).max(0.2),
+        Body::Ball { radius: Keyable::Fixed(radius), .. } => (2.0 * radius).max(0.2),
         Body::Plane { length } => *length,
         _ => 1.0,
     }
@@ -187,6 +187,7 @@ pub(super) fn is_movable(segment: &Segment) -> bool {
         Segment::Ballistic(throw) => throw.from.is_some(),
         Segment::Follow(follow) => follow.space == FollowSpace::World,
         Segment::Orbit(orbit) => orbit.target.name().is_none(),
+        Segment::File(_) => false,
         _ => true,
     }
 }

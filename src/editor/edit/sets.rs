@@ -7,19 +7,26 @@ use crate::shot::{Ground, GroundSet, Object, Set, Shot};
 pub(crate) enum SetKind {
     Box,
     Ramp,
+    /// It is imported, and not added.
+    File,
 }
 
 impl SetKind {
     pub const ALL: [Self; 2] = [Self::Box, Self::Ramp];
 
     pub fn of(set: &Set) -> Self {
-        if set.ramp.is_some() { Self::Ramp } else { Self::Box }
+        match (&set.file, set.ramp) {
+            (Some(_), _) => Self::File,
+            (_, Some(_)) => Self::Ramp,
+            _ => Self::Box,
+        }
     }
 
     pub fn label(self) -> &'static str {
         match self {
             Self::Box => "Box",
             Self::Ramp => "Ramp",
+            Self::File => "Set",
         }
     }
 
@@ -28,7 +35,7 @@ impl SetKind {
         let behind = 0.0 - 3.0 * shot.sets.iter().filter(|set| Self::of(set) == self).count() as f64;
         let plain = Set { name: free_name(shot, self.label()), ..Set::default() };
         match self {
-            Self::Box => Set { cuboid: Some([2.0, 1.0, 2.0]), position: [-4.0, 0.0, behind], ..plain },
+            Self::Box | Self::File => Set { cuboid: Some([2.0, 1.0, 2.0]), position: [-4.0, 0.0, behind], ..plain },
             Self::Ramp => Set { ramp: Some([3.0, 1.0, 2.0]), position: [-1.5, 0.0, behind], ..plain },
         }
     }

@@ -14,6 +14,8 @@ pub(crate) enum BodyKind {
     Ball,
     Camera,
     Plane,
+    /// It needs a file, so it is imported and not added.
+    Model,
 }
 
 impl BodyKind {
@@ -24,6 +26,7 @@ impl BodyKind {
             Body::Ball { .. } => Self::Ball,
             Body::Camera { .. } => Self::Camera,
             Body::Plane { .. } => Self::Plane,
+            Body::Model { .. } => Self::Model,
         }
     }
 
@@ -32,14 +35,15 @@ impl BodyKind {
             Self::Ball => "Ball",
             Self::Camera => "Camera",
             Self::Plane => "Plane",
+            Self::Model => "Model",
         }
     }
 
     pub fn body(self) -> Body {
         match self {
-            Self::Ball => Body::Ball { radius: Keyable::Fixed(Body::DEFAULT_RADIUS) },
+            Self::Ball => Body::Ball { radius: Keyable::Fixed(Body::DEFAULT_RADIUS), file: None, clip: None },
             Self::Camera => Body::Camera { fov: Body::DEFAULT_FOV, aspect: Body::DEFAULT_ASPECT },
-            Self::Plane => Body::Plane { length: Body::DEFAULT_LENGTH },
+            Self::Plane | Self::Model => Body::Plane { length: Body::DEFAULT_LENGTH },
         }
     }
 }
@@ -51,6 +55,8 @@ pub(crate) enum SegmentKind {
     Throw,
     Follow,
     Orbit,
+    /// It needs a file, so it is imported and not added.
+    File,
 }
 
 impl SegmentKind {
@@ -63,6 +69,7 @@ impl SegmentKind {
             Segment::Ballistic(_) => Self::Throw,
             Segment::Follow(_) => Self::Follow,
             Segment::Orbit(_) => Self::Orbit,
+            Segment::File(_) => Self::File,
         }
     }
 
@@ -73,6 +80,7 @@ impl SegmentKind {
             Self::Throw => "Throw",
             Self::Follow => "Follow",
             Self::Orbit => "Orbit",
+            Self::File => "File",
         }
     }
 
@@ -138,7 +146,7 @@ impl SegmentKind {
                 let centre = rounded(from + 2.0 * aside);
                 generators::orbit(frames, Target::Point(centre.into()), from - centre)
             }
-            (Self::Keys | Self::Follow, _) => keys(&frames, &[from, rounded(from + 3.0 * ahead)]),
+            (Self::Keys | Self::Follow | Self::File, _) => keys(&frames, &[from, rounded(from + 3.0 * ahead)]),
         }
     }
 }
@@ -190,7 +198,7 @@ pub(crate) fn object(shot: &Shot, kind: BodyKind, subject: Option<&Object>) -> O
             let path = spline(frames, &arc.map(|point| point + others * DVec3::Y), false);
             Object { orient: Some(Orient::LookAt(LookAt { target })), ..plain(path) }
         }
-        BodyKind::Plane => {
+        BodyKind::Plane | BodyKind::Model => {
             let ring = [dvec3(0.0, 2.0, 2.5), dvec3(3.5, 2.5, 0.0), dvec3(0.0, 3.0, -2.5), dvec3(-3.5, 2.5, 0.0)];
             let path = spline(frames, &ring.map(|point| point + others * DVec3::Y), true);
             Object { orient: Some(Orient::LookAlong(LookAlong { bank: 1.0, ..LookAlong::default() })), ..plain(path) }

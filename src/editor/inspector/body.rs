@@ -1,6 +1,6 @@
 //! What an object is: a ball's radius, a camera's lens, a plane's length.
 
-use super::{Subject, key_list};
+use super::{Subject, key_list, linked};
 use crate::editor::edit::templates::BodyKind;
 use crate::editor::edit::{Channel, keys, round_to};
 use crate::editor::widgets::{Form, Quantity};
@@ -21,7 +21,14 @@ pub(super) fn show(form: &mut Form, subject: &mut Subject, object: &mut Object) 
     }
     let mut unkeyed = None;
     match &mut object.body {
-        Body::Ball { radius } => unkeyed = key_list::keyable(form, subject, Channel::Radius, radius, Quantity::SIZE),
+        Body::Ball { radius, file, clip } => {
+            unkeyed = key_list::keyable(form, subject, Channel::Radius, radius, Quantity::SIZE);
+            linked::skin(form, subject, file, clip);
+        }
+        Body::Model { file, forward, scale, clip } => {
+            linked::gltf(form, subject.view, subject.requests, file, clip);
+            linked::fit(form, forward, scale);
+        }
         Body::Camera { fov, aspect } => lens(form, fov, aspect),
         Body::Plane { length } => _ = form.number("Length", length, Quantity::SIZE),
     }

@@ -6,6 +6,7 @@ mod body;
 mod ground;
 mod key_list;
 mod keys_segment;
+mod linked;
 mod orient;
 mod path;
 mod rig_segment;
@@ -46,7 +47,7 @@ pub(crate) fn show(ui: &mut Ui, view: &View, requests: &mut Requests) {
         ScrollArea::vertical()
             .id_salt("set")
             .auto_shrink(false)
-            .show(ui, |ui| set::show(&mut Form::new(ui), requests, set));
+            .show(ui, |ui| set::show(&mut Form::new(ui), view, requests, set));
         return title(ui, header, SetKind::of(set).into(), color::MUTED, &set.name);
     }
     let active = view.active_object().map(|object| object.name.as_str());

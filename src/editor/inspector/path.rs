@@ -1,7 +1,7 @@
 //! Where an object is, and the segments that take it there.
 
 use super::key_list::{self, INTERPOLATIONS, Toggle};
-use super::{Subject, keys_segment, rig_segment, spline_segment, throw_segment};
+use super::{Subject, keys_segment, linked, rig_segment, spline_segment, throw_segment};
 use crate::editor::edit::place::Locator;
 use crate::editor::edit::templates::{BodyKind, SegmentKind};
 use crate::editor::edit::{Channel, generators, keys, place, segment_at};
@@ -104,6 +104,10 @@ fn fields(form: &mut Form, subject: &mut Subject, index: usize, segment: &mut Se
         Segment::Ballistic(throw) => {
             start(form, subject, &mut throw.frame);
             throw_segment::show(form, subject, index, throw);
+        }
+        Segment::File(file) => {
+            start(form, subject, &mut file.frame);
+            linked::segment(form, subject, file);
         }
         Segment::Follow(follow) => {
             start(form, subject, &mut follow.frame);

@@ -1,25 +1,31 @@
 //! A piece of scenery.
 
+use super::linked;
 use super::orient::angles;
 use crate::editor::edit::sets::SetKind;
-use crate::editor::requests::{Request, Requests};
+use crate::editor::requests::{Request, Requests, View};
 use crate::editor::selection::Selection;
 use crate::editor::widgets::{Form, Quantity};
 use crate::shot::{Color, PerAxis, Set, Shot};
 
-pub(super) fn show(form: &mut Form, requests: &mut Requests, original: &Set) {
+pub(super) fn show(form: &mut Form, view: &View, requests: &mut Requests, original: &Set) {
     let mut set = original.clone();
     form.gap();
+    view.failure(&set.name).into_iter().for_each(|error| form.problem(&error.to_string()));
     if let Some(to) = form.text("Name", &set.name) {
         requests.push(Request::Rename { object: set.name.clone(), to });
     }
     let mut tint = set.color.unwrap_or(Set::DEFAULT_COLOR).0;
-    if form.color("Colour", &mut tint) {
+    if set.file.is_none() && form.color("Colour", &mut tint) {
         set.color = Some(Color(tint));
     }
     form.gap();
     if form.section("Shape") {
-        shape(form, &mut set);
+        match &original.file {
+            Some(file) => linked::gltf(form, view, requests, file, &mut set.clip),
+            None => shape(form, &mut set),
+        }
+        form.gap();
     }
     if form.section("Place") {
         place(form, &mut set);
@@ -40,7 +46,6 @@ fn shape(form: &mut Form, set: &mut Set) {
     if form.vector("Size", &mut size, Quantity::SIZE) || is_changed {
         (set.cuboid, set.ramp) = ((kind == SetKind::Box).then_some(size), (kind == SetKind::Ramp).then_some(size));
     }
-    form.gap();
 }
 
 fn place(form: &mut Form, set: &mut Set) {

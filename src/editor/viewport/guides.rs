@@ -72,7 +72,7 @@ impl Trails {
     pub fn spheres(&self) -> Vec<(DVec3, f64)> {
         let of_trail = |trail: &Trail| {
             let size = trail.frames.map(|frame| trail.object.pose(frame).scale.max_element());
-            let radius = bounding_radius(&trail.object.prop) * size[0].max(size[1]);
+            let radius = bounding_radius(&trail.object.prop, trail.object.model.as_ref()) * size[0].max(size[1]);
             let radius = if radius > 0.0 { radius } else { 0.1 };
             trail.dots.iter().map(|point| (*point, radius)).collect::<Vec<_>>()
         };

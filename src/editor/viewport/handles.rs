@@ -32,13 +32,18 @@ pub(super) fn selected_places<'a>(view: &'a View) -> impl Iterator<Item = (&'a I
 /// The centre and radius of a sphere round the scenery of this name.
 pub(super) fn scenery_sphere(view: &View, name: &str) -> Option<(DVec3, f64)> {
     let scenery = view.bake?.scenery.iter().find(|scenery| scenery.name == name)?;
-    Some((scenery.pose.position, bounding_radius(&scenery.prop) * scenery.pose.scale.max_element()))
+    Some((
+        scenery.pose.position,
+        bounding_radius(&scenery.prop, scenery.model.as_ref()) * scenery.pose.scale.max_element(),
+    ))
 }
 
 /// The set that is seen under the pointer.
 fn set_at(view: &View, projector: &Projector, pointer: Pos2) -> Option<Item> {
     let ray = projector.ray(pointer);
-    let hits = view.bake?.sets.iter().filter_map(|set| Some((set, set.surface.cast(ray.origin, ray.direction)?)));
+    let time = view.shot.fps.seconds(view.playback.moment());
+    let hits =
+        view.bake?.sets.iter().filter_map(|set| Some((set, set.ground().ok()?.cast(ray.origin, ray.direction, time)?)));
     hits.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(set, _)| Item::whole(&set.source.name))
 }
 
@@ -58,7 +63,10 @@ impl Handles {
             if let Some(baked) = locator.baked {
                 let place = locator.position(moment);
                 let radius = match baked.radius(moment) {
-                    0.0 => 0.8 * bounding_radius(&baked.prop) * baked.pose(moment).scale.max_element(),
+                    0.0 => {
+                        0.8 * bounding_radius(&baked.prop, baked.model.as_ref())
+                            * baked.pose(moment).scale.max_element()
+                    }
                     radius => radius,
                 };
                 let reach =

@@ -65,7 +65,9 @@ impl Viewport {
     pub fn frame_selection(&mut self, view: &View) {
         let sphere = |(item, place): (&super::selection::Item, DVec3)| {
             let baked = view.bake.and_then(|bake| bake.object(&item.object));
-            let size = baked.map_or(0.0, |it| bounding_radius(&it.prop) * it.pose(view.frame).scale.max_element());
+            let size = baked.map_or(0.0, |it| {
+                bounding_radius(&it.prop, it.model.as_ref()) * it.pose(view.frame).scale.max_element()
+            });
             handles::scenery_sphere(view, &item.object).unwrap_or((place, if size > 0.0 { 3.0 * size } else { 1.5 }))
         };
         let spheres: Vec<_> = handles::selected_places(view).map(sphere).collect();

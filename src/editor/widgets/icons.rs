@@ -18,6 +18,8 @@ pub(crate) enum Icon {
     Orbit,
     Box,
     Ramp,
+    Hills,
+    Model,
     Point,
     Key,
     KeyOutline,
@@ -52,6 +54,7 @@ impl From<BodyKind> for Icon {
             BodyKind::Ball => Self::Ball,
             BodyKind::Camera => Self::Camera,
             BodyKind::Plane => Self::Plane,
+            BodyKind::Model => Self::Model,
         }
     }
 }
@@ -64,6 +67,7 @@ impl From<SegmentKind> for Icon {
             SegmentKind::Throw => Self::Throw,
             SegmentKind::Follow => Self::Follow,
             SegmentKind::Orbit => Self::Orbit,
+            SegmentKind::File => Self::File,
         }
     }
 }
@@ -73,6 +77,7 @@ impl From<SetKind> for Icon {
         match kind {
             SetKind::Box => Self::Box,
             SetKind::Ramp => Self::Ramp,
+            SetKind::File => Self::Hills,
         }
     }
 }
@@ -155,6 +160,10 @@ impl Icon {
                 .outline(&[(0.0, -6.5), (5.5, -3.5), (5.5, 3.5), (0.0, 6.5), (-5.5, 3.5), (-5.5, -3.5)])
                 .line(&[(-5.5, -3.5), (0.0, -0.5), (5.5, -3.5)])
                 .line(&[(0.0, -0.5), (0.0, 6.5)]),
+            Self::Hills => pen.outline(&[(-7.0, 5.0), (-2.5, -5.0), (1.0, 1.5), (3.5, -1.5), (7.0, 5.0)]),
+            Self::Model => {
+                pen.outline(&[(0.0, -6.5), (6.5, 3.0), (1.5, 6.5), (-6.5, 3.0)]).line(&[(0.0, -6.5), (1.5, 6.5)])
+            }
             Self::Ramp => pen.outline(&[(-6.0, -4.0), (6.5, 4.5), (-6.0, 4.5)]),
             Self::Camera => {
                 pen.block((-7.0, -4.0), (2.0, 4.0)).fill(&[(3.0, -1.0), (7.0, -4.0), (7.0, 4.0), (3.0, 1.0)])

@@ -1,9 +1,10 @@
 //! Numbers in and out of a document's buffers.
 
 use super::document::{Document, damaged};
-use crate::error::{Locate, Result};
+use crate::error::{Error, Locate, Result};
 use serde::Deserialize;
 use serde_json::{Value, json};
+use std::ops::Range;
 
 const UNSIGNED_SHORT: u32 = 5123;
 const UNSIGNED_INT: u32 = 5125;
@@ -12,18 +13,18 @@ const VERTEX_TARGET: u32 = 34962;
 const INDEX_TARGET: u32 = 34963;
 
 /// An accessor with no data of its own is all zeros, so no bytes limit its count.
-const MOST_IMPLIED_ELEMENTS: usize = 1 << 24;
+const MOST_IMPLIED_ELEMENTS: usize = 1 << 22;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Accessor {
-    buffer_view: Option<usize>,
+pub(super) struct Accessor {
+    pub buffer_view: Option<usize>,
     #[serde(default)]
     byte_offset: usize,
     component_type: u32,
     #[serde(default)]
     normalized: bool,
-    count: usize,
+    pub count: usize,
     r#type: String,
     sparse: Option<Sparse>,
 }
@@ -47,12 +48,30 @@ struct SparsePart {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct View {
-    buffer: usize,
+pub(super) struct View {
+    pub buffer: usize,
     #[serde(default)]
-    byte_offset: usize,
-    byte_length: usize,
-    byte_stride: Option<usize>,
+    pub byte_offset: usize,
+    pub byte_length: usize,
+    pub byte_stride: Option<usize>,
+}
+
+impl View {
+    /// Its bytes in its buffer.
+    pub fn range(&self) -> Range<usize> {
+        self.byte_offset..self.byte_offset.saturating_add(self.byte_length)
+    }
+}
+
+/// Where one run of elements lies.
+pub(super) struct Extent {
+    pub view: usize,
+    pub buffer: usize,
+    /// In the buffer.
+    pub range: Range<usize>,
+    stride: usize,
+    count: usize,
+    component: Component,
 }
 
 type Read = fn(&[u8]) -> f64;
@@ -82,7 +101,11 @@ impl Component {
 }
 
 fn type_name(width: usize) -> String {
-    if width == 1 { "SCALAR".to_owned() } else { format!("VEC{width}") }
+    match width {
+        1 => "SCALAR".to_owned(),
+        16 => "MAT4".to_owned(),
+        _ => format!("VEC{width}"),
+    }
 }
 
 /// What an accessor is for.
@@ -94,83 +117,118 @@ pub(super) enum Usage {
     KeyValues,
 }
 
+impl Accessor {
+    /// The bytes of one element. A matrix's columns start on multiples of four.
+    fn element_size(&self, component: Component) -> Result<usize> {
+        let (columns, rows) = match self.r#type.as_str() {
+            "SCALAR" => (1, 1),
+            "VEC2" => (1, 2),
+            "VEC3" => (1, 3),
+            "VEC4" => (1, 4),
+            "MAT2" => (2, 2),
+            "MAT3" => (3, 3),
+            "MAT4" => (4, 4),
+            other => return Err(damaged(format!("there is no type \"{other:.20}\""))),
+        };
+        Ok(columns * (rows * component.size).next_multiple_of(if columns > 1 { 4 } else { 1 }))
+    }
+
+    /// The number that a stored one stands for.
+    fn meaning(&self, stored: f64, component: Component) -> f64 {
+        if self.normalized { (stored / component.full).max(-1.0) } else { stored }
+    }
+}
+
 impl Document {
     /// The elements of an accessor of `N` numbers each. All are finite.
     pub(super) fn read<const N: usize>(&self, index: usize) -> Result<Vec<[f64; N]>> {
         self.elements(&self.entry("accessors", index)?).at(index).at("accessors")
     }
 
+    /// Whether an accessor's bytes are compressed in a way that could not be undone.
+    pub(super) fn is_sealed(&self, index: usize) -> bool {
+        let view = super::document::index(&self.json["accessors"][index]["bufferView"]);
+        view.is_some_and(|view| self.sealed_views.contains(&view))
+    }
+
+    /// The least and the greatest values that an accessor of vectors says it has.
+    pub(super) fn stated_bounds(&self, index: usize) -> Option<[[f64; 3]; 2]> {
+        let accessor: Accessor = self.entry("accessors", index).ok()?;
+        let component = Component::of(accessor.component_type).ok()?;
+        let bound = |field: &str| <[f64; 3]>::deserialize(&self.json["accessors"][index][field]).ok();
+        Some([bound("min")?, bound("max")?].map(|bound| bound.map(|stored| accessor.meaning(stored, component))))
+    }
+
+    /// Where an accessor's elements lie, if it has them, then its sparse indices and values, if it has those.
+    pub(super) fn extents(&self, accessor: &Accessor) -> Result<Vec<Extent>> {
+        let extent = |place: usize, offset: usize, count: usize, size: usize, component: Component| {
+            let view: View = self.entry("bufferViews", place)?;
+            let stride = view.byte_stride.unwrap_or(size).max(size);
+            let length = count.checked_sub(1).map_or(0, |gaps| gaps.saturating_mul(stride).saturating_add(size));
+            let (needed, there) = (length.saturating_add(offset), view.byte_length);
+            if needed > there {
+                return Err(damaged(format!("its {count} elements need {needed} bytes, and its view has {there}")));
+            }
+            let range = view.byte_offset + offset..view.byte_offset + needed;
+            Ok(Extent { view: place, buffer: view.buffer, range, stride, count, component })
+        };
+        let component = Component::of(accessor.component_type)?;
+        let size = accessor.element_size(component)?;
+        let mut extents = Vec::new();
+        if let Some(view) = accessor.buffer_view {
+            extents.push(extent(view, accessor.byte_offset, accessor.count, size, component)?);
+        }
+        if let Some(Sparse { count, indices, values }) = &accessor.sparse {
+            let whole = Component::of(indices.component_type)?;
+            extents.push(extent(indices.buffer_view, indices.byte_offset, *count, whole.size, whole)?);
+            extents.push(extent(values.buffer_view, values.byte_offset, *count, size, component)?);
+        }
+        Ok(extents)
+    }
+
     fn elements<const N: usize>(&self, accessor: &Accessor) -> Result<Vec<[f64; N]>> {
         if accessor.r#type != type_name(N) {
             return Err(damaged(format!("it is {:.20} where {} is needed", accessor.r#type, type_name(N))));
         }
-        let component = Component::of(accessor.component_type)?;
+        let extents = self.extents(accessor)?;
         let mut elements = match accessor.buffer_view {
-            Some(view) => self.unpack(view, accessor.byte_offset, accessor.count, component)?,
+            Some(_) => self.unpack(&extents[0])?,
             None if accessor.count <= MOST_IMPLIED_ELEMENTS => vec![[0.0; N]; accessor.count],
             None => return Err(damaged(format!("it claims {} elements, and has no data", accessor.count))),
         };
-        if let Some(Sparse { count, indices, values }) = &accessor.sparse {
-            let places = self.unpack::<1>(
-                indices.buffer_view,
-                indices.byte_offset,
-                *count,
-                Component::of(indices.component_type)?,
-            )?;
-            for ([place], value) in
-                places.into_iter().zip(self.unpack(values.buffer_view, values.byte_offset, *count, component)?)
-            {
-                *elements
-                    .get_mut(place as usize)
-                    .ok_or_else(|| damaged(format!("its sparse index {place} is out of range")))? = value;
+        if let [.., places, values] = &extents[..] {
+            for ([place], value) in self.unpack(places)?.into_iter().zip(self.unpack(values)?) {
+                let beyond = || damaged(format!("its sparse index {place} is out of range"));
+                *elements.get_mut(place as usize).ok_or_else(beyond)? = value;
             }
         }
+        let component = Component::of(accessor.component_type)?;
         for number in elements.as_flattened_mut() {
             if !number.is_finite() {
                 return Err(damaged("it holds a value that is not a finite number"));
             }
-            if accessor.normalized {
-                *number = (*number / component.full).max(-1.0);
-            }
+            *number = accessor.meaning(*number, component);
         }
         Ok(elements)
     }
 
-    fn unpack<const N: usize>(
-        &self,
-        index: usize,
-        offset: usize,
-        count: usize,
-        component: Component,
-    ) -> Result<Vec<[f64; N]>> {
-        let view: View = self.entry("bufferViews", index)?;
-        let in_buffer =
-            self.buffers.get(view.buffer).and_then(|buffer| buffer.get(view.byte_offset..)?.get(..view.byte_length));
-        let bytes =
-            in_buffer.ok_or_else(|| damaged(format!("bufferViews[{index}] reaches past the end of its buffer")))?;
-        let size = N * component.size;
-        let stride = view.byte_stride.unwrap_or(size).max(size);
-        let needed = count.saturating_sub(1).saturating_mul(stride).saturating_add(size).saturating_add(offset);
-        if needed > bytes.len() {
-            return Err(damaged(format!("its {count} elements need {needed} bytes, and its view has {}", bytes.len())));
+    fn unpack<const N: usize>(&self, extent: &Extent) -> Result<Vec<[f64; N]>> {
+        if self.sealed_views.contains(&extent.view) {
+            let sealed = Error::new("it is compressed in a way that Trundle cannot decode");
+            return Err(sealed.with_remedy("Export the file without compression"));
         }
-        let element = |at: usize| {
-            std::array::from_fn(|part| (component.read)(&bytes[offset + at * stride + part * component.size..]))
-        };
+        let Extent { stride, count, component, .. } = *extent;
+        let bytes = &self.buffers[extent.buffer].bytes[extent.range.clone()];
+        let element =
+            |at: usize| std::array::from_fn(|part| (component.read)(&bytes[at * stride + part * component.size..]));
         Ok((0..count).map(element).collect())
     }
 
-    /// Appends bytes to the first buffer, and returns the index of a view of them.
+    /// Appends bytes, and returns the index of a view of them.
     pub(super) fn add_view(&mut self, bytes: impl IntoIterator<Item = u8>, target: Option<u32>) -> usize {
-        if self.buffers.is_empty() {
-            self.buffers.push(Vec::new());
-            self.push("buffers", json!({}));
-        }
-        let buffer = &mut self.buffers[0];
-        let start = buffer.len().next_multiple_of(4);
-        buffer.resize(start, 0);
-        buffer.extend(bytes);
-        let mut view = json!({"buffer": 0, "byteOffset": start, "byteLength": buffer.len() - start});
+        let (buffer, start) = self.append(bytes);
+        let length = self.buffers[buffer].bytes.len() - start;
+        let mut view = json!({"buffer": buffer, "byteOffset": start, "byteLength": length});
         if let Some(target) = target {
             view["target"] = target.into();
         }

@@ -1,12 +1,16 @@
 //! Builds a glTF scene from props and tracks.
 
 use super::accessor::Usage;
-use super::{Document, Mark};
+use super::document::{index, push};
+use super::merge::Import;
+use super::{Document, Mark, Model, Player};
 use crate::clip::Track;
-use crate::mesh::{Material, Mesh, Prop, Texture};
+use crate::error::Result;
+use crate::mesh::{Material, Mesh, Prop, Texture, to_linear};
 use glam::{DQuat, DVec3};
 use serde_json::{Value, json};
-use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 /// A value that drives one property of a node.
@@ -46,6 +50,8 @@ pub(crate) struct SceneBuilder {
     /// What has been written already. Holding each `Arc` keeps its address its own.
     meshes: HashMap<*const Mesh, (Arc<Mesh>, Value)>,
     materials: HashMap<*const Material, (Arc<Material>, usize)>,
+    /// By model and clip.
+    imports: HashMap<(*const Model, Option<usize>), Import>,
     /// Most tracks have the same times as the one before.
     last_times: Option<(Vec<f32>, usize)>,
 }
@@ -55,7 +61,8 @@ impl Default for SceneBuilder {
         let json =
             json!({"asset": {"version": "2.0", "generator": "Trundle"}, "scene": 0, "scenes": [{"name": "Scene"}]});
         Self {
-            document: Document { json, buffers: Vec::new() },
+            document: Document::new(json),
+            imports: HashMap::new(),
             roots: Vec::new(),
             channels: Vec::new(),
             samplers: Vec::new(),
@@ -83,6 +90,54 @@ impl SceneBuilder {
         let index = self.document.push("nodes", node);
         self.roots.push(index);
         index
+    }
+
+    /// Takes in a model's meshes and materials and one clip, later by `delay` seconds. Returns warnings about it.
+    ///
+    /// What comes first keeps its indices, and so even extensions that are not understood stay right in it.
+    pub fn import(&mut self, model: &Model, clip: Option<usize>, delay: f64) -> Result<Vec<String>> {
+        let Entry::Vacant(vacant) = self.imports.entry((model, clip)) else { return Ok(Vec::new()) };
+        let mut source = model.document.clone();
+        source.keep_clip(clip, delay)?;
+        let foreign =
+            Some(source.foreign_extensions().join(", ")).filter(|it| !it.is_empty() && !self.document.is_blank());
+        let scenes = source.list("scenes").len();
+        let (import, mut warnings) = self.document.import(source);
+        vacant.insert(import);
+        warnings.extend(
+            foreign.map(|names| format!("any indices in {names} are copied as they were, and may now be wrong")),
+        );
+        warnings.extend((scenes > 1).then(|| format!("it has {scenes} scenes, and only its default one is shown")));
+        Ok(warnings)
+    }
+
+    /// Adds the nodes and the clip of a model that was imported, and returns the nodes at its top.
+    ///
+    /// Names that are `taken` get `owner` before them.
+    pub fn instantiate(
+        &mut self,
+        model: &Model,
+        player: &Player,
+        clip: Option<usize>,
+        owner: &str,
+        taken: &HashSet<String>,
+    ) -> Vec<usize> {
+        let copy = self.document.instantiate(&self.imports[&(model as *const Model, clip)], owner, taken);
+        for mut channel in copy.channels {
+            channel["sampler"] = (index(&channel["sampler"]).unwrap_or_default() + self.samplers.len()).into();
+            self.channels.push(channel);
+        }
+        self.samplers.extend(copy.samplers);
+        model.roots(player).into_iter().map(|root| root + copy.first_node).collect()
+    }
+
+    /// Adds a node that has no parent yet.
+    pub fn add_node(&mut self, name: &str) -> usize {
+        self.document.push("nodes", json!({"name": name}))
+    }
+
+    pub fn adopt(&mut self, parent: usize, children: Vec<usize>) {
+        children.into_iter().for_each(|child| _ = push(&mut self.node(parent)["children"], child.into()));
     }
 
     pub fn root_names(&self) -> impl Iterator<Item = &str> {
@@ -171,7 +226,7 @@ impl SceneBuilder {
     fn material(&mut self, material: &Arc<Material>) -> usize {
         let document = &mut self.document;
         let write = || {
-            let [red, green, blue] = material.color.map(linear);
+            let [red, green, blue] = material.color.map(to_linear);
             let roughness = (f64::from(material.roughness) * 1000.0).round() / 1000.0;
             let mut surface =
                 json!({"baseColorFactor": [red, green, blue, 1], "metallicFactor": 0, "roughnessFactor": roughness});
@@ -187,13 +242,6 @@ impl SceneBuilder {
         };
         self.materials.entry(Arc::as_ptr(material)).or_insert_with(write).1
     }
-}
-
-/// glTF's colour factors are linear, and ours are sRGB.
-fn linear(encoded: u8) -> f64 {
-    let share = f64::from(encoded) / 255.0;
-    let light = if share <= 0.04045 { share / 12.92 } else { libm::pow((share + 0.055) / 1.055, 2.4) };
-    (light * 1e5).round() / 1e5
 }
 
 fn png_of(texture: &Texture) -> Result<Vec<u8>, png::EncodingError> {

@@ -1,153 +1,200 @@
-//! A glTF file as JSON and buffers, and the two containers that it comes in.
+//! A glTF file as JSON and buffers.
 
-use crate::disk::{self, MEGABYTE};
+use super::container::{self, BINARY_CHUNK, Chunk, Container, JSON_CHUNK, LARGEST_FILE, Source};
+use crate::disk;
 use crate::error::{Error, Locate, Result};
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD as BASE64;
 use serde::Deserialize;
 use serde_json::{Value, json};
-use std::path::Path;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 
-const LARGEST_FILE: u64 = 4096 * MEGABYTE;
-const MAGIC: &[u8; 4] = b"glTF";
-const JSON_CHUNK: &[u8; 4] = b"JSON";
-const BINARY_CHUNK: &[u8; 4] = b"BIN\0";
-
-/// How a document is stored. Either way it is one file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Container {
-    /// `.glb`
-    Binary,
-    /// `.gltf`, with its buffers as data URIs.
-    Text,
-}
-
-/// A glTF file in memory.
+/// A glTF file in memory. Every index in it is in range, and every count fits its bytes.
 #[derive(Clone, Debug)]
 pub(crate) struct Document {
     pub(super) json: Value,
-    /// The bytes of each of its `buffers`.
-    pub(super) buffers: Vec<Vec<u8>>,
+    pub(super) buffers: Vec<Buffer>,
+    /// The views whose bytes are compressed in a way that could not be undone.
+    pub(super) sealed_views: BTreeSet<usize>,
+    /// Chunks of a `.glb` that glTF itself does not define.
+    other_chunks: Vec<([u8; 4], Vec<u8>)>,
+    /// Where its side files are.
+    pub(super) folder: PathBuf,
+    container: Container,
+    /// The files beside it that it names.
+    pub side_files: Vec<PathBuf>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Buffer {
+    pub bytes: Vec<u8>,
+    /// Otherwise the file leaves it out, and it is filled by decompressing another.
+    pub is_stored: bool,
 }
 
 pub(super) fn damaged(cause: impl Into<String>) -> Error {
     Error::new(cause).with_remedy("The file is damaged: export or copy it again")
 }
 
+/// A whole number, however it is written.
+pub(super) fn index(value: &Value) -> Option<usize> {
+    value.as_f64().filter(|number| number.fract() == 0.0 && (0.0..9e15).contains(number)).map(|number| number as usize)
+}
+
+/// The entries of a list that may be absent.
+pub(super) fn entries(list: &Value) -> &[Value] {
+    list.as_array().map_or(&[], Vec::as_slice)
+}
+
 impl Document {
+    pub(super) fn new(json: Value) -> Self {
+        let (buffers, sealed_views, other_chunks, folder, side_files) = Default::default();
+        Self { json, buffers, sealed_views, other_chunks, folder, container: Container::Binary, side_files }
+    }
+
     /// Reads either container, whatever the file's ending, with the buffers that lie beside it.
     pub fn open(path: &Path) -> Result<Self> {
         let bytes = disk::read(path, LARGEST_FILE)?;
-        let (text, binary) = if bytes.starts_with(MAGIC) { chunks(&bytes)? } else { (&bytes[..], None) };
-        if text.is_empty() {
-            return Err(damaged("the file is empty"));
-        }
-        let json: Value = serde_json::from_str(disk::decode(text).trim_end_matches('\0'))
-            .map_err(|fault| damaged(format!("its JSON is not valid: {fault}")))?;
-        if !json["asset"]["version"].as_str().is_some_and(|version| version.starts_with("2.")) {
-            return Err(Error::new("it is not a glTF 2.0 file").with_remedy("Export it as glTF 2.0"));
-        }
-        let mut document = Self { json, buffers: Vec::new() };
-        let folder = path.parent().unwrap_or(Path::new(""));
-        let load = |(index, buffer): (usize, &Value)| match buffer["uri"].as_str() {
-            Some(uri) => resolve(uri, folder).at(index).at("buffers"),
-            None => Ok(binary.filter(|_| index == 0).unwrap_or_default().to_vec()),
+        let container = Container::holding(&bytes);
+        let mut chunks = match container {
+            Container::Binary => container::split(&bytes)?,
+            Container::Text => vec![(JSON_CHUNK, &bytes[..])],
         };
-        document.buffers = document.list("buffers").iter().enumerate().map(load).collect::<Result<_>>()?;
+        let mut take = |kind| chunks.iter().position(|chunk| chunk.0 == kind).map(|place| chunks.remove(place).1);
+        let (text, binary) = (take(JSON_CHUNK).ok_or_else(|| damaged("it has no JSON chunk"))?, take(BINARY_CHUNK));
+        let mut document = Self {
+            other_chunks: chunks.into_iter().map(|(kind, bytes)| (kind, bytes.to_vec())).collect(),
+            folder: disk::folder_of(path),
+            container,
+            ..Self::new(parse(text)?)
+        };
+        document.check_structure()?;
+        for place in 0..document.list("buffers").len() {
+            let buffer = document.load_buffer(place, binary.filter(|_| place == 0)).at(place).at("buffers")?;
+            document.buffers.push(buffer);
+        }
+        document.find_images()?;
+        document.check_extents()?;
+        document.decompress()?;
         Ok(document)
+    }
+
+    fn load_buffer(&mut self, place: usize, chunk: Option<&[u8]>) -> Result<Buffer> {
+        let entry = &self.json["buffers"][place];
+        let length = index(&entry["byteLength"]).ok_or_else(|| damaged("it has no valid byteLength"))?;
+        let mut bytes = match (entry["uri"].as_str(), chunk) {
+            (Some(uri), _) => {
+                let source = Source::of(uri, &self.folder)?;
+                if let Source::File(file) = &source {
+                    self.side_files.push(file.clone());
+                }
+                source.read()?
+            }
+            (None, Some(chunk)) => chunk.to_vec(),
+            (None, None) => return Ok(Buffer { bytes: Vec::new(), is_stored: false }),
+        };
+        if bytes.len() < length {
+            return Err(damaged(format!("it is cut short at {} of its {length} bytes", bytes.len())));
+        }
+        bytes.truncate(length);
+        bytes.shrink_to_fit();
+        Ok(Buffer { bytes, is_stored: true })
     }
 
     /// One of its top-level lists.
     pub(super) fn list(&self, name: &str) -> &[Value] {
-        self.json[name].as_array().map_or(&[], Vec::as_slice)
+        entries(&self.json[name])
     }
 
     /// The fields that `T` names, from one entry of a top-level list.
     pub(super) fn entry<'a, T: Deserialize<'a>>(&'a self, list: &str, index: usize) -> Result<T> {
-        let count = self.list(list).len();
-        let entry = self
-            .list(list)
-            .get(index)
-            .ok_or_else(|| damaged(format!("it refers to {list}[{index}], but there are only {count}")))?;
-        T::deserialize(entry).map_err(|fault| damaged(format!("{list}[{index}] is not valid: {fault}")))
+        T::deserialize(&self.json[list][index])
+            .map_err(|fault| damaged(format!("{list}[{index}] is not valid: {:.200}", fault.to_string())))
     }
 
     /// Adds an entry to a top-level list, and returns its index.
     pub(super) fn push(&mut self, list: &str, entry: Value) -> usize {
-        match &mut self.json[list] {
-            Value::Array(entries) => entries.push(entry),
-            absent => *absent = json!([entry]),
-        }
-        self.list(list).len() - 1
+        push(&mut self.json[list], entry)
     }
 
-    /// The bytes of the file.
+    /// Adds bytes to the first buffer that is stored as it is. Returns its index, and where in it they start.
+    pub(super) fn append(&mut self, bytes: impl IntoIterator<Item = u8>) -> (usize, usize) {
+        let own = (0..self.buffers.len()).find(|place| self.is_plain_buffer(*place)).unwrap_or_else(|| {
+            self.buffers.push(Buffer { bytes: Vec::new(), is_stored: true });
+            self.push("buffers", json!({}))
+        });
+        let buffer = &mut self.buffers[own].bytes;
+        let start = buffer.len().next_multiple_of(4);
+        buffer.resize(start, 0);
+        buffer.extend(bytes);
+        self.json["buffers"][own]["byteLength"] = buffer.len().into();
+        (own, start)
+    }
+
+    /// Whether a buffer is no stand-in for compressed data.
+    pub(super) fn is_plain_buffer(&self, place: usize) -> bool {
+        let fallback = super::meshopt::extension(&self.json["buffers"][place]).is_some_and(|it| it["fallback"] == true);
+        self.buffers[place].is_stored && !fallback
+    }
+
+    /// Writes it, and returns the file's size. Images that would no longer lie beside it are taken in.
+    pub fn save(mut self, path: &Path, warnings: &mut Vec<String>) -> Result<u64> {
+        let container = Container::for_writing(path)?;
+        if container != self.container || disk::folder_of(path) != self.folder {
+            warnings.extend(self.embed_images(container));
+        }
+        let bytes = self.into_bytes(container).map_err(|error| error.in_file(path))?;
+        disk::write(path, |file| file.write_all(&bytes))
+    }
+
+    /// The bytes of the file, which holds all its buffers.
     pub fn into_bytes(mut self, container: Container) -> Result<Vec<u8>> {
-        for (index, bytes) in self.buffers.iter().enumerate() {
-            let buffer = &mut self.json["buffers"][index];
-            buffer["byteLength"] = bytes.len().into();
-            if container == Container::Text || index > 0 {
-                buffer["uri"] = format!("data:application/octet-stream;base64,{}", BASE64.encode(bytes)).into();
-            } else if let Some(fields) = buffer.as_object_mut() {
-                fields.shift_remove("uri");
+        let mut binary = None;
+        for (place, buffer) in self.buffers.iter().enumerate().filter(|(_, buffer)| buffer.is_stored) {
+            let entry = &mut self.json["buffers"][place];
+            if container == Container::Text || place > 0 {
+                entry["uri"] = container::data_uri("application/octet-stream", &buffer.bytes).into();
+            } else {
+                remove_field(entry, "uri");
+                binary = Some((BINARY_CHUNK, &buffer.bytes[..]));
             }
         }
         if container == Container::Text {
             return Ok(format!("{:#}\n", self.json).into_bytes());
         }
-        let text = self.json.to_string().into_bytes();
-        let chunks: Vec<(&[u8; 4], &Vec<u8>, u8)> = [(JSON_CHUNK, &text, b' ')]
-            .into_iter()
-            .chain(self.buffers.first().map(|bytes| (BINARY_CHUNK, bytes, 0)))
-            .collect();
-        let size = 12 + chunks.iter().map(|(_, bytes, _)| 8 + bytes.len().next_multiple_of(4)).sum::<usize>();
-        let too_big =
-            |_| Error::new("a .glb cannot hold more than 4 GB").with_remedy("Use reduced keys, or fewer frames");
-        let mut file = Vec::with_capacity(size);
-        file.extend([*MAGIC, 2_u32.to_le_bytes(), u32::try_from(size).map_err(too_big)?.to_le_bytes()].as_flattened());
-        for (kind, bytes, padding) in chunks {
-            file.extend([(bytes.len().next_multiple_of(4) as u32).to_le_bytes(), *kind].as_flattened());
-            file.extend(bytes);
-            file.resize(file.len().next_multiple_of(4), padding);
-        }
-        Ok(file)
+        let text = self.json.to_string();
+        let others = self.other_chunks.iter().map(|(kind, bytes)| (*kind, &bytes[..]));
+        let chunks: Vec<Chunk> = [(JSON_CHUNK, text.as_bytes())].into_iter().chain(binary).chain(others).collect();
+        container::join(&chunks)
     }
 }
 
-/// The JSON and the binary chunk of a `.glb`.
-fn chunks(file: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
-    let cut_short = || damaged(format!("it is cut short at {} bytes", file.len()));
-    let word = |at: usize| file.get(at..).and_then(<[u8]>::first_chunk::<4>).ok_or_else(cut_short);
-    let size = |at: usize| word(at).map(|word| u32::from_le_bytes(*word) as usize);
-    if size(4)? != 2 {
-        return Err(Error::new(format!("it is a version {} .glb", size(4)?)).with_remedy("Export it as glTF 2.0"));
+/// Adds an entry to a list that may be absent, and returns its index.
+pub(super) fn push(list: &mut Value, entry: Value) -> usize {
+    match list {
+        Value::Array(entries) => entries.push(entry),
+        _ => *list = json!([entry]),
     }
-    let (mut text, mut binary, mut at) = (None, None, 12);
-    while at < size(8)? {
-        let chunk = file.get(at + 8..at + 8 + size(at)?).ok_or_else(cut_short)?;
-        match word(at + 4)? {
-            JSON_CHUNK => text = text.or(Some(chunk)),
-            BINARY_CHUNK => binary = binary.or(Some(chunk)),
-            _ => {}
-        }
-        at += 8 + chunk.len();
-    }
-    Ok((text.ok_or_else(|| damaged("it has no JSON chunk"))?, binary))
+    entries(list).len() - 1
 }
 
-/// The bytes that a URI names. Only local files are read.
-fn resolve(uri: &str, folder: &Path) -> Result<Vec<u8>> {
-    if let Some(data) = uri.strip_prefix("data:") {
-        let encoded = data.split_once("base64,").ok_or_else(|| damaged("its data URI is not base64"))?.1;
-        return BASE64.decode(encoded).map_err(|fault| damaged(format!("its data URI is not valid: {fault}")));
+pub(super) fn remove_field(entry: &mut Value, field: &str) -> Option<Value> {
+    entry.as_object_mut()?.shift_remove(field)
+}
+
+fn parse(text: &[u8]) -> Result<Value> {
+    let not_gltf = || Error::new("it is not a glTF 2.0 file").with_remedy("Export it as glTF 2.0: a .glb or a .gltf");
+    let text = disk::decode(text);
+    let json: Value = match text.trim_start().chars().next() {
+        None => return Err(damaged("the file is empty")),
+        Some('{') => serde_json::from_str(text.trim_end_matches('\0'))
+            .map_err(|fault| damaged(format!("its JSON is not valid: {fault}")))?,
+        Some(_) => return Err(not_gltf()),
+    };
+    if json["asset"]["version"].as_str().is_some_and(|version| version.starts_with("2.")) {
+        Ok(json)
+    } else if json["frames"].is_array() {
+        Err(Error::new("this is a shot, not a glTF file").with_remedy("Bake it to a .glb first"))
+    } else {
+        Err(not_gltf())
     }
-    if uri.contains("://") || uri.starts_with("//") || uri.starts_with(r"\\") {
-        let remote = Error::new(format!("\"{uri:.200}\" is a remote address, and only local files are read"));
-        return Err(remote.with_remedy("Put the file beside the glTF, and name it by a relative path"));
-    }
-    let path = folder.join(&*percent_encoding::percent_decode_str(uri).decode_utf8_lossy());
-    if path.exists() && !path.is_file() {
-        return Err(damaged(format!("{} is not an ordinary file", path.display())));
-    }
-    disk::read(&path, LARGEST_FILE).map_err(|error| Error::new(error.to_string().trim_end_matches('.')))
 }

@@ -4,13 +4,30 @@
 
 mod accessor;
 mod builder;
+mod clips;
+mod container;
 mod document;
+mod geometry;
+mod ground;
+mod images;
+mod integrity;
+mod links;
+mod looks;
+mod merge;
+mod meshopt;
+mod model;
 mod names;
 mod player;
+mod prune;
 mod recording;
 mod sampler;
 
 pub(crate) use builder::SceneBuilder;
-pub(crate) use document::{Container, Document};
+pub(crate) use container::Container;
+pub(crate) use document::Document;
+pub(crate) use ground::ground;
+pub(crate) use looks::Shown;
+pub(crate) use model::{Model, Shape};
 pub(crate) use names::name_clashes;
+pub(crate) use player::Player;
 pub(crate) use recording::{Mark, recordings};

@@ -32,11 +32,22 @@ impl Mark {
     }
 }
 
+impl Document {
+    /// The mark on a node, if `bake` wrote it.
+    fn mark(&self, node: usize) -> Option<Mark> {
+        Mark::deserialize(&self.json["nodes"][node]["extras"]["trundle"]).ok()
+    }
+
+    /// The frames per second of a file that `bake` wrote.
+    pub fn baked_rate(&self) -> Option<f64> {
+        (0..self.list("nodes").len()).find_map(|node| self.mark(node)).map(|mark| mark.fps)
+    }
+}
+
 /// The objects that `bake` marked or, in a file from elsewhere, every node that its first animation moves.
 pub(crate) fn recordings(document: &Document) -> Result<Vec<Recording>> {
-    let player = Rc::new(Player::new(document, (!document.list("animations").is_empty()).then_some(0))?);
-    let marks: Vec<Option<Mark>> =
-        document.list("nodes").iter().map(|node| Mark::deserialize(&node["extras"]["trundle"]).ok()).collect();
+    let player = Rc::new(Player::new(document, &[0][..document.clip_count().min(1)])?);
+    let marks: Vec<Option<Mark>> = (0..player.len()).map(|node| document.mark(node)).collect();
     let is_baked = marks.iter().any(Option::is_some);
     let mut recordings = Vec::new();
     for (node, mark) in marks.iter().enumerate().filter(|(_, mark)| mark.is_some() == is_baked) {
@@ -56,8 +67,8 @@ pub(crate) fn recordings(document: &Document) -> Result<Vec<Recording>> {
 /// The pose at `time`, or at the key that `time` was rounded to.
 fn sample(player: &Player, node: usize, keys: &[f64], time: f64) -> Sample {
     let pose = |time: f64| -> (DVec3, DQuat) {
-        let (_, rotation, position) = player.world(node, time).to_scale_rotation_translation();
-        (position, rotation.normalize())
+        let world = player.world(node, time);
+        (world.transform.translation, world.rotation)
     };
     let rounded = time as f32;
     let is_key = |candidate: &f64| keys.binary_search_by(|key| key.total_cmp(candidate)).is_ok();

@@ -1,14 +1,14 @@
 //! Plays one animation sampler, as the glTF specification defines it.
 
 use super::document::{Document, damaged};
-use crate::clip::Value;
 use crate::error::Result;
-use glam::{DQuat, DVec3};
+use crate::orient::{exp, log};
+use glam::{DQuat, DVec3, DVec4};
 use serde::Deserialize;
 
 #[derive(Clone, Copy, Default, Deserialize, PartialEq, Eq)]
 #[serde(rename_all = "UPPERCASE")]
-pub(super) enum Interpolation {
+enum Interpolation {
     #[default]
     Linear,
     Step,
@@ -17,8 +17,8 @@ pub(super) enum Interpolation {
 
 #[derive(Deserialize)]
 pub(super) struct SamplerEntry {
-    input: usize,
-    output: usize,
+    pub input: usize,
+    pub output: usize,
     #[serde(default)]
     interpolation: Interpolation,
 }
@@ -29,7 +29,12 @@ pub(super) struct Sampler<const N: usize> {
     /// A cubic spline has three for each key: the tangent in, the value and the tangent out.
     values: Vec<[f64; N]>,
     interpolation: Interpolation,
+    /// Exporters often key what never changes.
+    pub varies: bool,
 }
+
+/// A value and its rate of change.
+type Sample<const N: usize> = [[f64; N]; 2];
 
 impl<const N: usize> Sampler<N> {
     pub fn read(document: &Document, entry: &SamplerEntry) -> Result<Self> {
@@ -41,41 +46,64 @@ impl<const N: usize> Sampler<N> {
         if !times.is_sorted() {
             return Err(damaged("its times are not in order"));
         }
-        Ok(Self { times, values, interpolation: entry.interpolation })
+        let still = |place: usize| if place % per_key == per_key / 2 { values[per_key / 2] } else { [0.0; N] };
+        let differs = |(a, b): (&f64, f64)| (a - b).abs() > 1e-9 + 3e-7 * b.abs();
+        let varies = values.iter().enumerate().any(|(place, value)| value.iter().zip(still(place)).any(differs));
+        Ok(Self { times, values, interpolation: entry.interpolation, varies })
     }
 
-    fn sample(&self, time: f64, linear: impl Fn([f64; N], [f64; N], f64) -> [f64; N]) -> [f64; N] {
+    /// `linear` blends two keys, given the share of the span and its duration.
+    fn sample(&self, time: f64, linear: impl Fn([f64; N], [f64; N], f64, f64) -> Sample<N>) -> Sample<N> {
         let cubic = self.interpolation == Interpolation::CubicSpline;
         let value = |key: usize| self.values[if cubic { 3 * key + 1 } else { key }];
         let next = self.times.partition_point(|key| *key <= time);
-        if next == 0 || next == self.times.len() || self.interpolation == Interpolation::Step {
-            return value(next.saturating_sub(1));
+        if next == 0 || next == self.times.len() || self.interpolation == Interpolation::Step || !self.varies {
+            return [value(next.saturating_sub(1)), [0.0; N]];
         }
         let run = self.times[next] - self.times[next - 1];
         let (from, to, u) = (value(next - 1), value(next), (time - self.times[next - 1]) / run);
         if !cubic {
-            return linear(from, to, u);
+            return linear(from, to, u, run);
         }
         let (leaving, arriving, v) = (self.values[3 * next - 1], self.values[3 * next], 1.0 - u);
-        std::array::from_fn(|k| {
-            from[k] + (to[k] - from[k]) * u * u * (3.0 - 2.0 * u) + run * u * v * (leaving[k] * v - arriving[k] * u)
-        })
+        let rise = |k: usize| to[k] - from[k];
+        [
+            std::array::from_fn(|k| {
+                from[k] + rise(k) * u * u * (3.0 - 2.0 * u) + run * u * v * (leaving[k] * v - arriving[k] * u)
+            }),
+            std::array::from_fn(|k| {
+                6.0 * u * v * rise(k) / run + leaving[k] * v * (v - 2.0 * u) + arriving[k] * u * (u - 2.0 * v)
+            }),
+        ]
     }
 }
 
 impl Sampler<3> {
-    pub fn vector(&self, time: f64) -> DVec3 {
-        self.sample(time, |from, to, share| DVec3::from(from).lerp(to.into(), share).into()).into()
+    /// The vector and its rate.
+    pub fn vector(&self, time: f64) -> [DVec3; 2] {
+        let linear = |from: [f64; 3], to: [f64; 3], share: f64, run: f64| {
+            let rise = DVec3::from(to) - DVec3::from(from);
+            [DVec3::from(from) + rise * share, rise / run].map(Into::into)
+        };
+        self.sample(time, linear).map(DVec3::from)
     }
 }
 
 impl Sampler<4> {
-    pub fn rotation(&self, time: f64) -> DQuat {
-        unit(self.sample(time, |from, to, share| DQuat::blend(unit(from), unit(to))(1, share).into()))
+    /// The rotation and its angular velocity.
+    pub fn rotation(&self, time: f64) -> (DQuat, DVec3) {
+        let slerp = |from: [f64; 4], to: [f64; 4], share: f64, run: f64| {
+            let turn = log(unit(to) * unit(from).conjugate());
+            let rotation = exp(turn * share) * unit(from);
+            [rotation, DQuat::from_vec4((turn / (2.0 * run)).extend(0.0)) * rotation].map(Into::into)
+        };
+        let [value, rate] = self.sample(time, slerp);
+        let (rotation, length) = (unit(value), DVec4::from(value).length().max(1e-9));
+        (rotation, (DQuat::from_array(rate) * rotation.conjugate()).xyz() * (2.0 / length))
     }
 }
 
 /// Some exporters write four zeros for no rotation.
 pub(super) fn unit(rotation: [f64; 4]) -> DQuat {
-    glam::DVec4::from(rotation).try_normalize().map_or(DQuat::IDENTITY, DQuat::from_vec4)
+    DVec4::from(rotation).try_normalize().map_or(DQuat::IDENTITY, DQuat::from_vec4)
 }

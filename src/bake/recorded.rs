@@ -1,0 +1,165 @@
+//! Turns a file segment into a trajectory.
+
+use super::path::{Built, Stage};
+use super::staged::find_clip;
+use crate::assets::Content;
+use crate::clip::LEAST_GAP;
+use crate::curve::{Curve, Key, Span};
+use crate::error::{Error, Locate, Result, listed, suggest};
+use crate::formats::gltf::{Model, Player};
+use crate::formats::{Waypoint, Waypoints, same_name};
+use crate::mesh::Placement;
+use crate::motion::{Carried, Keyed, Trajectory};
+use crate::shot::check::numbers;
+use crate::shot::{Clock, FileSegment, Interpolation, Shot, UpAxis};
+use glam::{DAffine3, DMat3, DVec3};
+use std::sync::Arc;
+
+pub(super) fn from_file(stage: &Stage, segment: &FileSegment) -> Result<Built> {
+    let reading = Reading { shot: stage.shot, segment };
+    match stage.assets.get(&segment.file)?.content()? {
+        Content::Model(model) => reading.node(model).map(Built::from),
+        Content::Rows(table) => reading.table(table),
+    }
+}
+
+struct Reading<'a> {
+    shot: &'a Shot,
+    segment: &'a FileSegment,
+}
+
+impl Reading<'_> {
+    /// Places a fault that lies in the file.
+    fn blame(&self, error: Error) -> Error {
+        error.in_file(self.segment.file.as_ref()).nested().at("file")
+    }
+
+    /// From the file's space, whose own units are `unit` metres, to the shot's.
+    fn space(&self, unit: &Result<DVec3>) -> Result<DMat3> {
+        let scale = self.segment.scale.map_or_else(|| unit.clone(), |scale| Ok(DVec3::splat(scale)));
+        let axes = match self.segment.up {
+            UpAxis::Y => DMat3::IDENTITY,
+            UpAxis::Z => DMat3::from_cols(DVec3::X, DVec3::NEG_Z, DVec3::Y),
+        };
+        Ok(axes * DMat3::from_diagonal(scale.map_err(|error| self.blame(error))?))
+    }
+
+    /// The shot's time at the file's time 0.
+    fn origin(&self) -> f64 {
+        self.shot.fps.seconds(self.shot.frames[0] + self.segment.delay)
+    }
+
+    /// The shot's time for one of the file's. One that is a frame's but for rounding is on that frame.
+    fn on_frame(&self, time: f64, rounding: f64) -> f64 {
+        let frame = self.shot.frames[0] + self.shot.fps.frame(time);
+        let is_whole = (frame - frame.round()).abs() <= self.shot.fps.frame(rounding);
+        self.shot.fps.seconds(if is_whole { frame.round() } else { frame } + self.segment.delay)
+    }
+
+    fn joined(&self, places: &[(f64, DVec3)]) -> Box<dyn Trajectory> {
+        let span: Span = self.segment.interpolation.unwrap_or(Interpolation::Linear).into();
+        Box::new(Keyed([0, 1, 2].map(|axis| {
+            Curve::new(&places.iter().map(|(time, place)| Key::new(*time, place[axis], span)).collect::<Vec<_>>())
+        })))
+    }
+
+    fn node(&self, model: &Model) -> Result<Box<dyn Trajectory>> {
+        let document = &model.document;
+        let node = match &self.segment.node {
+            Some(name) => document.find_node(name).at("node")?,
+            None => match document.animated_nodes().map_err(|error| self.blame(error))?[..] {
+                [only] => only,
+                [] => return Err(self.blame(Error::new("nothing in it moves"))),
+                ref nodes => return Err(which("node", nodes.iter().map(|node| document.node_name(*node)))),
+            },
+        };
+        let clip = find_clip(document, self.segment.clip.as_ref(), || {
+            match document.clips_moving(node).map_err(|error| self.blame(error))?[..] {
+                ref clips @ [_, _, ..] => Err(which("clip", clips.iter().map(|clip| document.clip_name(*clip)))),
+                ref clips => Ok(clips.first().copied()),
+            }
+        })?;
+        let player = Player::new(document, clip.as_slice()).map_err(|error| self.blame(error))?;
+        let mut times = Some(player.breaks(node, Some(node))).filter(|times| !times.is_empty()).unwrap_or(vec![0.0]);
+        for &time in &times {
+            let [x, y, z] = player.world(node, time).transform.translation.to_array();
+            numbers(&[x, y, z, time]).map_err(|error| self.blame(Error::new(error.cause())))?;
+        }
+        let (space, origin) = (Placement::fixed(DAffine3::from_mat3(self.space(&Ok(DVec3::ONE))?)), self.origin());
+        // A key is moved onto its frame, from which a 32-bit time is a hair away.
+        let own = times.clone();
+        times.iter_mut().for_each(|time| *time = self.on_frame(*time, 1.2e-7 * time.abs()));
+        let keys = times.clone();
+        let carrier = Arc::new(move |time: f64| {
+            let next = keys.partition_point(|key| *key <= time);
+            let since = next
+                .checked_sub(1)
+                .map_or((time - origin).min(own[0].next_down()), |key| own[key] + (time - keys[key]));
+            space * player.world(node, own.get(next).map_or(since, |next| since.min(next.next_down())))
+        });
+        times.dedup();
+        let carried = Carried::new(carrier, DVec3::ZERO, times.clone(), self.shot.fps.seconds(2.5 * LEAST_GAP));
+        Ok(match self.segment.interpolation {
+            None => Box::new(carried),
+            Some(_) => {
+                self.joined(&times.iter().map(|time| (*time, carried.state(*time).position)).collect::<Vec<_>>())
+            }
+        })
+    }
+
+    fn table(&self, table: &Waypoints) -> Result<Built> {
+        let names = || table.objects.iter().map(|(name, _)| name.as_str());
+        let rows = match (&table.objects[..], &self.segment.node) {
+            ([(name, rows)], wanted) if wanted.is_none() || name.is_empty() => &rows[..],
+            ([], _) => &[],
+            (_, None) => return Err(which("node", names().map(str::to_owned))),
+            (objects, Some(wanted)) => {
+                let missing =
+                    || Error::new(format!("the file has no object \"{wanted}\"")).with_remedy(suggest(wanted, names()));
+                &objects.iter().find(|(name, _)| same_name(name, wanted.trim())).ok_or_else(missing).at("node")?.1
+            }
+        };
+        let (Some(first), Some(last)) = (rows.first(), rows.last()) else {
+            return Err(self.blame(Error::new("it has no rows").with_remedy("Export it again")));
+        };
+        let (space, fps) = (self.space(&table.unit)?, self.shot.fps);
+        let place = |row: &Waypoint| {
+            let time = match (row.frame, row.time, self.segment.clock) {
+                (Some(frame), _, None | Some(Clock::Frame)) => fps.seconds(frame + self.segment.delay),
+                (_, Some(time), None | Some(Clock::Time)) => self.on_frame(time, 1e-12 * (1.0 + time.abs())),
+                _ => return Err(Error::new("the file has no such column").with_remedy("Remove \"clock\"").at("clock")),
+            };
+            let position = space * row.position;
+            numbers(&[position.x, position.y, position.z, fps.frame(time)]).map_err(|error| {
+                self.blame(Error::new(error.cause()).with_remedy("Check its units").on_line(row.line))
+            })?;
+            Ok((time, position, row.line))
+        };
+        let mut places: Vec<(f64, DVec3, usize)> = rows.iter().map(place).collect::<Result<_>>()?;
+        places.sort_by(|a, b| a.0.total_cmp(&b.0));
+        places.dedup_by_key(|(time, position, _)| (*time, *position));
+        if let Some([earlier, later]) = places.windows(2).find(|pair| fps.frame(pair[1].0 - pair[0].0) < 1e-6) {
+            let cause = format!("this row is at the same time as line {}, but in another place", earlier.2);
+            let remedy = "Remove one, or name each row's owner in an \"object\" column";
+            return Err(self.blame(Error::new(cause).with_remedy(remedy).on_line(later.2)));
+        }
+        let mut built =
+            Built::from(self.joined(&places.iter().map(|(time, place, _)| (*time, *place)).collect::<Vec<_>>()));
+        let span = |of: fn(&Waypoint) -> Option<f64>| Some(of(last)? - of(first)?);
+        if let (Some(frames), Some(seconds), None) = (span(|row| row.frame), span(|row| row.time), self.segment.clock)
+            && (fps.frame(seconds) - frames).abs() > 0.5
+        {
+            built.warnings.push(format!(
+                "{} has {:.3} frames a second, and the shot {fps}. Its frames were used: set \"clock\" to \"time\" to keep its speed",
+                self.segment.file,
+                frames / seconds
+            ));
+        }
+        Ok(built)
+    }
+}
+
+fn which(field: &str, choices: impl Iterator<Item = String>) -> Error {
+    Error::new(format!("the file has several to choose from: {}", listed(choices)))
+        .with_remedy(format!("Name one in \"{field}\""))
+}

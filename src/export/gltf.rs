@@ -1,0 +1,76 @@
+//! A bake as a glTF scene.
+
+use super::{Export, Tracks};
+use crate::bake::{Bake, Staged};
+use crate::error::Result;
+use crate::formats::gltf::{self, Document, Mark, SceneBuilder};
+use glam::{DQuat, DVec3};
+use rayon::prelude::*;
+use std::collections::HashSet;
+
+/// The nodes at the top of a model.
+struct Tops(Vec<usize>);
+
+impl Export<'_> {
+    pub(super) fn gltf(&mut self) -> Result<Document> {
+        let (Bake { fps, frames, .. }, timeline) = (self.bake, self.timeline());
+        let mark = Mark { fps: fps.per_second(), frames: *frames, frame_at_zero: self.zero };
+        let mut scene = SceneBuilder::default();
+        let models = self.add_models(&mut scene)?;
+        let mut roots = Vec::new();
+        // A few at a time, so that only the file's own copy of most tracks is ever in memory.
+        for batch in self.objects.clone().chunks(8 * rayon::current_num_threads()) {
+            let tracks: Vec<Tracks> = batch.par_iter().map(|object| self.tracks(object, &timeline)).collect();
+            for (object, tracks) in batch.iter().zip(tracks) {
+                let node = scene.add_root(&object.name, &object.prop);
+                roots.push(node);
+                scene.mark(node, &mark);
+                if let Some(lens) = object.lens {
+                    scene.attach_camera(node, lens.fov.to_radians(), lens.aspect);
+                }
+                scene.animate(node, &tracks.translation);
+                scene.animate(node, &tracks.rotation);
+                tracks.radius.iter().for_each(|radius| scene.animate(node, radius));
+                self.note(object, &tracks);
+            }
+        }
+        for scenery in self.scenery() {
+            let node = scene.add_root(&scenery.name, &scenery.prop);
+            roots.push(node);
+            scene.place(node, scenery.pose.position, scenery.pose.rotation, scenery.pose.scale);
+        }
+        models.into_iter().for_each(|(owner, Tops(tops))| scene.adopt(roots[owner], tops));
+        self.report.warnings.extend(gltf::name_clashes(scene.root_names()));
+        Ok(scene.finish())
+    }
+
+    /// Adds every model and set. Each comes with its owner's place among the objects and then the scenery.
+    fn add_models(&mut self, scene: &mut SceneBuilder) -> Result<Vec<(usize, Tops)>> {
+        let objects = self.objects.iter().map(|object| (&object.name, &object.model));
+        let owners: Vec<_> = objects.chain(self.scenery().iter().map(|it| (&it.name, &it.model))).collect();
+        let taken: HashSet<String> = owners.iter().map(|(name, _)| (*name).clone()).collect();
+        let mut models: Vec<(usize, &String, &Staged)> = owners
+            .iter()
+            .enumerate()
+            .filter_map(|(place, (name, model))| Some((place, *name, model.as_ref()?)))
+            .collect();
+        // Only the first keeps its indices, so it is the one that has most need to.
+        models.sort_by_key(|(.., staged)| staged.model.document.foreign_extensions().is_empty());
+        let add = |(place, name, staged): (usize, &String, &Staged)| {
+            let Staged { model, clip, player, fit: (scale, rotation, position), start } = staged;
+            let delay = start - self.bake.fps.seconds(self.zero);
+            let warnings = scene.import(model, *clip, delay).map_err(|error| error.of(name))?;
+            self.report.warnings.extend(warnings.iter().map(|warning| format!("in the file of \"{name}\", {warning}")));
+            let tops = scene.instantiate(model, player, *clip, name, &taken);
+            if staged.fit == (1.0, DQuat::IDENTITY, DVec3::ZERO) {
+                return Ok((place, Tops(tops)));
+            }
+            let own_name = (1..).map(|count| name.clone() + &"_model".repeat(count)).find(|it| !taken.contains(it));
+            let holder = scene.add_node(&own_name.unwrap_or_default());
+            scene.place(holder, *position, *rotation, DVec3::splat(*scale));
+            scene.adopt(holder, tops);
+            Ok((place, Tops(vec![holder])))
+        };
+        models.into_iter().map(add).collect()
+    }
+}

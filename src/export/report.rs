@@ -1,0 +1,104 @@
+//! The report on what was written.
+
+use crate::clip::{KeyMode, LEAST_GAP, Tolerance, Track, Value, Worst};
+use crate::error::{Error, Result};
+use crate::shot::FrameRate;
+use serde::Serialize;
+use std::fmt;
+
+/// What an export holds, and how true it is.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Report {
+    /// How many objects were written.
+    pub objects: usize,
+    /// Keys in all channels of a glTF or a USD file, or rows in a CSV or a chan.
+    pub keys: usize,
+    /// The size of the file.
+    pub bytes: u64,
+    /// The worst rotation as a player shows it, jumps aside. `None` for a CSV or a chan, which are exact.
+    pub worst_rotation: Option<Worst>,
+    /// The same for position, and for a keyed radius.
+    pub worst_position: Option<Worst>,
+    /// The balls that have several poses to meet.
+    pub slides: Vec<Slide>,
+    /// Things that were written, but may not be what was meant.
+    pub warnings: Vec<String>,
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let plural = if self.objects == 1 { "" } else { "s" };
+        write!(f, "{} object{plural}, {} keys, {:.1} kB", self.objects, self.keys, self.bytes as f64 / 1000.0)?;
+        Worst::describe(&self.worst_rotation, &self.worst_position, f)?;
+        self.slides.iter().try_for_each(|Slide { object, metres }| {
+            write!(f, "\n  \"{object}\" slides {metres:.4} m to meet its poses")
+        })
+    }
+}
+
+/// How far a ball slides in order to meet its poses.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Slide {
+    /// The ball's name.
+    pub object: String,
+    /// The distance that its contact point slides in all.
+    pub metres: f64,
+}
+
+/// What tracks are held to.
+#[derive(Clone, Copy)]
+pub(crate) struct Gauge {
+    keys: KeyMode,
+    tolerance: Tolerance,
+    fps: FrameRate,
+}
+
+impl Gauge {
+    pub fn new(keys: KeyMode, tolerance: Tolerance, fps: FrameRate) -> Result<Self> {
+        if !(tolerance.degrees > 0.0 && tolerance.millimetres > 0.0) {
+            return Err(Error::new("a tolerance must be above zero"));
+        }
+        Ok(Self { keys, tolerance, fps })
+    }
+
+    /// Counts a track into the report, with a warning if it is out of tolerance.
+    pub fn note<V: Value>(self, report: &mut Report, name: &str, track: &Track<V>, quantity: Quantity) {
+        let tolerance = self.tolerance;
+        let (what, unit, scale, allowed, worst) = match quantity {
+            Quantity::Rotation => {
+                ("rotation", "degrees", 1f64.to_degrees(), tolerance.degrees, &mut report.worst_rotation)
+            }
+            Quantity::Position => ("position", "mm", 1000.0, tolerance.millimetres, &mut report.worst_position),
+            Quantity::Radius => ("radius", "mm", 1000.0, tolerance.millimetres, &mut report.worst_position),
+        };
+        let (error, frame) = (track.worst.error * scale, self.fps.frame(track.worst.time));
+        report.keys += track.times.len();
+        Worst::note(worst, name, frame, error);
+        if error <= allowed {
+            return;
+        }
+        let last_time = track.times[track.times.len() - 1].abs().max(track.times[0].abs());
+        let why = if track.worst.error <= 1.6 * track.rounding {
+            "glTF's 32-bit numbers cannot hold it more closely. Raise the tolerance, or work nearer the origin"
+                .to_owned()
+        } else if self.keys == KeyMode::Frames {
+            "Keys on whole frames cannot follow it. Use subframe keys".to_owned()
+        } else if f64::from(last_time.next_up() - last_time) > LEAST_GAP * self.fps.seconds(1.0) {
+            "glTF's 32-bit times are too coarse this far from zero. Split the shot, or start it at zero".to_owned()
+        } else {
+            format!("It changes too sharply for keys {LEAST_GAP} frame apart. Soften it there, or raise the frame rate")
+        };
+        report.warnings.push(format!(
+            "the {what} of \"{name}\" is {error:.3} {unit} off on frame {frame:.2}, over the tolerance of {allowed} {unit}. {why}"
+        ));
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Quantity {
+    Position,
+    Rotation,
+    Radius,
+}

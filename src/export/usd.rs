@@ -1,0 +1,77 @@
+//! A bake as a USD stage.
+
+use super::Export;
+use crate::bake::{BakedObject, Staged};
+use crate::clip::{Track, Value};
+use crate::formats::usd::{Geometry, Prim, Stage};
+use crate::mesh::Prop;
+use glam::{DAffine3, DVec3};
+
+impl Export<'_> {
+    pub(super) fn usd(&mut self) -> Stage {
+        let (timeline, mut prims) = (self.timeline(), Vec::new());
+        for object in self.objects.clone() {
+            let tracks = self.tracks(object, &timeline);
+            self.note(object, &tracks);
+            let scales = tracks.radius.map(|radius| self.samples(&radius, |frame| object.radius(frame)));
+            prims.push(Prim {
+                name: object.name.clone(),
+                translation: self.samples(&tracks.translation, |frame| object.pose(frame).position),
+                rotation: self.samples(&tracks.rotation, |frame| object.pose(frame).rotation),
+                scale: scales.into_iter().flatten().map(|(frame, radius)| (frame, DVec3::splat(radius))).collect(),
+                lens: lens(object),
+                geometry: self.geometry(&object.prop, object.model.as_ref()),
+            });
+        }
+        for scenery in self.scenery() {
+            let (frame, pose) = (self.bake.frames[0], scenery.pose);
+            prims.push(Prim {
+                name: scenery.name.clone(),
+                translation: vec![(frame, pose.position)],
+                rotation: vec![(frame, pose.rotation)],
+                scale: vec![(frame, pose.scale)],
+                lens: None,
+                geometry: self.geometry(&scenery.prop, scenery.model.as_ref()),
+            });
+        }
+        Stage { fps: self.bake.fps(), frames: self.bake.frames, prims }
+    }
+
+    /// A track's keys by frame. USD holds doubles, so a key on a whole frame takes that frame's `exact` value.
+    fn samples<V: Value>(&self, track: &Track<V>, exact: impl Fn(f64) -> V) -> Vec<(f64, V)> {
+        let sample = |(time, value): (&f32, &V)| {
+            let frame = self.zero + self.bake.fps.frame(f64::from(*time));
+            let rounding = 1.5 * self.bake.fps.frame(f64::from(time.abs().next_up() - time.abs())) + 1e-9;
+            if (frame - frame.round()).abs() <= rounding {
+                (frame.round(), exact(frame.round()))
+            } else {
+                (frame, *value)
+            }
+        };
+        let mut samples: Vec<(f64, V)> = track.times.iter().zip(&track.values).map(sample).collect();
+        samples.dedup_by_key(|(frame, _)| *frame);
+        samples
+    }
+
+    /// A model's clip is sampled on whole frames.
+    fn geometry(&self, prop: &Prop, model: Option<&Staged>) -> Vec<Geometry> {
+        let first = self.bake.frames[0];
+        let mut all: Vec<Geometry> =
+            prop.iter().map(|part| Geometry::new("Mesh", part, first, DAffine3::IDENTITY)).collect();
+        let Some(staged) = model else { return all };
+        let shown = |frame: f64| staged.shown(self.bake.fps.seconds(frame));
+        all.extend(
+            shown(first).iter().map(|it| Geometry::new(&staged.player.name(it.node), &it.part, first, it.transform)),
+        );
+        for frame in self.whole_frames().filter(|frame| staged.clip.is_some() && *frame > first) {
+            for (geometry, shown) in all[prop.len()..].iter_mut().zip(shown(frame)) {
+                geometry.add_sample(frame, shown.part.mesh, shown.transform);
+            }
+        }
+        all
+    }
+}
+
+fn lens(object: &BakedObject) -> Option<(f64, f64)> {
+    object.lens.map(|lens| (lens.fov.to_radians(), lens.aspect))
+}

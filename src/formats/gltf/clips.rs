@@ -1,0 +1,205 @@
+//! A document's animations: finding one, what it drives, and replacing a channel.
+
+use super::accessor::Usage;
+use super::builder::Property;
+use super::document::{Document, damaged, entries, index, push, remove_field};
+use super::player::Player;
+use super::sampler::{SamplerEntry, unit};
+use crate::clip::Track;
+use crate::curve::search::sorted;
+use crate::error::{Error, Locate, Result, suggest};
+use crate::formats::same_name;
+use glam::DMat4;
+use serde::Deserialize;
+use serde_json::json;
+use std::collections::{BTreeSet, HashMap};
+
+/// In all the channels that play together.
+pub(super) const MOST_KEYS: usize = 100_000_000;
+
+pub(super) fn too_many_keys() -> Error {
+    Error::new(format!("it has more than the limit of {MOST_KEYS} keys")).with_remedy("Export fewer objects or frames")
+}
+
+/// One channel of an animation.
+pub(super) struct Channel<'a> {
+    pub sampler: usize,
+    /// The node and its property, unless it drives something else.
+    pub target: Option<(usize, &'a str)>,
+}
+
+impl Document {
+    pub fn clip_count(&self) -> usize {
+        self.list("animations").len()
+    }
+
+    /// What to call a clip: its name, or `#` and its index if that does not tell it from the others.
+    pub fn clip_name(&self, clip: usize) -> String {
+        self.label("animations", clip)
+    }
+
+    /// The clip that has this name, or this index.
+    pub fn find_clip(&self, name: &str) -> Result<usize> {
+        self.find("animations", "clip", name)
+    }
+
+    pub fn node_name(&self, node: usize) -> String {
+        self.label("nodes", node)
+    }
+
+    /// What to call each node, as [`Self::clip_name`] does a clip.
+    pub fn node_names(&self) -> Vec<String> {
+        let names = || self.list("nodes").iter().map(|node| node["name"].as_str().unwrap_or_default());
+        let mut counts = HashMap::from([("", 1)]);
+        names().for_each(|name| *counts.entry(name).or_default() += 1);
+        names()
+            .zip(0..)
+            .map(|(name, node)| if counts[name] == 1 { name.to_owned() } else { format!("#{node}") })
+            .collect()
+    }
+
+    pub fn find_node(&self, name: &str) -> Result<usize> {
+        self.find("nodes", "node", name)
+    }
+
+    fn named(&self, list: &str, name: &str) -> Vec<usize> {
+        let all = |is_it: &dyn Fn(&str) -> bool| -> Vec<usize> {
+            (0..self.list(list).len())
+                .filter(|place| self.json[list][place]["name"].as_str().is_some_and(is_it))
+                .collect()
+        };
+        Some(all(&|own| own == name))
+            .filter(|exact| !exact.is_empty())
+            .unwrap_or_else(|| all(&|own| same_name(own, name)))
+    }
+
+    fn label(&self, list: &str, place: usize) -> String {
+        let name = self.json[list][place]["name"].as_str();
+        let is_its_own = |name: &&str| !name.is_empty() && self.named(list, name) == [place];
+        name.filter(is_its_own).map_or_else(|| format!("#{place}"), str::to_owned)
+    }
+
+    fn find(&self, list: &str, what: &str, name: &str) -> Result<usize> {
+        let count = self.list(list).len();
+        let numbered = name.trim_start_matches('#').parse().ok().filter(|place| *place < count);
+        match (&self.named(list, name)[..], numbered) {
+            (&[place], _) | (&[], Some(place)) => Ok(place),
+            ([], None) => {
+                let name_of = |place: usize| self.json[list][place]["name"].as_str().map(str::to_owned);
+                let names: Vec<String> = (0..count).map(|it| name_of(it).unwrap_or_else(|| format!("#{it}"))).collect();
+                let remedy = suggest(name, names.iter().map(String::as_str));
+                Err(Error::new(format!("no {what} is named \"{name}\"")).with_remedy(remedy))
+            }
+            (several, _) => {
+                let parent = |place: usize| {
+                    let is_parent = |node: &serde_json::Value| entries(&node["children"]).contains(&place.into());
+                    let parent = self.list(list).iter().position(is_parent);
+                    parent.map_or(String::new(), |parent| format!(" (under \"{}\")", self.node_name(parent)))
+                };
+                let listed: Vec<_> = several.iter().take(20).map(|it| format!("\"#{it}\"{}", parent(*it))).collect();
+                Err(Error::new(format!("{} {what}s are named \"{name}\"", several.len()))
+                    .with_remedy(format!("Name one by its number: {}", listed.join(", "))))
+            }
+        }
+    }
+
+    /// A clip's channels, with those that reach a node through `KHR_animation_pointer`.
+    pub(super) fn channels<'a>(&'a self, clip: usize) -> Result<Vec<Channel<'a>>> {
+        let channel = |(place, entry): (usize, &'a serde_json::Value)| {
+            let target = &entry["target"];
+            let pointed = || {
+                let pointer = target["extensions"]["KHR_animation_pointer"]["pointer"].as_str()?;
+                let (node, property) = pointer.strip_prefix("/nodes/")?.split_once('/')?;
+                Some((node.parse().ok().filter(|node| *node < self.list("nodes").len())?, property))
+            };
+            let sampler = index(&entry["sampler"]).ok_or_else(|| damaged("it has no sampler")).at(place)?;
+            Ok(Channel { sampler, target: pointed().or(index(&target["node"]).zip(target["path"].as_str())) })
+        };
+        let channels = entries(&self.json["animations"][clip]["channels"]).iter().enumerate().map(channel);
+        channels.collect::<Result<_>>().at("channels").at(clip).at("animations")
+    }
+
+    pub(super) fn sampler(&self, clip: usize, sampler: usize) -> Result<SamplerEntry> {
+        SamplerEntry::deserialize(&self.json["animations"][clip]["samplers"][sampler])
+            .map_err(|fault| damaged(format!("its sampler is not valid: {:.200}", fault.to_string())))
+    }
+
+    /// The nodes that some clip moves through a channel of their own, in order.
+    pub fn animated_nodes(&self) -> Result<Vec<usize>> {
+        let mut nodes = BTreeSet::new();
+        for clip in 0..self.clip_count() {
+            let player = Player::of_nodes(self, &[clip], |node| !nodes.contains(&node))?;
+            nodes.extend((0..player.len()).filter(|node| player.is_animated(*node)));
+        }
+        Ok(nodes.into_iter().collect())
+    }
+
+    /// The clips that move a node or one of its ancestors.
+    pub fn clips_moving(&self, node: usize) -> Result<Vec<usize>> {
+        let (line, mut clips): (Vec<usize>, _) = (Player::new(self, &[])?.ancestry(node).collect(), Vec::new());
+        for clip in 0..self.clip_count() {
+            if self.channels(clip)?.iter().filter_map(|channel| channel.target).any(|(node, _)| line.contains(&node)) {
+                clips.extend(Player::of_nodes(self, &[clip], |node| line.contains(&node))?.mover(node).map(|_| clip));
+            }
+        }
+        Ok(clips)
+    }
+
+    /// The times of the keys of some clips, in order, with or without those of rotations.
+    pub fn key_times(&self, clips: &[usize], with_rotations: bool) -> Result<Vec<f64>> {
+        let (mut inputs, mut times) = (BTreeSet::new(), Vec::new());
+        for &clip in clips {
+            for Channel { sampler, target } in self.channels(clip)? {
+                if with_rotations || target.is_none_or(|(_, property)| property != "rotation") {
+                    inputs.insert(self.sampler(clip, sampler).at(clip).at("animations")?.input);
+                }
+            }
+        }
+        for input in inputs.into_iter().filter(|input| !self.is_sealed(*input)) {
+            times.extend(self.read::<1>(input)?.into_flattened());
+            if times.len() > MOST_KEYS {
+                return Err(too_many_keys());
+            }
+        }
+        Ok(sorted(times))
+    }
+
+    /// Makes `track` the clip's channel for one property of a node, and takes out what that leaves unused.
+    pub fn replace_channel<const N: usize, P: Property<N>>(
+        &mut self,
+        clip: usize,
+        node: usize,
+        track: &Track<P>,
+    ) -> Result<()> {
+        self.split_matrix(node);
+        let channels = self.channels(clip)?;
+        let channel = channels.iter().rposition(|channel| channel.target == Some((node, P::PATH)));
+        let is_its_own = |sampler: &usize| channels.iter().filter(|other| other.sampler == *sampler).count() == 1;
+        let (count, own) = (channels.len(), channel.map(|channel| channels[channel].sampler).filter(is_its_own));
+        let old = own.map(|sampler| self.sampler(clip, sampler)).transpose()?;
+
+        let values: Vec<[f32; N]> = track.values.iter().map(|value| value.floats()).collect();
+        let input = self.add_floats(track.times.as_chunks::<1>().0, Usage::Times);
+        let output = self.add_floats(&values, Usage::KeyValues);
+        let animation = &mut self.json["animations"][clip];
+        let sampler = own.unwrap_or_else(|| push(&mut animation["samplers"], json!({})));
+        let entry = &mut animation["samplers"][sampler];
+        (entry["input"], entry["output"], entry["interpolation"]) = (input.into(), output.into(), "LINEAR".into());
+        if channel.is_none() {
+            push(&mut animation["channels"], json!({"sampler": sampler, "target": {"node": node, "path": P::PATH}}));
+        }
+        animation["channels"][channel.unwrap_or(count)]["sampler"] = sampler.into();
+        self.prune(old.into_iter().flat_map(|old| [old.input, old.output]))
+    }
+
+    /// A node that is animated may not have a matrix.
+    fn split_matrix(&mut self, node: usize) {
+        let entry = &mut self.json["nodes"][node];
+        if let Some(Ok(matrix)) = remove_field(entry, "matrix").map(<[f64; 16]>::deserialize) {
+            let (scale, rotation, translation) = DMat4::from_cols_array(&matrix).to_scale_rotation_translation();
+            entry["translation"] = json!(translation);
+            entry["rotation"] = json!(unit(rotation.to_array()));
+            entry["scale"] = json!(scale);
+        }
+    }
+}

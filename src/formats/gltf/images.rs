@@ -1,0 +1,100 @@
+//! A document's images: where they are, taking them in, and their pixels.
+
+use super::accessor::View;
+use super::container::{Container, Source, data_uri};
+use super::document::{Document, index, remove_field};
+use crate::error::{Error, Locate, Result};
+use crate::mesh::Texture;
+use std::io::Cursor;
+
+/// The side of the largest texture that is shown. A larger one is thinned out.
+const LARGEST_SHOWN: usize = 2048;
+const MOST_PIXELS: usize = 1 << 27;
+
+fn media_type(bytes: &[u8]) -> Option<&'static str> {
+    let signatures: [(usize, &[u8], &str); 6] = [
+        (0, b"\x89PNG", "image/png"),
+        (0, b"\xFF\xD8\xFF", "image/jpeg"),
+        (8, b"WEBP", "image/webp"),
+        (4, b"ftypavif", "image/avif"),
+        (1, b"KTX 20", "image/ktx2"),
+        (0, b"DDS ", "image/vnd-ms.dds"),
+    ];
+    let fits =
+        |(at, signature, _): &&(usize, &[u8], &str)| bytes.get(*at..).is_some_and(|it| it.starts_with(signature));
+    signatures.iter().find(fits).map(|(_, _, name)| *name)
+}
+
+impl Document {
+    fn image_source(&self, image: usize) -> Result<Option<Source<'_>>> {
+        let uri = self.json["images"][image]["uri"].as_str();
+        uri.map(|uri| Source::of(uri, &self.folder)).transpose().at(image).at("images")
+    }
+
+    /// Lists the images that lie beside it, and refuses one that is remote.
+    pub(super) fn find_images(&mut self) -> Result<()> {
+        for image in 0..self.list("images").len() {
+            if let Some(Source::File(file)) = self.image_source(image)? {
+                self.side_files.push(file);
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes in the images that lie beside it. Returns a warning for each that cannot be, and keeps its URI.
+    pub(super) fn embed_images(&mut self, container: Container) -> Vec<String> {
+        let warn = |error: Error| format!("an image was not taken in: {}", error.to_string().trim_end_matches('.'));
+        let images = 0..self.list("images").len();
+        images.filter_map(|image| self.embed_image(image, container).err().map(warn)).collect()
+    }
+
+    fn embed_image(&mut self, image: usize, container: Container) -> Result<()> {
+        let Some(Source::File(file)) = self.image_source(image)? else { return Ok(()) };
+        let bytes = Source::File(file.clone()).read()?;
+        // A glTF may name any file, and only pictures are to be passed on.
+        let kind = media_type(&bytes).ok_or_else(|| Error::new("it is not a picture").in_file(&file))?;
+        if container == Container::Text {
+            self.json["images"][image]["uri"] = data_uri(kind, &bytes).into();
+        } else {
+            let view = self.add_view(bytes, None);
+            let entry = &mut self.json["images"][image];
+            remove_field(entry, "uri");
+            (entry["bufferView"], entry["mimeType"]) = (view.into(), kind.into());
+        }
+        Ok(())
+    }
+
+    /// The pixels of a PNG or JPEG image.
+    pub(super) fn pixels(&self, image: usize) -> Option<Texture> {
+        let bytes = match self.image_source(image).ok()? {
+            Some(source) => source.read().ok()?,
+            None => {
+                let view: View = self.entry("bufferViews", index(&self.json["images"][image]["bufferView"])?).ok()?;
+                self.buffers[view.buffer].bytes.get(view.range())?.to_vec()
+            }
+        };
+        let (width, height, samples) = if media_type(&bytes)? == "image/png" { png(&bytes) } else { jpeg(&bytes) }?;
+        let (channels, skip) = (samples.len().checked_div(width * height)?, width.max(height).div_ceil(LARGEST_SHOWN));
+        Some(Texture::paint(width.div_ceil(skip) as u32, height.div_ceil(skip) as u32, |column, row| {
+            let pixel = &samples[(row as usize * width + column as usize) * skip * channels..];
+            if channels < 3 { [pixel[0]; 3] } else { [pixel[0], pixel[1], pixel[2]] }
+        }))
+    }
+}
+
+fn png(bytes: &[u8]) -> Option<(usize, usize, Vec<u8>)> {
+    let mut decoder = png::Decoder::new(Cursor::new(bytes));
+    decoder.set_transformations(png::Transformations::normalize_to_color8());
+    let mut reader = decoder.read_info().ok()?;
+    let mut samples = vec![0; reader.output_buffer_size().filter(|size| *size <= 4 * MOST_PIXELS)?];
+    let frame = reader.next_frame(&mut samples).ok()?;
+    samples.truncate(frame.buffer_size());
+    Some((frame.width as usize, frame.height as usize, samples))
+}
+
+fn jpeg(bytes: &[u8]) -> Option<(usize, usize, Vec<u8>)> {
+    let mut decoder = zune_jpeg::JpegDecoder::new(Cursor::new(bytes));
+    decoder.decode_headers().ok()?;
+    let (width, height) = decoder.dimensions().filter(|(width, height)| width * height <= MOST_PIXELS)?;
+    Some((width, height, decoder.decode().ok()?))
+}

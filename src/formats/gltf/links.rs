@@ -1,0 +1,157 @@
+//! Every place at which one part of a glTF refers to another by its index.
+
+use super::document::{damaged, entries, index};
+use crate::error::{Locate, Result};
+use serde_json::Value;
+
+/// Each list, by its path, with the places that refer to it.
+///
+/// `*` stands for every entry or field, and `**` for every texture slot at any depth.
+pub(super) const LINKS: &[(&str, &[&str])] = &[
+    (
+        "accessors",
+        &[
+            "meshes/*/primitives/*/attributes/*",
+            "meshes/*/primitives/*/indices",
+            "meshes/*/primitives/*/targets/*/*",
+            "meshes/*/primitives/*/extensions/CESIUM_primitive_outline/indices",
+            "skins/*/inverseBindMatrices",
+            "animations/*/samplers/*/input",
+            "animations/*/samplers/*/output",
+            "nodes/*/extensions/EXT_mesh_gpu_instancing/attributes/*",
+        ],
+    ),
+    ("animations", &[]),
+    (
+        "bufferViews",
+        &[
+            "accessors/*/bufferView",
+            "accessors/*/sparse/*/bufferView",
+            "images/*/bufferView",
+            "meshes/*/primitives/*/extensions/KHR_draco_mesh_compression/bufferView",
+            "extensions/EXT_lights_ies/lights/*/bufferView",
+        ],
+    ),
+    (
+        "buffers",
+        &[
+            "bufferViews/*/buffer",
+            "bufferViews/*/extensions/EXT_meshopt_compression/buffer",
+            "bufferViews/*/extensions/KHR_meshopt_compression/buffer",
+        ],
+    ),
+    ("cameras", &["nodes/*/camera"]),
+    (
+        "images",
+        &[
+            "textures/*/source",
+            "textures/*/extensions/KHR_texture_basisu/source",
+            "textures/*/extensions/EXT_texture_webp/source",
+            "textures/*/extensions/EXT_texture_avif/source",
+            "textures/*/extensions/MSFT_texture_dds/source",
+        ],
+    ),
+    (
+        "materials",
+        &[
+            "meshes/*/primitives/*/material",
+            "meshes/*/primitives/*/extensions/KHR_materials_variants/mappings/*/material",
+            "materials/*/extensions/MSFT_lod/ids/*",
+        ],
+    ),
+    ("meshes", &["nodes/*/mesh"]),
+    (
+        "nodes",
+        &[
+            "scenes/*/nodes/*",
+            "nodes/*/children/*",
+            "nodes/*/extensions/MSFT_lod/ids/*",
+            "skins/*/joints/*",
+            "skins/*/skeleton",
+            "animations/*/channels/*/target/node",
+        ],
+    ),
+    ("samplers", &["textures/*/sampler"]),
+    ("scenes", &["scene"]),
+    ("skins", &["nodes/*/skin"]),
+    ("textures", &["materials/**/index"]),
+    ("extensions/KHR_lights_punctual/lights", &["nodes/*/extensions/KHR_lights_punctual/light"]),
+    ("extensions/EXT_lights_ies/lights", &["nodes/*/extensions/EXT_lights_ies/light"]),
+    (
+        "extensions/KHR_materials_variants/variants",
+        &["meshes/*/primitives/*/extensions/KHR_materials_variants/mappings/*/variants/*"],
+    ),
+    (
+        "extensions/KHR_xmp_json_ld/packets",
+        &["*/*/extensions/KHR_xmp_json_ld/packet", "asset/extensions/KHR_xmp_json_ld/packet"],
+    ),
+];
+
+/// Whether every index that an extension can hold is among [`LINKS`].
+pub(super) fn is_understood(extension: &str) -> bool {
+    const SIMPLE: [&str; 5] =
+        ["KHR_materials_", "KHR_texture_transform", "KHR_mesh_quantization", "KHR_node_", "KHR_animation_pointer"];
+    SIMPLE.iter().any(|start| extension.starts_with(start))
+        || LINKS.iter().flat_map(|(_, places)| *places).any(|place| place.split('/').any(|step| step == extension))
+}
+
+/// The list at one of the paths in [`LINKS`].
+pub(super) fn list<'a>(json: &'a Value, path: &str) -> &'a [Value] {
+    entries(path.split('/').fold(json, |inner, field| &inner[field]))
+}
+
+/// Replaces each reference to the list at `path` by what `change` makes of it.
+pub(super) fn relink(json: &mut Value, path: &str, mut change: impl FnMut(usize) -> usize) {
+    // A document's references were checked when it was opened.
+    try_relink(json, path, |link| Ok(change(link))).ok();
+}
+
+pub(super) fn try_relink(json: &mut Value, path: &str, mut change: impl FnMut(usize) -> Result<usize>) -> Result<()> {
+    let mut rewrite = |link: &mut Value| {
+        let old = index(link).ok_or_else(|| damaged(format!("{:.40} is not an index", link.to_string())))?;
+        *link = change(old)?.into();
+        Ok(())
+    };
+    let mut places = LINKS.iter().filter(|(list, _)| *list == path).flat_map(|(_, places)| *places);
+    places.try_for_each(|place| visit(json, &place.split('/').collect::<Vec<_>>(), &mut rewrite))
+}
+
+fn visit(value: &mut Value, steps: &[&str], act: &mut dyn FnMut(&mut Value) -> Result<()>) -> Result<()> {
+    let Some((&step, rest)) = steps.split_first() else { return act(value) };
+    match (value, step) {
+        (Value::Array(items), "*" | "**") => {
+            let steps = if step == "*" { rest } else { steps };
+            items.iter_mut().enumerate().try_for_each(|(place, item)| visit(item, steps, act).at(place))
+        }
+        (Value::Object(fields), "*" | "**") => {
+            fields.iter_mut().filter(|(name, _)| *name != "extras").try_for_each(|(name, field)| {
+                let steps = if step == "*" || name.ends_with("Texture") { rest } else { steps };
+                visit(field, steps, act).at(name.as_str())
+            })
+        }
+        (Value::Object(fields), _) => fields.get_mut(step).map_or(Ok(()), |field| visit(field, rest, act).at(step)),
+        _ => Ok(()),
+    }
+}
+
+/// Hands over each whole number in an extension that is not understood: any of them may be an index.
+pub(super) fn possible_links(value: &Value, is_foreign: bool, found: &mut impl FnMut(usize)) {
+    match value {
+        Value::Number(number) if is_foreign && number.is_u64() => index(value).into_iter().for_each(found),
+        Value::Array(items) => items.iter().for_each(|item| possible_links(item, is_foreign, found)),
+        Value::Object(fields) => {
+            for (name, field) in fields {
+                match (name.as_str(), field) {
+                    ("extras", _) => {}
+                    ("extensions", Value::Object(extensions)) => {
+                        for (name, extension) in extensions {
+                            possible_links(extension, is_foreign || !is_understood(name), found);
+                        }
+                    }
+                    _ => possible_links(field, is_foreign, found),
+                }
+            }
+        }
+        _ => {}
+    }
+}

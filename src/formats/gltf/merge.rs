@@ -1,0 +1,162 @@
+//! Brings one document's contents into another, under a node of that one.
+
+use super::accessor::Usage;
+use super::container::Container;
+use super::document::{Document, entries, index, push, remove_field};
+use super::links::{self, LINKS};
+use super::meshopt;
+use crate::error::Result;
+use serde_json::{Value, json};
+use std::collections::btree_map::Entry;
+use std::collections::{BTreeMap, HashSet};
+
+/// The lists of which each use of a file needs a copy of its own. The others are shared.
+const COPIED: [&str; 2] = ["nodes", "skins"];
+
+/// A file whose meshes, materials and buffers are in a document already.
+pub(super) struct Import {
+    /// What is left to copy. Its other references are to the new places.
+    json: Value,
+    /// Where each shared list's entries start.
+    starts: BTreeMap<&'static str, usize>,
+}
+
+/// One use of an import.
+pub(super) struct Copy {
+    /// Where its nodes start.
+    pub first_node: usize,
+    /// Of its clip. Each channel's sampler counts from the first of these samplers.
+    pub channels: Vec<Value>,
+    pub samplers: Vec<Value>,
+}
+
+fn list_mut<'a>(json: &'a mut Value, path: &str) -> &'a mut Value {
+    path.split('/').fold(json, |inner, field| &mut inner[field])
+}
+
+fn shift(value: &mut Value, by: usize) {
+    *value = (index(value).unwrap_or_default() + by).into();
+}
+
+impl Document {
+    /// The extensions that it uses which may hold indices that Trundle does not know of.
+    pub fn foreign_extensions(&self) -> Vec<&str> {
+        self.list("extensionsUsed").iter().filter_map(Value::as_str).filter(|it| !links::is_understood(it)).collect()
+    }
+
+    /// Whether another document's indices would stay as they are if it were taken in now.
+    pub(super) fn is_blank(&self) -> bool {
+        ["nodes", "accessors", "materials", "images"].iter().all(|list| self.list(list).is_empty())
+    }
+
+    /// Leaves only one clip, or none, with its keys later by `delay` seconds.
+    pub(super) fn keep_clip(&mut self, clip: Option<usize>, delay: f64) -> Result<()> {
+        let samplers = self.list("animations").iter().flat_map(|clip| entries(&clip["samplers"]));
+        let used: Vec<usize> = samplers.flat_map(|it| [&it["input"], &it["output"]]).filter_map(index).collect();
+        let mut kept = clip.map(|clip| self.json["animations"][clip].take());
+        let mut delayed = BTreeMap::new();
+        for sampler in kept.iter_mut().filter_map(|it| it["samplers"].as_array_mut()).flatten().filter(|_| delay != 0.0)
+        {
+            let Some(input) = index(&sampler["input"]) else { continue };
+            sampler["input"] = json!(match delayed.entry(input) {
+                Entry::Occupied(known) => *known.get(),
+                Entry::Vacant(new) => {
+                    let times: Vec<[f32; 1]> = self.read(input)?.iter().map(|[time]| [(time + delay) as f32]).collect();
+                    *new.insert(self.add_floats(&times, Usage::Times))
+                }
+            });
+        }
+        self.json["animations"] = kept.into_iter().collect();
+        // Pruning renumbers, which an extension that is not understood could not follow.
+        if self.foreign_extensions().is_empty() { self.prune(used) } else { Ok(()) }
+    }
+
+    /// Takes in all that the uses of `source` can share. Returns warnings too.
+    pub(super) fn import(&mut self, mut source: Self) -> (Import, Vec<String>) {
+        let warnings = source.embed_images(Container::Binary);
+        self.import_buffers(&mut source);
+        let mut starts = BTreeMap::new();
+        let is_shared = |path: &&str| !COPIED.contains(path) && !["buffers", "scenes", "animations"].contains(path);
+        for path in LINKS.iter().map(|(path, _)| *path).filter(is_shared) {
+            let start = *starts.entry(path).or_insert(links::list(&self.json, path).len());
+            links::relink(&mut source.json, path, |link| link + start);
+        }
+        for path in starts.keys() {
+            for entry in links::list(&source.json, path) {
+                push(list_mut(&mut self.json, path), entry.clone());
+            }
+        }
+        for (name, fields) in source.json["extensions"].as_object().into_iter().flatten() {
+            if self.json["extensions"][name].is_null() {
+                self.json["extensions"][name] = fields.clone();
+            }
+        }
+        for list in ["extensionsUsed", "extensionsRequired"] {
+            for name in source.list(list) {
+                if !self.list(list).contains(name) {
+                    self.push(list, name.clone());
+                }
+            }
+        }
+        if let Some(notice) = source.json["asset"]["copyright"].as_str() {
+            let earlier = self.json["asset"]["copyright"].as_str().filter(|earlier| *earlier != notice);
+            self.json["asset"]["copyright"] = earlier.into_iter().chain([notice]).collect::<Vec<_>>().join("; ").into();
+        }
+        (Import { json: source.json, starts }, warnings)
+    }
+
+    /// Plain buffers join this document's own. One that stands in for compressed data stays apart.
+    fn import_buffers(&mut self, source: &mut Self) {
+        let mut moves = vec![(0, 0); source.buffers.len()];
+        let (plain, others): (Vec<usize>, Vec<usize>) = (0..moves.len()).partition(|it| source.is_plain_buffer(*it));
+        for place in plain {
+            moves[place] = self.append(std::mem::take(&mut source.buffers[place].bytes));
+        }
+        for place in others {
+            self.buffers.push(source.buffers[place].clone());
+            moves[place].0 = self.push("buffers", source.json["buffers"][place].clone());
+        }
+        let follow = |entry: &mut Value| {
+            if let Some((buffer, start)) = index(&entry["buffer"]).map(|buffer| moves[buffer]) {
+                entry["buffer"] = buffer.into();
+                shift(&mut entry["byteOffset"], start);
+            }
+        };
+        for view in source.json.get_mut("bufferViews").and_then(Value::as_array_mut).into_iter().flatten() {
+            follow(view);
+            meshopt::extension_mut(view).into_iter().for_each(follow);
+        }
+    }
+
+    /// Adds a copy of an import's nodes. Those whose names are `taken` get `prefix` before them.
+    pub(super) fn instantiate(&mut self, import: &Import, prefix: &str, taken: &HashSet<String>) -> Copy {
+        let own = ["nodes", "skins", "animations"].map(|list| (list.to_owned(), import.json[list].clone()));
+        let (mut json, mut starts) = (Value::Object(own.into_iter().collect()), import.starts.clone());
+        for list in COPIED {
+            let start = *starts.entry(list).or_insert(self.list(list).len());
+            links::relink(&mut json, list, |link| link + start);
+        }
+        for mut node in entries(&json["nodes"]).iter().cloned() {
+            while let Some(name) = node["name"].as_str().filter(|name| taken.contains(*name)) {
+                node["name"] = format!("{prefix}_{name}").into();
+            }
+            // An object of an earlier bake is scenery in this one.
+            node.get_mut("extras").and_then(|extras| remove_field(extras, "trundle"));
+            self.push("nodes", node);
+        }
+        for skin in entries(&json["skins"]) {
+            self.push("skins", skin.clone());
+        }
+        let [mut channels, samplers] = ["channels", "samplers"].map(|it| entries(&json["animations"][0][it]).to_vec());
+        for pointer in
+            channels.iter_mut().filter_map(|it| it.pointer_mut("/target/extensions/KHR_animation_pointer/pointer"))
+        {
+            let moved = starts.iter().find_map(|(list, start)| {
+                let (place, rest) = pointer.as_str()?.strip_prefix(&format!("/{list}/"))?.split_once('/')?;
+                Some(json!(format!("/{list}/{}/{rest}", place.parse::<usize>().ok()?.checked_add(*start)?)))
+            });
+            *pointer = moved.unwrap_or_else(|| pointer.clone());
+        }
+        Copy { first_node: starts["nodes"], channels, samplers }
+    }
+}

@@ -1,0 +1,170 @@
+//! A glTF file with its meshes read: a set, a model, or a scene whose ball is to be rolled.
+
+use super::document::{Document, entries, index};
+use super::geometry::Skin;
+use super::player::Player;
+use crate::error::{Error, Locate, Result};
+use crate::mesh::{Bounds, Mesh, Part};
+use glam::{DAffine3, DVec3};
+use std::collections::{BTreeMap, HashMap};
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+/// Vertices and triangles together, counting each use of a mesh.
+const MOST_ELEMENTS: usize = 200_000_000;
+const MOST_SHAPES: usize = 2_000_000;
+
+/// Triangles that one node carries rigidly. A skinned mesh is split among its joints.
+#[derive(Clone)]
+pub(crate) struct Shape {
+    pub node: usize,
+    /// The node that has the mesh. It is another only for a skinned one.
+    pub owner: usize,
+    /// From the mesh's space to the node's.
+    pub offset: DAffine3,
+    /// Positions and triangles. `None` if they are compressed in a way that could not be undone.
+    pub mesh: Option<Arc<Mesh>>,
+    /// In the mesh's space. Empty if a compressed mesh does not state them.
+    pub bounds: Bounds,
+}
+
+impl Shape {
+    /// Its vertices in the space of an ancestor, or else of the world. If it is compressed, the corners of its box.
+    pub fn points(&self, player: &Player, ancestor: Option<usize>, time: f64) -> Vec<DVec3> {
+        let transform = player.within(self.node, ancestor, time).transform * self.offset;
+        match &self.mesh {
+            Some(mesh) => {
+                mesh.positions.iter().map(|position| transform.transform_point3(position.as_dvec3())).collect()
+            }
+            None => self.bounds.placed(&transform).corners().collect(),
+        }
+    }
+}
+
+/// One primitive of one node's mesh.
+#[derive(Clone)]
+pub(super) struct Drawn {
+    pub node: usize,
+    /// The index of the mesh, and the place in it.
+    pub primitive: [usize; 2],
+    pub mesh: Option<Arc<Mesh>>,
+    pub bounds: Bounds,
+    pub instances: Arc<Vec<DAffine3>>,
+    pub skin: Option<Arc<Skin>>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Model {
+    pub document: Document,
+    /// Of every node, in a scene or not.
+    pub shapes: Vec<Shape>,
+    pub(super) drawn: Vec<Drawn>,
+    /// One for each of `drawn`. Textures are decoded only when something is to be shown.
+    pub(super) parts: Arc<OnceLock<Vec<Part>>>,
+}
+
+impl Model {
+    pub fn open(path: &Path) -> Result<Self> {
+        Document::open(path).and_then(Self::new).map_err(|error| error.in_file(path))
+    }
+
+    fn new(document: Document) -> Result<Self> {
+        let (mut drawn, mut shapes, mut elements) = (Vec::new(), Vec::new(), 0_usize);
+        let mut known = HashMap::new();
+        for (node, entry) in document.list("nodes").iter().enumerate() {
+            let Some(mesh) = index(&entry["mesh"]) else { continue };
+            let instances = Arc::new(document.instances(entry)?);
+            let weights = entry.get("weights").unwrap_or(&document.json["meshes"][mesh]["weights"]);
+            for (place, primitive) in entries(&document.json["meshes"][mesh]["primitives"]).iter().enumerate() {
+                let locate = |error: Error| error.nested().at(place).at("primitives").at(mesh).at("meshes");
+                let key = (mesh, place, weights.to_string());
+                let (geometry, bounds): (Option<Arc<Mesh>>, Bounds) = match known.get(&key).cloned() {
+                    Some(known) => known,
+                    None if document.is_compressed(primitive) => {
+                        let stated =
+                            index(&primitive["attributes"]["POSITION"]).and_then(|it| document.stated_bounds(it));
+                        (None, Bounds::of(stated.into_iter().flatten().map(Into::into)))
+                    }
+                    None => {
+                        let geometry = document.geometry(primitive, weights).map_err(locate)?;
+                        let bounds = geometry.bounds();
+                        known.entry(key).or_insert((Some(Arc::new(geometry)), bounds)).clone()
+                    }
+                };
+                let size = geometry.as_ref().map_or(0, |mesh| mesh.positions.len() + mesh.triangles.len());
+                elements = elements.saturating_add(size.saturating_mul(instances.len()));
+                if elements > MOST_ELEMENTS || shapes.len() + instances.len() > MOST_SHAPES {
+                    return Err(too_large()).at(node).at("nodes");
+                }
+                let skin = geometry.as_ref().map(|mesh| document.skin(entry, primitive, mesh.positions.len()));
+                let skin = skin.transpose().map_err(locate)?.flatten().map(Arc::new);
+                let instances = instances.clone();
+                let one = Drawn { node, primitive: [mesh, place], mesh: geometry, bounds, instances, skin };
+                shapes.extend(one.shapes());
+                drawn.push(one);
+            }
+        }
+        Ok(Self { document, shapes, drawn, parts: Arc::default() })
+    }
+
+    /// Whether it has triangles, and all of them could be read.
+    pub fn can_be_ground(&self) -> bool {
+        let counts = self.shapes.iter().map(|shape| shape.mesh.as_ref().map(|mesh| mesh.triangles.len()));
+        counts.sum::<Option<usize>>().is_some_and(|count| count > 0)
+    }
+
+    /// The nodes at the top of its default scene. With no scenes, those that have no parent.
+    pub fn roots(&self, player: &Player) -> Vec<usize> {
+        self.scene_roots(index(&self.document.json["scene"]).unwrap_or(0), player)
+    }
+
+    fn scene_roots(&self, scene: usize, player: &Player) -> Vec<usize> {
+        let mut roots: Vec<usize> = match self.document.list("scenes").get(scene) {
+            Some(scene) => entries(&scene["nodes"]).iter().filter_map(index).collect(),
+            None => (0..player.len()).collect(),
+        };
+        // Some exporters list a node that has a parent.
+        roots.iter_mut().for_each(|node| *node = player.top(*node));
+        roots.sort_unstable();
+        roots.dedup();
+        roots
+    }
+
+    /// For each node, whether it is in the default scene, or else in the first that holds the node `with`.
+    pub fn in_scene(&self, player: &Player, with: Option<usize>) -> Vec<bool> {
+        let others = (0..self.document.list("scenes").len()).map(|scene| self.scene_roots(scene, player));
+        let holds = |roots: &Vec<usize>| with.is_none_or(|node| roots.contains(&player.top(node)));
+        let roots = [self.roots(player)].into_iter().chain(others).find(holds);
+        (0..player.len())
+            .map(|node| roots.as_ref().is_none_or(|roots| roots.binary_search(&player.top(node)).is_ok()))
+            .collect()
+    }
+}
+
+fn too_large() -> Error {
+    Error::new(format!(
+        "the scene has more than the limit of {MOST_ELEMENTS} vertices and triangles, or of {MOST_SHAPES} meshes"
+    ))
+    .with_remedy("Export less of it")
+}
+
+impl Drawn {
+    fn shapes(&self) -> Vec<Shape> {
+        let whole =
+            |node, offset| Shape { node, owner: self.node, offset, mesh: self.mesh.clone(), bounds: self.bounds };
+        let (Some(skin), Some(mesh)) = (&self.skin, &self.mesh) else {
+            return self.instances.iter().map(|offset| whole(self.node, *offset)).collect();
+        };
+        let mut pieces: BTreeMap<usize, Mesh> = BTreeMap::new();
+        for triangle in &mesh.triangles {
+            let piece = pieces.entry(skin.strongest(triangle[0] as usize)).or_default();
+            piece.triangles.push([0, 1, 2].map(|corner| piece.positions.len() as u32 + corner));
+            piece.positions.extend(triangle.map(|vertex| mesh.positions[vertex as usize]));
+        }
+        let piece = |(joint, mesh): (usize, Mesh)| {
+            let (node, offset) = skin.joints[joint];
+            Shape { bounds: mesh.bounds(), mesh: Some(Arc::new(mesh)), ..whole(node, offset) }
+        };
+        pieces.into_iter().map(piece).collect()
+    }
+}

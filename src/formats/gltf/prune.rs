@@ -1,0 +1,178 @@
+//! Takes out data that nothing uses any more, and leaves all else where it is.
+
+use super::accessor::{Accessor, View};
+use super::document::{Document, index};
+use super::{links, meshopt};
+use crate::error::Result;
+use serde_json::Value;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+
+/// A buffer, and bytes in it.
+type Stretch = (usize, Range<usize>);
+
+/// Stretches to be cut from one buffer, in order, each with the total that is cut before it.
+struct Cuts(Vec<(Range<usize>, usize)>);
+
+impl Cuts {
+    /// The bytes that are `dead` and not also `live`, in fours so that all else stays aligned.
+    fn new(buffer: usize, dead: &[Stretch], live: &[Stretch]) -> Self {
+        let mut edges: BTreeMap<usize, [i64; 2]> = BTreeMap::new();
+        for (kind, stretches) in [dead, live].into_iter().enumerate() {
+            for (_, range) in stretches.iter().filter(|stretch| stretch.0 == buffer) {
+                edges.entry(range.start).or_default()[kind] += 1;
+                edges.entry(range.end).or_default()[kind] -= 1;
+            }
+        }
+        let (mut cuts, mut depth, mut from, mut total) = (Vec::new(), [0, 0], None, 0);
+        for (at, change) in edges {
+            depth = [depth[0] + change[0], depth[1] + change[1]];
+            if depth[0] > 0 && depth[1] == 0 {
+                from.get_or_insert(at);
+            } else if let Some(from) = from.take() {
+                let length = (at - from) / 4 * 4;
+                cuts.push((from..from + length, total));
+                total += length;
+            }
+        }
+        Self(cuts)
+    }
+
+    /// Where a byte is once they are cut.
+    fn moved(&self, at: usize) -> usize {
+        let passed = &self.0[..self.0.partition_point(|(cut, _)| cut.start < at)];
+        passed.last().map_or(at, |(cut, before)| at - before - (at.min(cut.end) - cut.start))
+    }
+
+    /// Moves a view, or a compressed stream, that lies at `range`.
+    fn follow(&self, entry: &mut Value, range: Range<usize>) {
+        set_offset(entry, self.moved(range.start));
+        entry["byteLength"] = (self.moved(range.end) - self.moved(range.start)).into();
+    }
+
+    fn apply(&self, bytes: &mut Vec<u8>) {
+        let ends = self.0.iter().skip(1).map(|(cut, _)| cut.start).chain([usize::MAX]);
+        let length = bytes.len();
+        for ((cut, _), end) in self.0.iter().zip(ends).filter(|((cut, _), _)| cut.end < length) {
+            bytes.copy_within(cut.end..end.min(length), self.moved(cut.end));
+        }
+        bytes.truncate(self.moved(length));
+    }
+}
+
+fn set_offset(entry: &mut Value, offset: usize) {
+    if index(&entry["byteOffset"]).unwrap_or_default() != offset {
+        entry["byteOffset"] = offset.into();
+    }
+}
+
+impl Document {
+    /// Removes those of `accessors` that nothing refers to, with their views and bytes.
+    ///
+    /// The last entries of each list fill the holes. So if as many were added first, no older index changes.
+    pub(super) fn prune(&mut self, accessors: impl IntoIterator<Item = usize>) -> Result<()> {
+        let (mut dead, mut views) = (Vec::new(), Vec::new());
+        let accessors = self.unused("accessors", accessors);
+        for &accessor in &accessors {
+            for extent in self.extents(&self.entry("accessors", accessor)?)? {
+                views.push(extent.view);
+                dead.push((extent.buffer, extent.range));
+            }
+        }
+        self.remove("accessors", &accessors);
+        let views = self.unused("bufferViews", views);
+        for &place in &views {
+            let view: View = self.entry("bufferViews", place)?;
+            dead.push((view.buffer, view.range()));
+            dead.extend(meshopt::stream(&self.json["bufferViews"][place]));
+        }
+        let moves = self.remove("bufferViews", &views);
+        let sealed = self.sealed_views.difference(&views).map(|view| *moves.get(view).unwrap_or(view));
+        self.sealed_views = sealed.collect();
+        let live = self.live_bytes()?;
+        self.cut(&(0..self.buffers.len()).map(|buffer| Cuts::new(buffer, &dead, &live)).collect::<Vec<_>>())?;
+        let emptied = dead.iter().map(|stretch| stretch.0).filter(|it| self.json["buffers"][it]["byteLength"] == 0);
+        let emptied = self.unused("buffers", emptied.collect::<Vec<_>>());
+        self.remove("buffers", &emptied);
+        emptied.iter().rev().for_each(|buffer| drop(self.buffers.swap_remove(*buffer)));
+        Ok(())
+    }
+
+    fn unused(&mut self, list: &str, candidates: impl IntoIterator<Item = usize>) -> BTreeSet<usize> {
+        let mut unused: BTreeSet<usize> = candidates.into_iter().collect();
+        let mut keep = |link: usize| {
+            unused.remove(&link);
+            link
+        };
+        links::relink(&mut self.json, list, &mut keep);
+        if list != "buffers" {
+            links::possible_links(&self.json, false, &mut |link| _ = keep(link));
+        }
+        unused
+    }
+
+    /// Returns the new places of the entries that moved.
+    fn remove(&mut self, list: &str, holes: &BTreeSet<usize>) -> BTreeMap<usize, usize> {
+        let Some(entries) = self.json.get_mut(list).and_then(Value::as_array_mut) else { return BTreeMap::new() };
+        let mut origins: Vec<usize> = (0..entries.len()).collect();
+        for &hole in holes.iter().rev() {
+            entries.swap_remove(hole);
+            origins.swap_remove(hole);
+        }
+        let moves: BTreeMap<usize, usize> = origins.into_iter().zip(0..).filter(|(from, to)| from != to).collect();
+        links::relink(&mut self.json, list, |link| *moves.get(&link).unwrap_or(&link));
+        moves
+    }
+
+    /// A plain view that only accessors use needs just their bytes. Any other needs all of its own.
+    fn live_bytes(&mut self) -> Result<Vec<Stretch>> {
+        let mut live = Vec::new();
+        let mut other_users = vec![0_i64; self.list("bufferViews").len()];
+        let mut is_read = vec![false; other_users.len()];
+        links::relink(&mut self.json, "bufferViews", |view| {
+            other_users[view] += 1;
+            view
+        });
+        for place in 0..self.list("accessors").len() {
+            let accessor: Accessor = self.entry("accessors", place)?;
+            if let Some(extent) = self.extents(&accessor)?.into_iter().find(|_| accessor.buffer_view.is_some()) {
+                other_users[extent.view] -= 1;
+                is_read[extent.view] = true;
+                live.push((extent.buffer, extent.range));
+            }
+        }
+        for (place, entry) in self.list("bufferViews").iter().enumerate() {
+            let view: View = self.entry("bufferViews", place)?;
+            let is_plain = view.byte_stride.is_none() && entry["extensions"].is_null();
+            if other_users[place] > 0 || !is_read[place] || !is_plain {
+                live.push((view.buffer, view.range()));
+            }
+            live.extend(meshopt::stream(entry));
+        }
+        Ok(live)
+    }
+
+    fn cut(&mut self, cuts: &[Cuts]) -> Result<()> {
+        for place in 0..self.list("accessors").len() {
+            let accessor: Accessor = self.entry("accessors", place)?;
+            let Some(view) = accessor.buffer_view else { continue };
+            let (view, start): (View, _) = (self.entry("bufferViews", view)?, self.extents(&accessor)?[0].range.start);
+            let cuts = &cuts[view.buffer];
+            set_offset(&mut self.json["accessors"][place], cuts.moved(start) - cuts.moved(view.byte_offset));
+        }
+        for place in 0..self.list("bufferViews").len() {
+            let view: View = self.entry("bufferViews", place)?;
+            let entry = &mut self.json["bufferViews"][place];
+            cuts[view.buffer].follow(entry, view.range());
+            if let Some(((buffer, range), fields)) = meshopt::stream(entry).zip(meshopt::extension_mut(entry)) {
+                cuts[buffer].follow(fields, range);
+            }
+        }
+        for (place, cuts) in cuts.iter().enumerate() {
+            cuts.apply(&mut self.buffers[place].bytes);
+            let length = &mut self.json["buffers"][place]["byteLength"];
+            *length = cuts.moved(index(length).unwrap_or_default()).into();
+        }
+        Ok(())
+    }
+}

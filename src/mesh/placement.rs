@@ -1,0 +1,78 @@
+//! Where something is at one instant, and how that is changing.
+
+use glam::{DAffine3, DMat3, DQuat, DVec3};
+use std::ops::Mul;
+
+/// A transform with its rate of change.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Placement {
+    pub transform: DAffine3,
+    /// Per second.
+    rate: DAffine3,
+    /// The transform's turn alone, with any stretch or mirroring left out.
+    pub rotation: DQuat,
+    /// The angular velocity of that turn.
+    pub spin: DVec3,
+}
+
+impl Placement {
+    pub const IDENTITY: Self =
+        Self { transform: DAffine3::IDENTITY, rate: DAffine3::ZERO, rotation: DQuat::IDENTITY, spin: DVec3::ZERO };
+
+    /// Scales, then turns, then moves. Each comes with its rate.
+    pub fn new([scale, growth]: [DVec3; 2], (rotation, spin): (DQuat, DVec3), [place, velocity]: [DVec3; 2]) -> Self {
+        // A flat thing keeps a hair's thickness, so that its transform can be undone.
+        let scale = scale.map(|scale| if scale.abs() < 1e-9 { 1e-9 } else { scale });
+        let transform = DAffine3::from_scale_rotation_translation(scale, rotation, place);
+        let turning = DMat3::from_cols(spin.cross(DVec3::X), spin.cross(DVec3::Y), spin.cross(DVec3::Z));
+        let rate = turning * transform.matrix3 + DMat3::from_quat(rotation) * DMat3::from_diagonal(growth);
+        // Mirroring all three axes commutes with any turn. What is then left of the signs is half a turn, or none.
+        let kept = (scale.signum() * scale.signum().element_product()).max(DVec3::ZERO);
+        let flip = if kept == DVec3::ONE { DQuat::IDENTITY } else { DQuat::from_vec4(kept.extend(0.0)) };
+        Self { transform, rate: DAffine3::from_mat3_translation(rate, velocity), rotation: rotation * flip, spin }
+    }
+
+    pub fn fixed(transform: DAffine3) -> Self {
+        let upright = transform.matrix3 * transform.matrix3.determinant().signum();
+        let [x, y, z] = [upright.x_axis, upright.y_axis, upright.z_axis].map(DVec3::normalize_or_zero);
+        let rotation = glam::DVec4::from(DQuat::from_mat3(&DMat3::from_cols(x, y, z))).normalize_or(glam::DVec4::W);
+        Self { transform, rotation: DQuat::from_vec4(rotation), ..Self::IDENTITY }
+    }
+
+    /// How fast a point that it carries is moving. The point is in its own space.
+    pub fn velocity(&self, point: DVec3) -> DVec3 {
+        self.rate.transform_point3(point)
+    }
+
+    /// How long each of its axes is.
+    pub fn stretch(&self) -> DVec3 {
+        DVec3::from([0, 1, 2].map(|axis| self.transform.matrix3.col(axis).length()))
+    }
+
+    /// How fast each of its axes is growing.
+    pub fn growth(&self) -> DVec3 {
+        let along = |axis| self.transform.matrix3.col(axis).normalize_or_zero().dot(self.rate.matrix3.col(axis));
+        DVec3::from([0, 1, 2].map(along))
+    }
+}
+
+/// A parent times its child.
+impl Mul for Placement {
+    type Output = Self;
+
+    fn mul(self, inner: Self) -> Self {
+        let (moved, carried) = (self.rate * inner.transform, self.transform.matrix3);
+        Self {
+            transform: self.transform * inner.transform,
+            rate: DAffine3::from_mat3_translation(
+                moved.matrix3 + carried * inner.rate.matrix3,
+                moved.translation + carried * inner.rate.translation,
+            ),
+            rotation: self.rotation * inner.rotation,
+            spin: self.spin + self.rotation * inner.spin,
+        }
+    }
+}
+
+/// Where something is at any time, in seconds.
+pub(crate) type Carrier = std::sync::Arc<dyn Fn(f64) -> Placement + Send + Sync>;

@@ -1,0 +1,55 @@
+//! A point that something else carries, such as a node of a file.
+
+use super::{State, Trajectory};
+use crate::mesh::Carrier;
+use glam::DVec3;
+
+/// The motion of a point in a carrier's space.
+#[derive(Clone)]
+pub(crate) struct Carried {
+    carrier: Carrier,
+    point: DVec3,
+    breaks: Vec<f64>,
+    /// Spans that stand for a cut, in order.
+    leaps: Vec<[f64; 2]>,
+}
+
+impl Carried {
+    /// `breaks` are as [`Trajectory::breaks`], and there is at least one.
+    ///
+    /// A file whose keys are blended holds a cut as a leap that is far faster than the motion on either
+    /// side. One that lasts no longer than `longest_leap` is taken as the cut that it stands for.
+    pub fn new(carrier: Carrier, point: DVec3, breaks: Vec<f64>, longest_leap: f64) -> Self {
+        let mut carried = Self { carrier, point, breaks, leaps: Vec::new() };
+        let speed = |span: usize| match carried.breaks.get(span..span.saturating_add(2)) {
+            Some(&[from, to]) => carried.state(from.midpoint(to)).velocity.length(),
+            _ => 0.0,
+        };
+        let is_leap = |(span, ends): &(usize, &[f64])| {
+            ends[1] - ends[0] <= longest_leap && speed(*span) > 4.0 * speed(span.wrapping_sub(1)).max(speed(span + 1))
+        };
+        carried.leaps =
+            carried.breaks.windows(2).enumerate().filter(is_leap).map(|(_, ends)| [ends[0], ends[1]]).collect();
+        carried
+    }
+
+    /// The start of the leap that `time` is in.
+    pub fn leap(&self, time: f64) -> Option<f64> {
+        let [from, to] = *self.leaps[..self.leaps.partition_point(|[from, _]| *from <= time)].last()?;
+        (time < to).then_some(from)
+    }
+}
+
+impl Trajectory for Carried {
+    fn state(&self, time: f64) -> State {
+        // During a leap it goes on as it was going.
+        let known = self.leap(time).map_or(time, f64::next_down);
+        let placement = (self.carrier)(known);
+        let velocity = placement.velocity(self.point);
+        State::moving(placement.transform.transform_point3(self.point) + velocity * (time - known), velocity)
+    }
+
+    fn breaks(&self) -> Vec<f64> {
+        self.breaks.clone()
+    }
+}

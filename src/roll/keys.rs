@@ -1,0 +1,119 @@
+//! From the true roll in the world to keys in a node's own space.
+
+use super::options::RollOptions;
+use super::report::{CheckReport, RolledBall};
+use super::study::Study;
+use crate::clip::{self, KeyMode, Signal, Tolerance, Track};
+use crate::curve::search::sorted;
+use crate::error::{Error, Result};
+use crate::export::{Gauge, Quantity, Report};
+use crate::formats::gltf::Model;
+use crate::orient::{Method, Orientation, Rolled, Spin, TooFast};
+use crate::shot::RollMethod;
+use glam::{DQuat, DVec3};
+
+/// A ball's new motion, exactly, as its own node has it.
+struct Local<'a> {
+    study: &'a Study,
+    rolled: Rolled,
+    breaks: Vec<f64>,
+}
+
+impl<'a> Local<'a> {
+    fn new(study: &'a Study, method: RollMethod) -> Result<Self> {
+        let Study { frames, player, body, ball, setup, .. } = study;
+        let method = if method == RollMethod::Ozdas { Method::Ozdas(&frames.whole) } else { Method::Exact };
+        let pose = (frames.start(), player.world(body.holder, frames.start()).rotation);
+        let rolled = Rolled::new(Spin::new(ball.clone(), method, frames.end()), &[pose]).map_err(|TooFast(time)| {
+            Error::new(format!("\"{}\" turns too fast to follow, by frame {:.2}", setup.node, frames.rate.frame(time)))
+                .with_remedy("Check its size against its path, or give --radius")
+        })?;
+        let own = player.breaks(body.holder, body.centre.is_none().then_some(body.node));
+        Ok(Self { study, breaks: sorted(rolled.breaks().into_iter().chain(own)), rolled })
+    }
+
+    fn rotation(&self, time: f64) -> DQuat {
+        let Study { player, body, .. } = self.study;
+        let (above, shown) = (player.above(body.node, time).rotation, player.world(body.holder, time).rotation);
+        let change = above.conjugate() * self.rolled.rotation(time) * shown.conjugate() * above;
+        (change * player.parts(body.node, time).1).normalize()
+    }
+
+    /// From the pivot to the centre, before the node's rotation.
+    fn arm(&self, time: f64) -> DVec3 {
+        let Study { player, body, .. } = self.study;
+        let inner = player.within(body.holder, Some(body.node), time).transform;
+        player.parts(body.node, time).0 * body.centre.map_or(DVec3::ZERO, |centre| inner.transform_point3(centre))
+    }
+
+    fn translation(&self, time: f64) -> DVec3 {
+        let ((_, rotation, translation), arm) = (self.study.player.parts(self.study.body.node, time), self.arm(time));
+        translation + rotation * arm - self.rotation(time) * arm
+    }
+
+    /// The translation is there only if it has to change. Its error is in world metres.
+    fn tracks(&self, mode: KeyMode, tolerance: Tolerance) -> (Track<DQuat>, Option<Track<DVec3>>) {
+        let Study { player, body, frames, .. } = self.study;
+        let most = |size: &dyn Fn(f64) -> f64| frames.times.iter().map(|time| size(*time)).fold(0.0, f64::max);
+        let stretch = most(&|time| player.above(body.node, time).stretch().max_element());
+        // An error in either channel moves the centre, so each has half of the tolerance.
+        let (timeline, metres) = (frames.timeline(), tolerance.millimetres / 2000.0 / stretch);
+        let radians = tolerance.degrees.to_radians().min(metres / most(&|time| self.arm(time).length()));
+        let translation = |_| {
+            let signal = Signal { value: &|time| self.translation(time), breaks: &self.breaks };
+            let mut track = clip::fit(&signal, &timeline, mode, metres);
+            (track.worst.error, track.rounding) = (track.worst.error * stretch, track.rounding * stretch);
+            track
+        };
+        let signal = Signal { value: &|time| self.rotation(time), breaks: &self.breaks };
+        rayon::join(|| clip::fit(&signal, &timeline, mode, radians), || body.centre.map(translation))
+    }
+}
+
+impl Study {
+    /// Replaces the ball's rotation in `model`, and counts the new keys into `report`.
+    pub fn add_roll(&self, model: &mut Model, options: &RollOptions, report: &mut Report) -> Result<RolledBall> {
+        const MOST_TRIES: usize = 5;
+        let gauge = Gauge::new(options.keys, options.tolerance, self.frames.rate)?;
+        let (local, name) = (Local::new(self, options.method)?, &self.setup.node);
+        let must_pass = options.keys == KeyMode::Subframes && options.method == RollMethod::Exact;
+        let (mut tolerance, mut slips) = (options.tolerance, Vec::new());
+        let (rotation, translation, slip_after) = loop {
+            let (rotation, translation) = local.tracks(options.keys, tolerance);
+            model.document.replace_channel(self.clips[0], self.body.node, &rotation)?;
+            if let Some(translation) = &translation {
+                model.document.replace_channel(self.clips[0], self.body.node, translation)?;
+            }
+            // Keys that are close enough in angle may still slide, where the ball is slow or its way winds.
+            let slip = self.replayed(model)?.slip();
+            slips.extend(slip);
+            let is_stuck = matches!(slips[..], [first, _, last] if last > 0.9 * first) || slips.len() == MOST_TRIES;
+            if !must_pass || is_stuck || slip.is_none_or(|slip| slip < 0.6 * CheckReport::MAX_SLIP) {
+                break (rotation, translation, slip);
+            }
+            tolerance = Tolerance::new(tolerance.degrees / 5.0, tolerance.millimetres / 5.0);
+        };
+        report.objects += 1;
+        report.warnings.extend(self.warnings.iter().cloned());
+        gauge.note(report, name, &rotation, Quantity::Rotation);
+        translation.iter().for_each(|track| gauge.note(report, name, track, Quantity::Position));
+        report.warnings.extend(match slip_after {
+            None => Some(self.never_travels().to_string().trim_end_matches('.').to_owned()),
+            Some(slip) if slip > CheckReport::MAX_SLIP => {
+                let why = match must_pass {
+                    true => "Its contacts are too brief, or its turns too sharp, for keys to follow",
+                    false => "The exact method with subframe keys slides least",
+                };
+                Some(format!("\"{name}\" still has a slip of {slip:.3}. {why}"))
+            }
+            Some(_) => None,
+        });
+        report.warnings.extend(self.body.is_squashed(&self.player, &self.frames).then(|| {
+            format!(
+                "\"{name}\" is squashed by its own scale, which now turns with it. Key the squash on a parent instead"
+            )
+        }));
+        let (setup, translation_rewritten) = (self.setup.clone(), translation.is_some());
+        Ok(RolledBall { setup, slip_before: self.slip(), slip_after, translation_rewritten })
+    }
+}
