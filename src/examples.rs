@@ -20,4 +20,6 @@ pub(crate) const ALL: &[Example] = &[
     example!("growing", "A growing ball"),
     example!("ramp", "Down a ramp"),
     example!("paper-plane", "A paper plane on a closed loop"),
+    example!("throw", "A lob at a paper plane"),
+    example!("ledge", "Off a ledge"),
 ];

@@ -70,7 +70,7 @@ fn aim(sling: &Sling, throw: &BallisticSegment, fps: FrameRate) -> Result<DVec3>
     };
     aimed.map_err(|(miss, field)| {
         // Rounded up, so that the figure itself will do.
-        let at_least = |value: f64| (value * 1000.0 - 1e-6).ceil() / 1000.0;
+        let at_least = |value: f64| (value * 1000.0 - 1e-6).ceil() / 1000.0 + 0.0;
         let (cause, remedy) = match miss {
             Miss::TooSlow { least } => {
                 ("the target is out of reach", format!("The least speed that reaches it is {} m/s", at_least(least)))

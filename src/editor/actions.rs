@@ -3,7 +3,7 @@
 use super::Editor;
 use super::command::Command;
 use super::edit::templates::{self, BodyKind};
-use super::edit::{ShotExt, generators, keys, objects, points, sets};
+use super::edit::{ShotExt, keys, objects, points, sets};
 use super::files::Leaving;
 use super::import::Import;
 use super::requests::Request;
@@ -94,14 +94,13 @@ impl Editor {
     fn convert_to_keys(&mut self) {
         self.state.baker.wait(Duration::MAX);
         let view = self.state.view();
-        let convert = |object: &Object| {
-            let index = view.generator_of(object)?;
-            Some((object.name.clone(), index, view.locate(object).as_keys(index, view.shot.frames[1])?))
-        };
-        let converted: Vec<_> = view.selected_objects().filter_map(convert).collect();
+        let convert = |object| view.locate(object).converted(view.generator_of(object)?, view.shot.frames[1]);
+        let converted: Vec<Object> = view.selected_objects().filter_map(convert).collect();
         self.state.document.edit(Command::ConvertToKeys.label(), |shot, _| {
-            for (name, index, keys) in converted {
-                shot.find_mut(&name).into_iter().for_each(|object| generators::replace(object, index, keys.clone()));
+            for new in converted {
+                if let Some(old) = shot.find_mut(&new.name) {
+                    *old = new;
+                }
             }
         });
     }

@@ -1,12 +1,12 @@
 //! Files that are generated and kept: a bake of each example, and the schema. They guard against change.
 //!
-//! To renew them all: `TRUNDLE_RENEW=1 cargo test --test baker golden`
+//! To renew them all: `TRUNDLE_RENEW=1 cargo test --test baker golden -- --test-threads 1`
 
 use crate::support::{Scratch, examples};
 use std::path::Path;
 use trundle::{ExportOptions, Shot, Tolerance};
 
-const RENEW: &str = "If that is meant, run: TRUNDLE_RENEW=1 cargo test --test baker golden";
+const RENEW: &str = "If that is meant, run: TRUNDLE_RENEW=1 cargo test --test baker golden -- --test-threads 1";
 
 fn is_renewing() -> bool {
     std::env::var_os("TRUNDLE_RENEW").is_some()

@@ -1,4 +1,13 @@
 //! The baker, through its library and its command line. One binary keeps the build quick.
 
+mod command_line;
+mod export;
 mod golden;
+mod look;
+mod paths;
+mod playback;
+mod rigs;
+mod rolling;
+mod shot_file;
 mod support;
+mod throws;

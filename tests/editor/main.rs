@@ -2,6 +2,7 @@
 
 mod driver;
 mod files;
+mod generators;
 mod inspector;
 mod objects;
 mod timeline;

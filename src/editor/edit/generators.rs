@@ -7,7 +7,7 @@ use crate::bake;
 use crate::editor::selection::Aim;
 use crate::shot::{
     BallisticSegment, Body, FollowSegment, FollowSpace, Interpolation, Keyable, LookAt, Object, OrbitSegment, Orient,
-    Segment, Shot, Target, ThrowArc, ValueKey,
+    PerAxis, Segment, Shot, Target, ThrowArc, ValueKey,
 };
 use glam::{DVec3, dvec3};
 
@@ -96,13 +96,6 @@ pub(crate) fn is_generator(segment: &Segment) -> bool {
     !matches!(segment, Segment::Keys(_) | Segment::Spline(_))
 }
 
-/// Puts the keys of a converted generator in its place.
-pub(crate) fn replace(object: &mut Object, index: usize, keys: Segment) {
-    // Sticking would flatten a flight. The object's other keys keep the heights that they name.
-    object.stick &= !is_generator(&object.path[index]);
-    object.path[index] = keys;
-}
-
 /// The handles of a segment.
 pub(crate) fn aims(segment: &Segment) -> Vec<Aim> {
     match segment {
@@ -121,10 +114,33 @@ pub(crate) fn aims(segment: &Segment) -> Vec<Aim> {
 }
 
 impl Locator<'_> {
-    /// Keys that move as a segment does, if it has been baked as it now stands.
-    pub fn as_keys(&self, index: usize, last_frame: f64) -> Option<Segment> {
-        let baked = self.baked.filter(|baked| baked.motion.source.path == self.object.path)?;
-        Some(Segment::Keys(bake::to_keys(baked, index, self.fps, last_frame)))
+    /// The object with one generator turned into keys, and moving as before. `None` unless it is baked as it stands.
+    pub fn converted(&self, index: usize, last_frame: f64) -> Option<Object> {
+        let baked = self.baked.filter(|baked| baked.motion.source == *self.object)?;
+        let as_keys = |index: usize| bake::to_keys(baked, index, self.fps, last_frame);
+        let (mut object, keys) = (Object { stick: false, ..self.object.clone() }, as_keys(index));
+        // A last key keeps its speed only while a throw follows it.
+        if let Some(Segment::Keys(before)) = index.checked_sub(1).map(|previous| &mut object.path[previous])
+            && let Some(last) = before.keys.last_mut().filter(|last| last.frame == keys.frames()[0])
+        {
+            let velocity = baked.motion.path.arrival(self.fps.seconds(last.frame)).velocity;
+            last.slope_in = PerAxis::Each(velocity.to_array().map(|speed| Some(tidy(speed))));
+        }
+        object.path[index] = Segment::Keys(keys);
+        // Sticking would flatten a flight, so whatever needed it gets keys for its height too.
+        for (other, segment) in
+            object.path.iter_mut().enumerate().filter(|(other, _)| *other != index && self.object.stick)
+        {
+            let (Ok(alone), [start, end]) = (bake::trajectory(segment, self.fps), baked.motion.spans[other]) else {
+                continue;
+            };
+            let mut times = (0..64).map(|step| start + (end - start) * f64::from(step) / 64.0);
+            if times.any(|time| (alone.state(time).position.y - baked.motion.path.state(time).position.y).abs() > 1e-6)
+            {
+                *segment = Segment::Keys(as_keys(other));
+            }
+        }
+        Some(object)
     }
 
     /// Where a throw starts, even if it cannot be baked.

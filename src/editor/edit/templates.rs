@@ -88,12 +88,6 @@ impl SegmentKind {
     pub fn retrace(self, locator: &Locator, index: usize, shot: &Shot, leader: Option<&Locator>) -> Segment {
         const SPANS: u32 = 4;
         let [first, last] = locator.span(index, shot);
-        if let Some(keys) = locator
-            .as_keys(index, shot.frames[1])
-            .filter(|_| self == Self::Keys && generators::is_generator(&locator.object.path[index]))
-        {
-            return keys;
-        }
         let last = last.max(first + SPANS as f64);
         let frames: Vec<f64> =
             (0..=SPANS)

@@ -76,11 +76,11 @@ pub(super) fn show(form: &mut Form, subject: &mut Subject, object: &mut Object) 
         keys::delete(object, channel, &[frame]);
     }
     if let Some((index, kind)) = replacement {
-        let segment = kind.retrace(&subject.locator, index, subject.view.shot, leader(subject).as_ref());
-        if kind == SegmentKind::Keys {
-            generators::replace(object, index, segment)
-        } else {
-            object.path[index] = segment
+        let (locator, shot) = (subject.locator, subject.view.shot);
+        let converts = kind == SegmentKind::Keys && generators::is_generator(&object.path[index]);
+        match converts.then(|| locator.converted(index, shot.frames[1])).flatten() {
+            Some(converted) => *object = converted,
+            None => object.path[index] = kind.retrace(&locator, index, shot, leader(subject).as_ref()),
         }
     }
     if let Some(index) = deleted_segment {

@@ -72,10 +72,12 @@ fn sample(player: &Player, node: usize, keys: &[f64], time: f64) -> Sample {
     };
     let rounded = time as f32;
     let is_key = |candidate: &f64| keys.binary_search_by(|key| key.total_cmp(candidate)).is_ok();
-    let key = [rounded, rounded.next_down()].map(f64::from).into_iter().find(is_key).unwrap_or(time);
+    let mut candidates = [rounded, rounded.next_down()].map(f64::from).into_iter().filter(is_key);
+    let key = candidates.next().unwrap_or(time);
     let (position, rotation) = pose(key);
-    // The key holds the pose of its own rounded time, so allow for the motion since then.
-    let nearby = [pose(time), pose(2.0 * key - time)];
+    // The key holds the pose of its own rounded time, so allow for the motion since then. A channel that
+    // jumps here has its key at the other candidate.
+    let nearby = [time, 2.0 * key - time, candidates.next().unwrap_or(key)].map(pose);
     let drift = |distance: &dyn Fn(&(DVec3, DQuat)) -> f64| 1.5 * nearby.iter().map(distance).fold(0.0, f64::max);
     Sample {
         position,
