@@ -22,4 +22,6 @@ pub(crate) const ALL: &[Example] = &[
     example!("paper-plane", "A paper plane on a closed loop"),
     example!("throw", "A lob at a paper plane"),
     example!("ledge", "Off a ledge"),
+    example!("draw-shot", "A draw shot"),
+    example!("break", "A break, with a chase camera"),
 ];

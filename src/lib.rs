@@ -47,6 +47,7 @@ mod formats;
 mod mesh;
 mod motion;
 mod orient;
+mod pool;
 #[cfg(feature = "render")]
 mod render;
 mod rig;

@@ -13,6 +13,7 @@ mod recorded;
 mod scenery;
 mod sets;
 mod staged;
+mod table;
 mod turn;
 
 pub(crate) use authored::trajectory;
@@ -22,6 +23,7 @@ pub(crate) use curves::value_at;
 pub use object::{BakedObject, Pose};
 pub(crate) use scenery::Scenery;
 pub(crate) use staged::Staged;
+pub(crate) use table::{BakedTable, geometry, stroke_of};
 
 use crate::assets::Assets;
 use crate::error::{Error, Result};
@@ -40,12 +42,13 @@ pub struct Bake {
     gravity: f64,
     pub(crate) assets: Assets,
     pub(crate) sets: Vec<Arc<BakedSet>>,
+    pub(crate) tables: Vec<Arc<BakedTable>>,
     pub(crate) objects: Vec<Arc<BakedObject>>,
     pub(crate) scenery: Vec<Scenery>,
     pub(crate) failures: Vec<Failure>,
 }
 
-/// An object or a set that could not be baked.
+/// An object, a set or a table that could not be baked, or a table that had to leave a shot out.
 #[derive(Clone, Debug)]
 pub(crate) struct Failure {
     pub object: String,
@@ -114,9 +117,21 @@ fn assemble(shot: &Shot, assets: Assets, previous: Option<&Bake>) -> Bake {
 
     let mut motions: Vec<Result<Arc<Motion>>> = vec![Err(Error::new("it was not reached")); shot.objects.len()];
     let mut by_name: HashMap<&str, Arc<Motion>> = HashMap::new();
+    let (mut tables, mut faults) = (Vec::new(), Vec::new());
     let order = order::Order::of(shot);
     for wave in &order.waves {
-        let stage = Stage { shot, assets: &assets, sets: &sets, motions: &by_name };
+        let (wave, due) = wave.split_at(wave.partition_point(|index| *index < shot.objects.len()));
+        for index in due.iter().map(|index| index - shot.objects.len()) {
+            let stage = Stage { shot, assets: &assets, sets: &sets, tables: &tables, motions: &by_name };
+            match BakedTable::new(&stage, index, previous.map_or(&[], |bake| &bake.tables)) {
+                Ok(table) => {
+                    faults.extend(table.faults().map(|error| (index, error)));
+                    tables.push(table);
+                }
+                Err(error) => faults.push((index, error)),
+            }
+        }
+        let stage = Stage { shot, assets: &assets, sets: &sets, tables: &tables, motions: &by_name };
         let motion = |&index: &usize| {
             let object = &shot.objects[index];
             shot.validate_object(index)?;
@@ -131,15 +146,18 @@ fn assemble(shot: &Shot, assets: Assets, previous: Option<&Bake>) -> Bake {
         }
     }
     for (index, error) in order.cycles {
-        motions[index] = shot.validate_object(index).and(Err(shot.blame(index, error)));
+        match index.checked_sub(shot.objects.len()) {
+            Some(table) => faults.push((table, error)),
+            None => motions[index] = shot.validate_object(index).and(Err(shot.blame(index, error.at("path")))),
+        }
     }
 
     let finish = |(index, motion): (usize, &Result<Arc<Motion>>)| {
-        let (motion, color) = (motion.clone()?, shot.objects[index].color_at(index).0);
+        let motion = motion.clone()?;
         let watched = turn::watched(&motion.source).and_then(|name| by_name.get(name));
         match earlier.get(motion.source.name.as_str()) {
-            Some(&earlier) if earlier.is_made_of(&motion, watched, color) => Ok(earlier.clone()),
-            _ => BakedObject::new(shot, &assets, motion, watched.cloned(), color)
+            Some(&earlier) if earlier.is_made_of(&motion, watched, index) => Ok(earlier.clone()),
+            _ => BakedObject::new(shot, &assets, motion, watched.cloned(), index)
                 .map(Arc::new)
                 .map_err(|error| shot.blame(index, error)),
         }
@@ -153,7 +171,11 @@ fn assemble(shot: &Shot, assets: Assets, previous: Option<&Bake>) -> Bake {
             Err(error) => failures.push(Failure { object: object.name.clone(), error }),
         }
     }
+    failures.extend(faults.into_iter().map(|(index, error)| {
+        let object = shot.tables[index].name.clone();
+        Failure { error: error.at(index).at("tables").of(&object), object }
+    }));
     let mut scenery = scenery::grounds(shot, &objects);
     scenery.extend(sets.iter().map(|set| set.scenery.clone()));
-    Bake { fps: shot.fps, frames: shot.frames, gravity: shot.gravity, assets, sets, objects, scenery, failures }
+    Bake { fps: shot.fps, frames: shot.frames, gravity: shot.gravity, assets, sets, tables, objects, scenery, failures }
 }

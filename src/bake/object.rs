@@ -7,9 +7,10 @@ use crate::assets::Assets;
 use crate::error::{Locate, Result};
 use crate::mesh::{Prop, props};
 use crate::orient::Orientation;
-use crate::shot::{Body, FrameRate, Keyable, Shot};
+use crate::pool;
+use crate::shot::{Body, Color, FrameRate, Keyable, Shot};
 use glam::{DQuat, DVec3};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 /// Where something is and how it is turned, in world space.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,11 +32,28 @@ pub(crate) struct Lens {
     pub aspect: f64,
 }
 
+/// A prop that is made when it is first drawn or written, so that a CSV does not pay for it.
+pub(crate) type LazyProp = LazyLock<Prop, Box<dyn FnOnce() -> Prop + Send>>;
+
+fn prop(body: &Body, color: [u8; 3], number: Option<u8>) -> Prop {
+    match body {
+        Body::Ball { file: Some(_), .. } | Body::Model { .. } | Body::Camera { .. } => Prop::new(),
+        Body::Ball { radius, .. } => {
+            let radius = if let Keyable::Fixed(radius) = radius { *radius as f32 } else { 1.0 };
+            let paint = Some(color).filter(|color| *color != Color::of_pool_ball(8).0);
+            number.map_or_else(|| props::ball(radius, color), |number| pool::look::ball(radius, number, paint))
+        }
+        Body::Plane { length } => props::paper_plane(*length as f32, color),
+    }
+}
+
 /// The exact motion of one object.
 pub struct BakedObject {
     pub(crate) name: String,
     pub(crate) color: [u8; 3],
-    pub(crate) prop: Prop,
+    /// Of the pool ball that it looks like.
+    number: Option<u8>,
+    pub(crate) prop: LazyProp,
     pub(crate) model: Option<Staged>,
     pub(crate) lens: Option<Lens>,
     pub(crate) motion: Arc<Motion>,
@@ -52,20 +70,18 @@ impl BakedObject {
         assets: &Assets,
         motion: Arc<Motion>,
         watched: Option<Arc<Motion>>,
-        color: [u8; 3],
+        index: usize,
     ) -> Result<Self> {
         let Turn { orientation, slide } = Turn::new(shot, &motion, watched.as_deref())?;
         let model = Staged::of_body(shot, assets, &motion.source.body).at("body")?;
-        let (prop, lens) = match motion.source.body {
-            Body::Ball { file: Some(_), .. } | Body::Model { .. } => (Prop::new(), None),
-            Body::Ball { radius: Keyable::Fixed(radius), .. } => (props::ball(radius as f32, color), None),
-            Body::Ball { radius: Keyable::Keyed(_), .. } => (props::ball(1.0, color), None),
-            Body::Camera { fov, aspect } => (Prop::new(), Some(Lens { fov, aspect })),
-            Body::Plane { length } => (props::paper_plane(length as f32, color), None),
-        };
+        let (body, color, number) =
+            (motion.source.body.clone(), motion.source.color_at(index).0, motion.source.number_at(index));
+        let lens = if let Body::Camera { fov, aspect } = body { Some(Lens { fov, aspect }) } else { None };
+        let prop = LazyProp::new(Box::new(move || prop(&body, color, number)));
         Ok(Self {
             name: motion.source.name.clone(),
             color,
+            number,
             prop,
             model,
             lens,
@@ -78,10 +94,10 @@ impl BakedObject {
     }
 
     /// Whether baking these again would give the same object.
-    pub(super) fn is_made_of(&self, motion: &Arc<Motion>, watched: Option<&Arc<Motion>>, color: [u8; 3]) -> bool {
+    pub(super) fn is_made_of(&self, motion: &Arc<Motion>, watched: Option<&Arc<Motion>>, index: usize) -> bool {
         Arc::ptr_eq(&self.motion, motion)
             && self.watched.as_ref().map(Arc::as_ptr) == watched.map(Arc::as_ptr)
-            && self.color == color
+            && (self.color, self.number) == (motion.source.color_at(index).0, motion.source.number_at(index))
     }
 
     /// Its name in the shot.

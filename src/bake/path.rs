@@ -2,6 +2,7 @@
 
 use super::curves::keyable_curve;
 use super::sets::BakedSet;
+use super::table::BakedTable;
 use super::{authored, generators, recorded, turn};
 use crate::assets::{Asset, Assets};
 use crate::curve::Curve;
@@ -10,7 +11,7 @@ use crate::mesh::{Ground, Plane};
 use crate::motion::{Event, Path, State, Stuck, Trajectory};
 use crate::orient::Ball;
 use crate::shot::check::{MOST_FRAMES, SIZES, within};
-use crate::shot::{self, Body, FrameRate, Object, Orient, Segment, Shot, Target};
+use crate::shot::{self, Body, FrameRate, Object, Orient, PoolSegment, Segment, Shot, Target};
 use glam::DVec3;
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -25,6 +26,7 @@ pub(super) struct Stage<'a> {
     pub shot: &'a Shot,
     pub assets: &'a Assets,
     pub sets: &'a [Arc<BakedSet>],
+    pub tables: &'a [Arc<BakedTable>],
     pub motions: &'a HashMap<&'a str, Arc<Motion>>,
 }
 
@@ -61,6 +63,16 @@ impl Stage<'_> {
         object.path.iter().filter_map(|segment| Some(self.motions.get(segment.target()?)?.path.clone())).collect()
     }
 
+    fn table(&self, name: &str) -> Result<&Arc<BakedTable>> {
+        let broken = || Error::new(format!("its table \"{name}\" could not be solved")).with_remedy(MEND_THE_TARGET);
+        self.tables.iter().find(|table| table.source().name == name).ok_or_else(broken)
+    }
+
+    /// The tables that an object is put on, of those that have been solved.
+    fn tables_of(&self, object: &Object) -> Vec<Arc<BakedTable>> {
+        object.path.iter().filter_map(|segment| self.table(segment.table()?).ok().cloned()).collect()
+    }
+
     pub fn path_of(&self, name: &str) -> Result<Arc<Path>> {
         self.motions.get(name).map(|motion| motion.path.clone()).ok_or_else(|| broken_target(name))
     }
@@ -81,7 +93,7 @@ pub(super) fn broken_target(name: &str) -> Error {
 /// What a segment is given when it takes over.
 pub(super) struct Handover {
     pub start: f64,
-    /// The state that the segment before leaves. For a throw, a ball's spin is filled in.
+    /// The state that the segment before leaves. For a simulation, a ball's spin is filled in.
     pub arrival: Option<State>,
     /// How far a generator needs to go.
     pub until: f64,
@@ -114,10 +126,22 @@ pub(crate) struct Motion {
     pub warnings: Vec<String>,
     targets: Vec<Arc<Path>>,
     files: Vec<Arc<Asset>>,
+    tables: Vec<Arc<BakedTable>>,
 }
 
 impl Motion {
     pub(super) fn new(stage: &Stage, object: &Object) -> Result<Self> {
+        Self::before(stage, object, object.path.len())
+    }
+
+    /// When an object's segment `index` takes over, and the state that it is handed.
+    pub(super) fn arrival_at(stage: &Stage, object: &Object, index: usize) -> Result<(f64, State)> {
+        let handover = Self::before(stage, object, index)?.handover(stage, &object.path[index], None)?;
+        Ok((handover.start, handover.arrival.unwrap_or_default()))
+    }
+
+    /// The motion of an object's first `count` segments.
+    fn before(stage: &Stage, object: &Object, count: usize) -> Result<Self> {
         let mut motion = Self {
             source: object.clone(),
             path: Arc::default(),
@@ -128,8 +152,9 @@ impl Motion {
             warnings: Vec::new(),
             targets: stage.targets(object),
             files: stage.files(object),
+            tables: stage.tables_of(object),
         };
-        for (index, segment) in object.path.iter().enumerate() {
+        for (index, segment) in object.path[..count].iter().enumerate() {
             motion.add(stage, segment, object.path.get(index + 1)).at(index).at("path")?;
         }
         Ok(motion)
@@ -142,6 +167,7 @@ impl Motion {
         }
         self.source == *object
             && same(&self.targets, &stage.targets(object))
+            && same(&self.tables, &stage.tables_of(object))
             && same(&self.files, &stage.files(object))
             && stage.ground(object).is_ok_and(|ground| {
                 same(&self.ground.surfaces, &ground.surfaces) && same(&self.ground.movers, &ground.movers)
@@ -150,6 +176,7 @@ impl Motion {
 
     fn start_of(&self, stage: &Stage, segment: &Segment) -> Result<f64> {
         let Shot { fps, frames, .. } = *stage.shot;
+        let opening = |table: &str| stage.table(table).map(|table| table.opening());
         let start = match (segment.first_frame(), segment.target()) {
             (Some(frame), _) => fps.seconds(frame),
             (None, _) if let Segment::File(file) = segment => recorded::from_file(stage, file)?.trajectory.breaks()[0],
@@ -158,7 +185,7 @@ impl Motion {
             (None, Some(name)) if matches!(segment, Segment::Follow(_)) => {
                 stage.path_of(name)?.start().min(fps.seconds(frames[0]))
             }
-            (None, _) => fps.seconds(frames[0]),
+            (None, _) => segment.table().map_or(Ok(fps.seconds(frames[0])), opening)?,
         };
         let previous = self.spans.last().map(|[start, _]| *start);
         if start < previous.unwrap_or(fps.seconds(frames[1] - 2.0 * MOST_FRAMES)) {
@@ -171,8 +198,11 @@ impl Motion {
     fn handover(&self, stage: &Stage, segment: &Segment, next: Option<&Segment>) -> Result<Handover> {
         let (fps, start) = (stage.shot.fps, self.start_of(stage, segment)?);
         let mut arrival = (!self.path.is_empty()).then(|| self.path.arrival(start));
-        if let (Some(arrival), Segment::Ballistic(_), Orient::Roll(roll)) =
-            (&mut arrival, segment, self.source.orient_rule())
+        if let (
+            Some(arrival),
+            Segment::Ballistic(_) | Segment::Pool(PoolSegment { at: None, .. }),
+            Orient::Roll(roll),
+        ) = (&mut arrival, segment, self.source.orient_rule())
         {
             arrival.spin = Some(turn::spin(self.ball(fps), roll.method, fps, fps.frame(start)).arrival(start));
         }
@@ -191,6 +221,7 @@ impl Motion {
             Segment::Keys(keys) => {
                 let launch = match next {
                     Some(Segment::Ballistic(throw)) => Some(throw.frame.unwrap_or(keys.frames()[1])),
+                    Some(Segment::Pool(pool)) if pool.at.is_none() => Some(pool.frame.unwrap_or(keys.frames()[1])),
                     _ => None,
                 };
                 self.on_ground(authored::keys(keys, fps, arrival, launch)?).into()
@@ -203,6 +234,7 @@ impl Motion {
             Segment::Ballistic(throw) => generators::throw(stage, self, throw, &handover)?,
             Segment::Follow(follow) => generators::follow(stage, follow, &handover)?.into(),
             Segment::Orbit(orbit) => generators::orbit(stage, orbit, &handover)?.into(),
+            Segment::Pool(pool) => stage.table(&pool.table)?.segment(&self.source.name, self.spans.len())?,
         };
 
         let gap = arrival.map_or(0.0, |arrival| arrival.position.distance(trajectory.state(start).position));

@@ -35,6 +35,7 @@ pub(super) fn grounds(shot: &Shot, objects: &[Arc<BakedObject>]) -> Vec<Scenery>
                 .iter()
                 .map(|o| &o.name)
                 .chain(shot.sets.iter().map(|s| &s.name))
+                .chain(shot.tables.iter().map(|t| &t.name))
                 .chain(scenery.iter().map(|s| &s.name))
                 .any(|taken| taken == name)
         };

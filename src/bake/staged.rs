@@ -70,7 +70,7 @@ impl Staged {
                 let fit = (scale.unwrap_or(1.0), correction(*forward), DVec3::ZERO);
                 Ok(Some(Self { fit, ..Self::new(shot, assets, file, clip.as_ref())? }))
             }
-            Body::Ball { radius, file: Some(file), clip } => {
+            Body::Ball { radius, file: Some(file), clip, .. } => {
                 let staged = Self::new(shot, assets, file, clip.as_ref())?;
                 let bounds = staged.bounds();
                 let radius = if let Keyable::Fixed(radius) = radius { *radius } else { 1.0 };

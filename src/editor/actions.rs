@@ -3,7 +3,7 @@
 use super::Editor;
 use super::command::Command;
 use super::edit::templates::{self, BodyKind};
-use super::edit::{ShotExt, keys, objects, points, sets};
+use super::edit::{ShotExt, keys, objects, points, sets, tables};
 use super::files::Leaving;
 use super::import::Import;
 use super::requests::Request;
@@ -61,6 +61,11 @@ impl Editor {
                 *selection = Item::whole(&set.name).into();
                 sets::add(shot, set);
             }),
+            Command::AddTable(layout) => {
+                state.document.edit(command.label(), |shot, selection| tables::add(shot, selection, layout));
+                state.through = None;
+                self.viewport.frame_selection(&state.view());
+            }
             Command::ConvertToKeys => self.convert_to_keys(),
             Command::AddPoint => self.add_point(),
             Command::SetKey => self.set_keys(),
@@ -94,9 +99,24 @@ impl Editor {
     fn convert_to_keys(&mut self) {
         self.state.baker.wait(Duration::MAX);
         let view = self.state.view();
+        // The balls on a table move each other, so they are converted together.
+        let table_of = |object: &Object| object.path[view.generator_of(object)?].table().map(str::to_owned);
+        let on_tables: Vec<String> = view.selected_objects().filter_map(table_of).collect();
         let convert = |object| view.locate(object).converted(view.generator_of(object)?, view.shot.frames[1]);
-        let converted: Vec<Object> = view.selected_objects().filter_map(convert).collect();
+        let mut converted: Vec<Object> =
+            view.selected_objects().filter(|it| table_of(it).is_none()).filter_map(convert).collect();
+        let balls = view.shot.objects.iter().enumerate();
+        converted.extend(
+            balls.filter_map(|(index, ball)| tables::converted(&view.locate(ball), index, &on_tables, view.shot)),
+        );
+        if !on_tables.is_empty() {
+            self.notices.tell("Every ball on the table was converted. Its shots, and so its cue, are gone.");
+        }
         self.state.document.edit(Command::ConvertToKeys.label(), |shot, _| {
+            shot.tables
+                .iter_mut()
+                .filter(|table| on_tables.contains(&table.name))
+                .for_each(|table| table.shots.clear());
             for new in converted {
                 if let Some(old) = shot.find_mut(&new.name) {
                     *old = new;
@@ -155,6 +175,9 @@ impl Editor {
     fn delete_objects(&mut self) {
         let mut doomed = self.selected_positions();
         doomed.extend(self.state.view().selected_sets().map(|set| (set.name.clone(), DVec3::from(set.position))));
+        let view = self.state.view();
+        let selected_tables = view.shot.tables.iter().filter(|table| view.selection.touches(&table.name));
+        doomed.extend(selected_tables.map(|table| (table.name.clone(), DVec3::from(table.position))));
         let what = match doomed.as_slice() {
             [(name, _)] => name.clone(),
             many => format!("{} objects", many.len()),
@@ -166,8 +189,13 @@ impl Editor {
 
     fn delete_parts(&mut self) {
         let before = self.state.document.shot().clone();
-        let has_points = self.state.document.selection().targets().any(|it| matches!(it.part, Part::Point { .. }));
-        self.state.document.edit(if has_points { "Delete Points" } else { "Delete Keys" }, |shot, selection| {
+        let label = self.state.document.selection().targets().find_map(|item| match item.part {
+            Part::Point { .. } => Some("Delete Points"),
+            Part::Shot(_) => Some("Delete the Shot"),
+            _ => None,
+        });
+        self.state.document.edit(label.unwrap_or("Delete Keys"), |shot, selection| {
+            tables::delete_selected_shots(shot, selection);
             for object in &mut shot.objects {
                 points::delete_selected(object, selection);
                 keys::delete_selected(object, selection);

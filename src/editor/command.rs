@@ -2,12 +2,14 @@
 
 use super::edit::generators::Preset;
 use super::edit::sets::SetKind;
+use super::edit::tables::Layout;
 use super::edit::templates::BodyKind;
 use super::edit::{keys, points};
 use super::import::ImportKind;
 use super::keymap::Keymap;
 use super::requests::View;
 use crate::examples;
+use crate::pool::Rack;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Command {
@@ -29,6 +31,7 @@ pub(crate) enum Command {
     Add(BodyKind),
     AddPreset(Preset),
     AddSet(SetKind),
+    AddTable(Layout),
     AddPoint,
     ConvertToKeys,
     SetKey,
@@ -73,6 +76,7 @@ pub(crate) const MENUS: &[(&str, &[&[Command]])] = &[
             &[Add(BodyKind::Ball), Add(BodyKind::Camera), Add(BodyKind::Plane)],
             &[AddPreset(Preset::ThrownBall), AddPreset(Preset::ChaseCamera), AddPreset(Preset::OrbitCamera)],
             &[AddSet(SetKind::Box), AddSet(SetKind::Ramp)],
+            &[AddTable(Layout::ALL[0]), AddTable(Layout::ALL[1]), AddTable(Layout::ALL[2])],
             &[AddPoint],
         ],
     ),
@@ -113,6 +117,9 @@ impl Command {
             AddPreset(Preset::OrbitCamera) => "Add Orbit Camera",
             AddSet(SetKind::Box) => "Add Box",
             AddSet(SetKind::Ramp) => "Add Ramp",
+            AddTable(Layout::Practice) => "Add Pool Table",
+            AddTable(Layout::Racked(Rack::EightBall)) => "Add 8-Ball Rack",
+            AddTable(Layout::Racked(Rack::NineBall)) => "Add 9-Ball Rack",
             AddPoint => "Add Spline Point",
             ConvertToKeys => "Convert to Keys",
             SetKey => "Set Key",

@@ -3,6 +3,7 @@
 use super::command::{Command, MENUS};
 use super::edit::generators::Preset;
 use super::edit::sets::SetKind;
+use super::edit::tables::Layout;
 use super::edit::templates::BodyKind;
 use super::requests::{Requests, View};
 use super::theme::{color, font, size};
@@ -27,6 +28,7 @@ pub(crate) fn show(ui: &mut Ui, view: &View, requests: &mut Requests) {
     for kind in SetKind::ALL {
         tool_button(&mut left, view, requests, Command::AddSet(kind), kind.into(), kind.label());
     }
+    tool_button(&mut left, view, requests, Command::AddTable(Layout::ALL[1]), Icon::Pool, "Pool");
 
     let mut right = row_in(ui, bar, Align::Max);
     tool_button(&mut right, view, requests, Command::Export, Icon::Export, "Export");

@@ -17,6 +17,7 @@ mod menu_bar;
 mod notice;
 mod outliner;
 mod playback;
+mod pool_focus;
 mod preferences;
 mod requests;
 mod selection;

@@ -4,6 +4,7 @@ use super::command::Command;
 use super::edit::generators::Preset;
 use super::edit::place::path_parts;
 use super::edit::sets::SetKind;
+use super::edit::tables::Layout;
 use super::edit::templates::BodyKind;
 use super::requests::{Request, Requests, View};
 use super::selection::{Item, Part, Selection};
@@ -29,6 +30,7 @@ enum Row {
     /// The index of an object, and which part of it.
     Item(usize, Part),
     Set(usize),
+    Table(usize),
 }
 
 impl Outliner {
@@ -83,7 +85,13 @@ impl Outliner {
                 let rect = ui.allocate_space(vec2(ui.available_width(), size::ROW)).1.shrink2(vec2(4.0, 0.0));
                 match *row {
                     Row::Shot => shot_row(ui, rect, view, requests),
-                    Row::Set(index) => self.set_row(ui, rect, view, requests, index),
+                    Row::Set(index) => {
+                        let set = &view.shot.sets[index];
+                        self.scenery_row(ui, rect, view, requests, SetKind::of(set).into(), &set.name);
+                    }
+                    Row::Table(index) => {
+                        self.scenery_row(ui, rect, view, requests, Icon::Pool, &view.shot.tables[index].name)
+                    }
                     Row::Item(index, Part::Whole) => self.object_row(ui, rect, view, requests, index),
                     Row::Item(index, part) => part_row(ui, rect, view, requests, &view.shot.objects[index], part),
                 }
@@ -93,6 +101,7 @@ impl Outliner {
 
     fn rows(&self, view: &View) -> Vec<Row> {
         let mut rows = vec![Row::Shot];
+        rows.extend((0..view.shot.tables.len()).map(Row::Table));
         for (index, object) in view.shot.objects.iter().enumerate() {
             rows.push(Row::Item(index, Part::Whole));
             if self.unfolded.contains(&object.name) {
@@ -103,15 +112,22 @@ impl Outliner {
         rows
     }
 
-    fn set_row(&mut self, ui: &mut Ui, rect: Rect, view: &View, requests: &mut Requests, index: usize) {
-        let set = &view.shot.sets[index];
-        if item_row(ui, rect, (index, "set"), view, requests, Item::whole(&set.name)).double_clicked() {
-            self.renaming = Some(Renaming { object: set.name.clone(), has_begun: false });
+    fn scenery_row(
+        &mut self,
+        ui: &mut Ui,
+        rect: Rect,
+        view: &View,
+        requests: &mut Requests,
+        icon: Icon,
+        name: &String,
+    ) {
+        if item_row(ui, rect, (name, "scenery"), view, requests, Item::whole(name)).double_clicked() {
+            self.renaming = Some(Renaming { object: name.clone(), has_begun: false });
         }
-        if view.failure(&set.name).is_some() {
+        if view.failure(name).is_some() {
             Icon::Warning.paint(ui.painter(), end_slot(rect, 0).center(), color::WARNING);
         }
-        self.name(ui, rect, view, requests, (SetKind::of(set).into(), color::MUTED), &set.name);
+        self.name(ui, rect, view, requests, (icon, color::MUTED), name);
     }
 
     fn object_row(&mut self, ui: &mut Ui, rect: Rect, view: &View, requests: &mut Requests, index: usize) {
@@ -181,6 +197,7 @@ fn add_items(ui: &mut Ui, view: &View, requests: &mut Requests) {
         .into_iter()
         .chain(Preset::ALL.map(Command::AddPreset))
         .chain(SetKind::ALL.map(Command::AddSet))
+        .chain(Layout::ALL.map(Command::AddTable))
         .chain([Command::AddPoint]);
     commands.for_each(|command| command_item(ui, view, requests, command));
 }
@@ -199,7 +216,7 @@ fn part_row(ui: &mut Ui, rect: Rect, view: &View, requests: &mut Requests, objec
         Part::Point { index, .. } => ((Icon::Point, color::MUTED), format!("Point {}", index + 1)),
         Part::Key { frame, .. } => ((Icon::KeyOutline, color::KEY), format!("Frame {frame}")),
         Part::Aim { aim, .. } => ((Icon::Point, color::MUTED), aim.label().to_owned()),
-        Part::Whole => return,
+        Part::Whole | Part::Shot(_) => return,
     };
     item_row(ui, rect, format!("{} {part:?}", object.name), view, requests, Item::new(&object.name, part));
     paint_label(ui, rect, 48.0, icon, &text, color::MUTED);

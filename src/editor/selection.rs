@@ -1,9 +1,9 @@
 //! What is selected: any number of objects, keys and spline points.
 
-use super::edit::{Channel, ShotExt, generators};
+use super::edit::{Channel, ShotExt, generators, tables};
 use crate::shot::{Segment, Shot};
 
-/// Something that can be selected: a set, an object, or a part of one.
+/// Something that can be selected: a set, a table, an object, or a part of one.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Item {
     pub object: String,
@@ -13,9 +13,20 @@ pub(crate) struct Item {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Part {
     Whole,
-    Key { channel: Channel, frame: f64 },
-    Point { segment: usize, index: usize },
-    Aim { segment: usize, aim: Aim },
+    Key {
+        channel: Channel,
+        frame: f64,
+    },
+    Point {
+        segment: usize,
+        index: usize,
+    },
+    Aim {
+        segment: usize,
+        aim: Aim,
+    },
+    /// One of a pool table's shots.
+    Shot(usize),
 }
 
 /// A handle of a generator.
@@ -54,13 +65,18 @@ impl Item {
             Part::Key { channel, frame } => format!("{} {} key {frame}", self.object, channel.label().to_lowercase()),
             Part::Point { index, .. } => format!("{} point {}", self.object, index + 1),
             Part::Aim { aim, .. } => format!("{} {}", self.object, aim.label().to_lowercase()),
+            Part::Shot(index) => format!("{} shot {}", self.object, index + 1),
         }
     }
 
     fn is_in(&self, shot: &Shot) -> bool {
+        if let Some(table) = tables::find(shot, &self.object) {
+            return !matches!(self.part, Part::Shot(index) if index >= table.shots.len());
+        }
         shot.find_set(&self.object).is_some()
             || shot.find(&self.object).is_some_and(|object| match self.part {
                 Part::Whole => true,
+                Part::Shot(_) => false,
                 Part::Aim { segment, aim } => {
                     object.path.get(segment).is_some_and(|it| generators::aims(it).contains(&aim))
                 }

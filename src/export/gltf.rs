@@ -39,6 +39,7 @@ impl Export<'_> {
             roots.push(node);
             scene.place(node, scenery.pose.position, scenery.pose.rotation, scenery.pose.scale);
         }
+        self.add_tables(&mut scene);
         models.into_iter().for_each(|(owner, Tops(tops))| scene.adopt(roots[owner], tops));
         self.report.warnings.extend(gltf::name_clashes(scene.root_names()));
         Ok(scene.finish())

@@ -2,6 +2,7 @@
 
 mod gltf;
 mod report;
+mod tables;
 mod usd;
 
 pub(crate) use report::{Gauge, Quantity};

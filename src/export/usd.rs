@@ -34,11 +34,12 @@ impl Export<'_> {
                 geometry: self.geometry(&scenery.prop, scenery.model.as_ref()),
             });
         }
+        prims.extend(self.table_prims());
         Stage { fps: self.bake.fps(), frames: self.bake.frames, prims }
     }
 
     /// A track's keys by frame. USD holds doubles, so a key on a whole frame takes that frame's `exact` value.
-    fn samples<V: Value>(&self, track: &Track<V>, exact: impl Fn(f64) -> V) -> Vec<(f64, V)> {
+    pub(super) fn samples<V: Value>(&self, track: &Track<V>, exact: impl Fn(f64) -> V) -> Vec<(f64, V)> {
         let sample = |(time, value): (&f32, &V)| {
             let frame = self.zero + self.bake.fps.frame(f64::from(*time));
             let rounding = 1.5 * self.bake.fps.frame(f64::from(time.abs().next_up() - time.abs())) + 1e-9;
@@ -54,7 +55,7 @@ impl Export<'_> {
     }
 
     /// A model's clip is sampled on whole frames.
-    fn geometry(&self, prop: &Prop, model: Option<&Staged>) -> Vec<Geometry> {
+    pub(super) fn geometry(&self, prop: &Prop, model: Option<&Staged>) -> Vec<Geometry> {
         let first = self.bake.frames[0];
         let mut all: Vec<Geometry> =
             prop.iter().map(|part| Geometry::new("Mesh", part, first, DAffine3::IDENTITY)).collect();

@@ -10,7 +10,7 @@ const CREAM: [u8; 3] = [0xF2, 0xEE, 0xE4];
 const INK: [u8; 3] = [0x23, 0x26, 0x2C];
 
 /// The direction that a point of a sphere's texture lies in. The middle of the image is +Z.
-fn sphere_direction(uv: Vec2) -> Vec3 {
+pub(crate) fn sphere_direction(uv: Vec2) -> Vec3 {
     let (sin_around, cos_around) = libm::sincosf(TAU * (uv.x - 0.5));
     let (sin_down, cos_down) = libm::sincosf(PI * uv.y);
     vec3(sin_down * sin_around, cos_down, sin_down * cos_around)
@@ -46,7 +46,7 @@ pub(crate) fn sphere(radius: f32) -> Mesh {
     mesh
 }
 
-fn mix(from: [u8; 3], to: [u8; 3], share: f32) -> [u8; 3] {
+pub(crate) fn mix(from: [u8; 3], to: [u8; 3], share: f32) -> [u8; 3] {
     let share = share.clamp(0.0, 1.0);
     [0, 1, 2].map(|c| (f32::from(from[c]) * (1.0 - share) + f32::from(to[c]) * share + 0.5) as u8)
 }
@@ -69,14 +69,14 @@ fn chequers(color: [u8; 3]) -> Texture {
 }
 
 /// Remembers recent props' parts, so that balls of one size or colour share them.
-struct Shared<K, V>(LazyLock<Mutex<HashMap<K, Arc<V>>>>);
+pub(crate) struct Shared<K, V>(LazyLock<Mutex<HashMap<K, Arc<V>>>>);
 
 impl<K: Eq + std::hash::Hash, V> Shared<K, V> {
-    const fn new() -> Self {
+    pub const fn new() -> Self {
         Self(LazyLock::new(Mutex::default))
     }
 
-    fn get(&self, key: K, make: impl FnOnce() -> V) -> Arc<V> {
+    pub fn get(&self, key: K, make: impl FnOnce() -> V) -> Arc<V> {
         let mut made = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         if made.len() > 64 {
             made.retain(|_, value| Arc::strong_count(value) > 1);

@@ -46,6 +46,8 @@ pub(crate) struct Event {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum EventKind {
     Impact,
+    /// A pool ball drops into a pocket.
+    Pot,
 }
 
 /// Motion that can be asked for its state at any time, in any order.

@@ -4,7 +4,7 @@ use super::{Camera, Mark};
 use crate::bake::{Bake, Pose, Staged};
 use crate::formats::gltf::Shown;
 use crate::mesh::Prop;
-use glam::{DMat4, DVec3};
+use glam::{DMat4, DQuat, DVec3};
 use std::sync::Arc;
 
 /// One picture, as plain data that any thread can build.
@@ -84,6 +84,15 @@ impl Scene {
                 let is_set = bake.sets.iter().any(|set| set.source.name == scenery.name);
                 self.items
                     .push(Item { outline: outline(&scenery.name), ..Item::new(&scenery.prop, &scenery.pose, is_set) });
+            }
+        }
+        for table in &bake.tables {
+            let pose = Pose { position: table.origin(), rotation: DQuat::IDENTITY, scale: DVec3::ONE };
+            self.items.push(Item { outline: outline(&table.source().name), ..Item::new(&table.prop, &pose, true) });
+            if let Some((cue, prop)) = &table.cue {
+                let time = bake.fps.seconds(frame);
+                let pose = Pose { position: pose.position + cue.position(time), rotation: cue.rotation(time), ..pose };
+                self.items.push(Item::new(prop, &pose, true));
             }
         }
         for object in &bake.objects {

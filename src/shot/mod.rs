@@ -14,6 +14,7 @@ mod orient;
 mod path;
 mod rate;
 mod set;
+mod table;
 mod validate;
 
 pub(crate) use generators::*;
@@ -25,6 +26,7 @@ pub(crate) use orient::*;
 pub(crate) use path::*;
 pub(crate) use rate::FrameRate;
 pub(crate) use set::*;
+pub(crate) use table::*;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -56,6 +58,9 @@ pub struct Shot {
     /// Scenery, which objects may name as their ground.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) sets: Vec<Set>,
+    /// Pool tables, with the shots that are played on them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) tables: Vec<Table>,
     /// The things that move.
     #[serde(default)]
     pub(crate) objects: Vec<Object>,
@@ -71,6 +76,7 @@ impl Default for Shot {
             frames: [0.0, 120.0],
             gravity: STANDARD_GRAVITY,
             sets: Vec::new(),
+            tables: Vec::new(),
             objects: Vec::new(),
         }
     }

@@ -40,7 +40,12 @@ impl Object {
 
     /// Its colour, given its place in the shot's list.
     pub fn color_at(&self, index: usize) -> Color {
-        self.color.unwrap_or(Color::PALETTE[index % Color::PALETTE.len()])
+        self.color.unwrap_or_else(|| self.default_color(index))
+    }
+
+    /// Its colour if it is given none.
+    pub fn default_color(&self, index: usize) -> Color {
+        self.number_at(index).map_or(Color::PALETTE[index % Color::PALETTE.len()], Color::of_pool_ball)
     }
 }
 
@@ -48,7 +53,7 @@ impl Object {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
 pub(crate) enum Body {
-    /// A chequered ball.
+    /// A chequered ball, or a pool ball.
     Ball {
         /// In metres.
         #[serde(default = "default_radius")]
@@ -59,6 +64,9 @@ pub(crate) enum Body {
         /// The clip of that file to play. By default, its first.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         clip: Option<Clip>,
+        /// Makes it pool ball 1 to 15, or the cue ball for 0. On a table the default is taken from its name.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        number: Option<u8>,
     },
     /// A perspective camera, which looks down its -Z.
     Camera {

@@ -1,6 +1,8 @@
 //! The segments of a path.
 
-use super::{BallisticSegment, FileSegment, FollowSegment, OrbitSegment, PositionKey, SpinKey, ValueKey, is_default};
+use super::{
+    BallisticSegment, FileSegment, FollowSegment, OrbitSegment, PoolSegment, PositionKey, SpinKey, ValueKey, is_default,
+};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -14,6 +16,7 @@ pub(crate) enum Segment {
     Follow(FollowSegment),
     Orbit(OrbitSegment),
     File(FileSegment),
+    Pool(PoolSegment),
 }
 
 impl Segment {
@@ -26,7 +29,13 @@ impl Segment {
             Self::Follow(segment) => segment.frame,
             Self::Orbit(segment) => segment.frame,
             Self::File(segment) => segment.frame,
+            Self::Pool(segment) => segment.frame,
         }
+    }
+
+    /// The name of the table that it is played on.
+    pub fn table(&self) -> Option<&str> {
+        if let Self::Pool(segment) = self { Some(&segment.table) } else { None }
     }
 
     /// The name of the object whose motion it needs.

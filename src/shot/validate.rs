@@ -14,7 +14,8 @@ use std::collections::HashSet;
 impl Shot {
     pub(super) fn validate(&self) -> Result<()> {
         self.validate_whole()?;
-        (0..self.objects.len()).try_for_each(|index| self.validate_object(index))
+        (0..self.objects.len()).try_for_each(|index| self.validate_object(index))?;
+        self.validate_pool_shots()
     }
 
     /// Checks what belongs to no one object.
@@ -41,6 +42,10 @@ impl Shot {
                 .at("name")
                 .and_then(|()| set.validate().map_err(|error| error.of(&set.name)));
             checked.at(index).at("sets")
+        })?;
+        self.tables.iter().enumerate().try_for_each(|(index, table)| {
+            let validate = || table.validate(self.gravity).map_err(|error| error.of(&table.name));
+            new_name(&table.name, &mut taken).at("name").and_then(|()| validate()).at(index).at("tables")
         })
     }
 
@@ -67,6 +72,7 @@ impl Shot {
         }
         not_empty(&object.path, "a segment")
             .and_then(|()| each(&object.path, |segment| self.segment(object, segment)))
+            .and_then(|()| self.validate_pool_segments(object))
             .at("path")?;
         object.orient.as_ref().map_or(Ok(()), |orient| self.orient(object, orient)).at("orient")
     }
@@ -101,6 +107,7 @@ impl Shot {
                     within(follow.lag, 0.001..=1e4).at("lag")?;
                 }
             }
+            Segment::Pool(_) => {}
             Segment::Orbit(orbit) => {
                 self.target(owner, &orbit.target).at("target")?;
                 keyable(&orbit.angle, |angle| within(angle, -1e7..=1e7)).at("angle")?;
@@ -173,7 +180,8 @@ fn range([first, last]: [f64; 2]) -> Result<()> {
 
 fn body(body: &Body) -> Result<()> {
     match body {
-        Body::Ball { radius, file, .. } => {
+        Body::Ball { radius, file, number, .. } => {
+            within(number.unwrap_or_default().into(), 0.0..=15.0).at("number")?;
             keyable(radius, |value| within(value, SIZES)).at("radius").and(file.as_deref().map_or(Ok(()), file_name))
         }
         Body::Model { file, scale, .. } => file_name(file).and(within(scale.unwrap_or(1.0), SIZES).at("scale")),

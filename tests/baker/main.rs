@@ -6,6 +6,7 @@ mod golden;
 mod look;
 mod paths;
 mod playback;
+mod pool;
 mod rigs;
 mod rolling;
 mod shot_file;

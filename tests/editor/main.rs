@@ -5,5 +5,6 @@ mod files;
 mod generators;
 mod inspector;
 mod objects;
+mod pool;
 mod timeline;
 mod viewport;

@@ -204,6 +204,8 @@ pub(super) fn is_movable(segment: &Segment) -> bool {
         Segment::Follow(follow) => follow.space == FollowSpace::World,
         Segment::Orbit(orbit) => orbit.target.name().is_none(),
         Segment::File(_) => false,
+        // A ball on a table has a tool of its own, which keeps it clear of the rest.
+        Segment::Pool(_) => false,
         _ => true,
     }
 }

@@ -7,6 +7,7 @@ pub(crate) mod objects;
 pub(crate) mod place;
 pub(crate) mod points;
 pub(crate) mod sets;
+pub(crate) mod tables;
 pub(crate) mod templates;
 
 pub(crate) use channel::{Channel, Keyed, OrbitValue, insert_key};

@@ -1,8 +1,8 @@
 //! Naming and deleting objects, without breaking what refers to them.
 
-use super::{ShotExt, frames_of, sets, templates};
+use super::{ShotExt, frames_of, sets, tables, templates};
 use crate::editor::selection::Selection;
-use crate::shot::{Object, Orient, Segment, Shot, Target};
+use crate::shot::{Body, Object, Orient, Segment, Shot, Target};
 use glam::DVec3;
 
 /// Every place where an object can name another.
@@ -50,11 +50,11 @@ pub(crate) fn free_name(shot: &Shot, wanted: &str) -> String {
     let numbered = (2..).map(|number| format!("{wanted} {number}"));
     std::iter::once(wanted.to_owned())
         .chain(numbered)
-        .find(|name| shot.find(name).is_none() && shot.find_set(name).is_none())
+        .find(|name| shot.find(name).is_none() && shot.find_set(name).is_none() && tables::find(shot, name).is_none())
         .unwrap_or_default()
 }
 
-/// Renames an object or a set, and every reference to it. A blank name changes nothing.
+/// Renames an object, a set or a table, and every reference to it. A blank name changes nothing.
 pub(crate) fn rename(shot: &mut Shot, selection: &mut Selection, old: &str, wanted: &str) {
     let wanted = wanted.trim();
     if wanted.is_empty() || wanted == old {
@@ -68,16 +68,21 @@ pub(crate) fn rename(shot: &mut Shot, selection: &mut Selection, old: &str, want
         item.object.clone_from(&new);
     }
     sets::rename(shot, old, &new);
+    tables::rename(shot, old, &new);
     retarget(shot, old, &Target::Object(new));
 }
 
-/// Deletes objects and sets, each given with its position. Whatever aimed at one now aims at that position; the result
+/// Deletes objects, sets and tables, each given with its position. Whatever aimed at one now aims at that position; the result
 /// says so in a sentence for each.
 pub(crate) fn delete(shot: &mut Shot, doomed: &[(String, DVec3)]) -> Vec<String> {
-    // A colour that came from a place in the list must not change as the list closes up.
+    // A colour or a number that came from a place in the list must not change as the list closes up.
     let is_doomed = |object: &Object| doomed.iter().any(|(name, _)| *name == object.name);
     for (index, object) in shot.objects.iter_mut().enumerate().skip_while(|(_, object)| !is_doomed(object)) {
-        object.color = Some(object.color_at(index));
+        let number = object.number_at(index);
+        match &mut object.body {
+            Body::Ball { number: own, .. } if number.is_some() => *own = number,
+            _ => object.color = Some(object.color_at(index)),
+        }
     }
     shot.objects.retain(|object| !is_doomed(object));
     let consequence = |(name, position): &(String, DVec3)| {
@@ -89,5 +94,7 @@ pub(crate) fn delete(shot: &mut Shot, doomed: &[(String, DVec3)]) -> Vec<String>
         (!dependants.is_empty())
             .then(|| format!("{} depended on {name}, and now {aim} at where it was.", dependants.join(", ")))
     };
-    doomed.iter().filter_map(consequence).collect()
+    let mut sentences: Vec<String> = doomed.iter().filter_map(consequence).collect();
+    sentences.extend(doomed.iter().filter_map(|(name, _)| tables::forget(shot, name)));
+    sentences
 }

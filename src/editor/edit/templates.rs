@@ -41,7 +41,9 @@ impl BodyKind {
 
     pub fn body(self) -> Body {
         match self {
-            Self::Ball => Body::Ball { radius: Keyable::Fixed(Body::DEFAULT_RADIUS), file: None, clip: None },
+            Self::Ball => {
+                Body::Ball { radius: Keyable::Fixed(Body::DEFAULT_RADIUS), file: None, clip: None, number: None }
+            }
             Self::Camera => Body::Camera { fov: Body::DEFAULT_FOV, aspect: Body::DEFAULT_ASPECT },
             Self::Plane | Self::Model => Body::Plane { length: Body::DEFAULT_LENGTH },
         }
@@ -55,12 +57,13 @@ pub(crate) enum SegmentKind {
     Throw,
     Follow,
     Orbit,
+    Pool,
     /// It needs a file, so it is imported and not added.
     File,
 }
 
 impl SegmentKind {
-    pub const ALL: [Self; 5] = [Self::Keys, Self::Spline, Self::Throw, Self::Orbit, Self::Follow];
+    pub const ALL: [Self; 6] = [Self::Keys, Self::Spline, Self::Throw, Self::Orbit, Self::Follow, Self::Pool];
 
     pub fn of(segment: &Segment) -> Self {
         match segment {
@@ -70,6 +73,7 @@ impl SegmentKind {
             Segment::Follow(_) => Self::Follow,
             Segment::Orbit(_) => Self::Orbit,
             Segment::File(_) => Self::File,
+            Segment::Pool(_) => Self::Pool,
         }
     }
 
@@ -81,6 +85,7 @@ impl SegmentKind {
             Self::Follow => "Follow",
             Self::Orbit => "Orbit",
             Self::File => "File",
+            Self::Pool => "Pool",
         }
     }
 
@@ -140,7 +145,9 @@ impl SegmentKind {
                 let centre = rounded(from + 2.0 * aside);
                 generators::orbit(frames, Target::Point(centre.into()), from - centre)
             }
-            (Self::Keys | Self::Follow | Self::File, _) => keys(&frames, &[from, rounded(from + 3.0 * ahead)]),
+            (Self::Keys | Self::Follow | Self::File | Self::Pool, _) => {
+                keys(&frames, &[from, rounded(from + 3.0 * ahead)])
+            }
         }
     }
 }

@@ -1,6 +1,6 @@
 //! What an object is: a ball's radius, a camera's lens, a plane's length.
 
-use super::{Subject, key_list, linked};
+use super::{Subject, key_list, linked, table};
 use crate::editor::edit::templates::BodyKind;
 use crate::editor::edit::{Channel, keys, round_to};
 use crate::editor::widgets::{Form, Quantity};
@@ -19,10 +19,15 @@ pub(super) fn show(form: &mut Form, subject: &mut Subject, object: &mut Object) 
     if form.choice("Type", &mut kind, &BodyKind::ALL.map(|kind| (kind, kind.label(), ""))) {
         change_kind(object, kind);
     }
+    let index = subject.view.shot.objects.iter().position(|other| other.name == object.name).unwrap_or_default();
+    let on_table = object.pool_segments().next().and_then(|_| object.number_at(index));
     let mut unkeyed = None;
     match &mut object.body {
-        Body::Ball { radius, file, clip } => {
+        Body::Ball { radius, file, clip, number } => {
             unkeyed = key_list::keyable(form, subject, Channel::Radius, radius, Quantity::SIZE);
+            if file.is_none() {
+                table::number(form, number, on_table);
+            }
             linked::skin(form, subject, file, clip);
         }
         Body::Model { file, forward, scale, clip } => {

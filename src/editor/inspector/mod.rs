@@ -9,15 +9,18 @@ mod keys_segment;
 mod linked;
 mod orient;
 mod path;
+mod pool_shot;
 mod rig_segment;
 mod set;
 mod shot;
 mod spline_segment;
+mod table;
 mod throw_segment;
 
 use super::edit::ShotExt;
 use super::edit::place::Locator;
 use super::edit::sets::SetKind;
+use super::edit::tables;
 use super::edit::templates::BodyKind;
 use super::requests::{Request, Requests, View};
 use super::selection::{Item, Part, Selection};
@@ -49,6 +52,11 @@ pub(crate) fn show(ui: &mut Ui, view: &View, requests: &mut Requests) {
             .auto_shrink(false)
             .show(ui, |ui| set::show(&mut Form::new(ui), view, requests, set));
         return title(ui, header, SetKind::of(set).into(), color::MUTED, &set.name);
+    }
+    if let Some(table) = view.selection.active().and_then(|item| tables::find(view.shot, &item.object)) {
+        let scroll = ScrollArea::vertical().id_salt("table").auto_shrink(false);
+        scroll.show(ui, |ui| table::show(&mut Form::new(ui), view, requests, table));
+        return title(ui, header, Icon::Pool, color::MUTED, &table.name);
     }
     let active = view.active_object().map(|object| object.name.as_str());
     let index = view.shot.objects.iter().position(|object| Some(object.name.as_str()) == active);
@@ -114,7 +122,7 @@ fn identity(form: &mut Form, subject: &mut Subject, object: &mut Object, index: 
     if form.color("Colour", &mut tint) {
         object.color = Some(Color(tint));
     }
-    if tint != Color::PALETTE[index % Color::PALETTE.len()].0 && form.gutter_button(Icon::Undo, "Reset Colour") {
+    if tint != object.default_color(index).0 && form.gutter_button(Icon::Undo, "Reset Colour") {
         object.color = None;
     }
 }

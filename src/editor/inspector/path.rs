@@ -1,10 +1,11 @@
 //! Where an object is, and the segments that take it there.
 
 use super::key_list::{self, INTERPOLATIONS, Toggle};
-use super::{Subject, keys_segment, linked, rig_segment, spline_segment, throw_segment};
+use super::{Subject, keys_segment, linked, rig_segment, spline_segment, table, throw_segment};
+use crate::editor::command::Command;
 use crate::editor::edit::place::Locator;
 use crate::editor::edit::templates::{BodyKind, SegmentKind};
-use crate::editor::edit::{Channel, generators, keys, place, segment_at};
+use crate::editor::edit::{Channel, generators, keys, place, segment_at, tables};
 use crate::editor::selection::Part;
 use crate::editor::widgets::{Form, Icon, Quantity};
 use crate::shot::{KeysSegment, Object, Orient, Segment, SpinKey, SplineSegment};
@@ -75,6 +76,16 @@ pub(super) fn show(form: &mut Form, subject: &mut Subject, object: &mut Object) 
     for (channel, frame) in deleted_keys {
         keys::delete(object, channel, &[frame]);
     }
+    if replacement
+        .take_if(|(index, kind)| *kind == SegmentKind::Keys && object.path[*index].table().is_some())
+        .is_some()
+    {
+        subject.requests.run(Command::ConvertToKeys);
+    }
+    if let Some((index, _)) = replacement.take_if(|(_, kind)| *kind == SegmentKind::Pool) {
+        let frame = (index > 0).then(|| subject.locator.span(index, subject.view.shot)[0]);
+        tables::segment(subject.view.shot, object, frame).into_iter().for_each(|pool| object.path[index] = pool);
+    }
     if let Some((index, kind)) = replacement {
         let (locator, shot) = (subject.locator, subject.view.shot);
         let converts = kind == SegmentKind::Keys && generators::is_generator(&object.path[index]);
@@ -113,6 +124,10 @@ fn fields(form: &mut Form, subject: &mut Subject, index: usize, segment: &mut Se
             start(form, subject, &mut follow.frame);
             rig_segment::follow(form, subject, follow);
         }
+        Segment::Pool(pool) => {
+            start(form, subject, &mut pool.frame);
+            table::segment(form, subject, index, pool);
+        }
         Segment::Orbit(orbit) => {
             start(form, subject, &mut orbit.frame);
             return rig_segment::orbit(form, subject, index, orbit);
@@ -137,7 +152,13 @@ fn leader<'a>(subject: &Subject<'a>) -> Option<Locator<'a>> {
 
 /// The kinds of segment that the object can be given.
 fn kinds(subject: &Subject) -> Vec<SegmentKind> {
-    SegmentKind::ALL.into_iter().filter(|kind| *kind != SegmentKind::Follow || leader(subject).is_some()).collect()
+    let is_ball = BodyKind::of(&subject.locator.object.body) == BodyKind::Ball;
+    let is_possible = |kind: &SegmentKind| match kind {
+        SegmentKind::Follow => leader(subject).is_some(),
+        SegmentKind::Pool => is_ball && !subject.view.shot.tables.is_empty(),
+        _ => true,
+    };
+    SegmentKind::ALL.into_iter().filter(is_possible).collect()
 }
 
 fn spin_keys(
@@ -180,7 +201,10 @@ fn append(form: &mut Form, subject: &mut Subject, object: &mut Object) {
         let end = if start < shot.frames[1] { shot.frames[1] } else { start + shot.fps.frame(2.0).ceil() };
         let from = subject.locator.position(start);
         let way = from - subject.locator.position(start - 2.0);
-        object.path.push(kind.segment([start, end], from, way, last.is_none(), leader(subject).as_ref()));
+        let pool = (kind == SegmentKind::Pool).then(|| tables::segment(shot, object, Some(start))).flatten();
+        object.path.push(
+            pool.unwrap_or_else(|| kind.segment([start, end], from, way, last.is_none(), leader(subject).as_ref())),
+        );
         subject.requests.seek(start);
         if end > shot.frames[1] {
             subject.last_frame = Some(end);

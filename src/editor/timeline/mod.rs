@@ -1,5 +1,6 @@
 //! The timeline: transport, ruler, and a track for each object and keyed channel.
 
+mod pool_shots;
 mod ruler;
 mod scale;
 mod tracks;
@@ -77,6 +78,7 @@ impl Timeline {
             ]);
         }
         self.click_or_drag(ui, &response, &tracks, view, requests);
+        pool_shots::show(ui, view, requests, &scale, |ball| tracks.row_of(ball));
     }
 
     fn navigate(&mut self, ui: &Ui, response: &Response, names: Rect, scale: &mut TimeScale) {

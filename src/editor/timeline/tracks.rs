@@ -62,6 +62,12 @@ impl<'a> Tracks<'a> {
         self.tracks.iter().zip((0..).map(row)).filter(|(_, row)| row.intersects(self.area))
     }
 
+    /// As much of an object's first row as is in view.
+    pub fn row_of(&self, object: &str) -> Option<Rect> {
+        let (_, row) = self.visible().find(|(track, _)| track.label.is_none() && track.object.name == object)?;
+        Some(row.intersect(self.area))
+    }
+
     /// The keys of a track that are in view, each with where it is drawn.
     fn keys(&self, track: &Track, row: Rect) -> Vec<(Part, Pos2)> {
         let of_channel =
@@ -135,22 +141,30 @@ impl<'a> Tracks<'a> {
         }
     }
 
-    /// A notch for each impact, along the foot of the bar.
+    /// A notch for each impact, along the foot of the bar, and a hole where a ball is potted.
     fn paint_events(&self, ui: &Ui, track: &Track, row: Rect) {
         let Some(baked) = self.view.locate(track.object).baked else { return };
         let (painter, mut last_x) = (ui.painter_at(self.area), f32::NEG_INFINITY);
         for event in &baked.motion.events {
             let frame = self.view.shot.fps.frame(event.time);
             let foot = pos2(self.scale.x(frame), row.bottom() - 4.0);
-            if foot.x - last_x < 3.0 || frame > self.view.shot.frames[1] || !self.area.x_range().contains(foot.x) {
+            let is_crowded = foot.x - last_x < 3.0 && event.kind == EventKind::Impact;
+            if is_crowded || frame > self.view.shot.frames[1] || !self.area.x_range().contains(foot.x) {
                 continue;
             }
             last_x = foot.x;
+            let ink = track.tint.lerp_to_gamma(color::BRIGHT, 0.7);
             let name = match event.kind {
-                EventKind::Impact => "impact",
+                EventKind::Impact => {
+                    let notch = vec![foot + vec2(-3.0, 0.0), foot + vec2(0.0, -5.0), foot + vec2(3.0, 0.0)];
+                    painter.add(Shape::convex_polygon(notch, ink, Stroke::NONE));
+                    "impact"
+                }
+                EventKind::Pot => {
+                    painter.circle(pos2(foot.x, row.center().y), 4.5, color::BORDER, (1.5, ink));
+                    "potted"
+                }
             };
-            let notch = vec![foot + vec2(-3.0, 0.0), foot + vec2(0.0, -5.0), foot + vec2(3.0, 0.0)];
-            painter.add(Shape::convex_polygon(notch, track.tint.lerp_to_gamma(color::BRIGHT, 0.7), Stroke::NONE));
             landmark(
                 ui,
                 Rect::from_center_size(foot, vec2(6.0, 6.0)),

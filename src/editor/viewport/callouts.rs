@@ -1,13 +1,13 @@
-//! Says, in the viewport, why a selected throw cannot be made.
+//! Says, in the viewport, why a selected throw or a pool shot cannot be made.
 
 use super::projector::Projector;
 use crate::editor::requests::View;
 use crate::editor::selection::{Aim, Part};
 use crate::editor::theme::{color, font, size};
 use crate::editor::widgets::landmark;
-use crate::error::Step;
+use crate::error::{Error, Step};
 use crate::shot::Segment;
-use eframe::egui::{Rect, Shape, Stroke, StrokeKind, Ui, vec2};
+use eframe::egui::{Pos2, Rect, Shape, Stroke, StrokeKind, Ui, vec2};
 
 const WIDTH: f32 = 220.0;
 
@@ -24,24 +24,22 @@ pub(super) fn paint(ui: &Ui, view: &View, projector: &Projector) {
             ui.painter().extend(Shape::dashed_line(&[start, anchor], Stroke::new(1.25, color::WARNING), 5.0, 4.0));
             ui.painter().circle_stroke(start, 6.0, Stroke::new(1.25, color::WARNING));
         }
-
-        let mut text = format!("{}. {}.", error.cause(), error.remedy().unwrap_or_default());
-        text.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
-        let galley = ui.painter().layout(text.clone(), font::SMALL, color::WARNING, WIDTH);
-        let margin = vec2(size::PADDING, 6.0);
-        let extent = galley.size() + 2.0 * margin;
-        let corner = (anchor + vec2(-extent.x / 2.0, 28.0))
-            .min(projector.rect.max - extent - margin)
-            .max(projector.rect.min + margin);
-        let card = Rect::from_min_size(corner, extent);
-        ui.painter().rect(
-            card,
-            size::CORNER,
-            color::PANEL,
-            (1.0, color::WARNING.gamma_multiply(0.5)),
-            StrokeKind::Inside,
-        );
-        ui.painter().galley(corner + margin, galley, color::WARNING);
-        landmark(ui, card, &text);
+        card(ui, projector, anchor, error);
     }
+}
+
+/// An error's cause and remedy, on a card below `anchor`.
+pub(super) fn card(ui: &Ui, projector: &Projector, anchor: Pos2, error: &Error) {
+    let mut text = format!("{}. {}.", error.cause(), error.remedy().unwrap_or_default());
+    text.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
+    let galley = ui.painter().layout(text.clone(), font::SMALL, color::WARNING, WIDTH);
+    let margin = vec2(size::PADDING, 6.0);
+    let extent = galley.size() + 2.0 * margin;
+    let corner = (anchor + vec2(-extent.x / 2.0, 28.0))
+        .min(projector.rect.max - extent - margin)
+        .max(projector.rect.min + margin);
+    let card = Rect::from_min_size(corner, extent);
+    ui.painter().rect(card, size::CORNER, color::PANEL, (1.0, color::WARNING.gamma_multiply(0.5)), StrokeKind::Inside);
+    ui.painter().galley(corner + margin, galley, color::WARNING);
+    landmark(ui, card, &text);
 }

@@ -82,6 +82,12 @@ impl Trails {
     pub fn marks(&self, view: &View) -> Vec<Mark> {
         let mut marks = Vec::new();
         for trail in self.0.iter().filter(|trail| view.through != Some(&trail.object.name)) {
+            // Sixteen trails would hide a pool table, so only a selected ball has one. Its table shows paths of its own.
+            if trail.object.motion.source.path.iter().all(|it| it.table().is_some())
+                && !view.selection.touches(&trail.object.name)
+            {
+                continue;
+            }
             let (opacity, size) = if view.selection.touches(&trail.object.name) { (1.0, 1.25) } else { (0.6, 1.0) };
             let color = trail.object.color;
             let mark =

@@ -1,6 +1,7 @@
 //! What can be picked in the viewport: objects, and the keys and spline points of those that are selected.
 
 use super::guides::CAMERA_SIZE;
+use super::pool_guides;
 use super::projector::Projector;
 use crate::editor::edit::ShotExt;
 use crate::editor::edit::place::path_parts;
@@ -82,9 +83,12 @@ impl Handles {
         Self(handles)
     }
 
-    /// What a click picks: as [`Self::at`], or else a set. A drag on a set orbits, as on the floor.
+    /// What a click picks: as [`Self::at`], or else a set or a table. A drag on those orbits, as on the floor.
     pub fn clicked(&self, view: &View, pointer: Pos2, projector: &Projector) -> Option<Item> {
-        self.at(pointer, projector).map(|it| it.item.clone()).or_else(|| set_at(view, projector, pointer))
+        self.at(pointer, projector)
+            .map(|it| it.item.clone())
+            .or_else(|| set_at(view, projector, pointer))
+            .or_else(|| pool_guides::table_at(view, projector, pointer))
     }
 
     /// The key or point under the pointer, or else the nearest object there.
@@ -110,7 +114,7 @@ impl Handles {
             let edge = Stroke::new(1.25, if is_selected { color::ACCENT } else { color::WELL });
             let fill = |usual| if is_selected { color::BRIGHT } else { usual };
             match item.part {
-                Part::Whole => {}
+                Part::Whole | Part::Shot(_) => {}
                 Part::Key { .. } => _ = ui.painter().add(diamond(*centre, 1.1 * scale, fill(color::KEY), edge)),
                 Part::Aim { aim, .. } => {
                     ui.painter().circle(*centre, 4.5 * scale, fill(color::TEXT), edge);

@@ -9,8 +9,11 @@ mod handles;
 mod move_tool;
 mod navigation;
 mod overlay;
+mod pool_guides;
+mod pool_tool;
 mod projector;
 
+use super::edit::tables;
 use super::requests::{Request, Requests, View};
 use super::theme::color;
 use crate::Result;
@@ -21,6 +24,7 @@ use glam::DVec3;
 use guides::Trails;
 use move_tool::MoveTool;
 use navigation::Orbit;
+use pool_tool::PoolTool;
 use projector::Projector;
 use std::sync::Arc;
 
@@ -34,6 +38,7 @@ pub(crate) struct Viewport {
     to_frame: Option<Framing>,
     trails: Trails,
     tool: MoveTool,
+    pool: PoolTool,
 }
 
 enum Framing {
@@ -44,13 +49,13 @@ enum Framing {
 impl Viewport {
     /// With no graphics context, everything works but only the handles are drawn.
     pub fn new(gl: Option<Arc<eframe::glow::Context>>) -> Result<Self> {
-        let (orbit, trails, tool) = Default::default();
-        Ok(Self { canvas: Canvas::new(gl)?, orbit, to_frame: Some(Framing::Everything), trails, tool })
+        let (orbit, trails, tool, pool) = Default::default();
+        Ok(Self { canvas: Canvas::new(gl)?, orbit, to_frame: Some(Framing::Everything), trails, tool, pool })
     }
 
     /// Starts again for another shot.
     pub fn reset(&mut self) {
-        (self.orbit, self.trails, self.tool) = Default::default();
+        (self.orbit, self.trails, self.tool, self.pool) = Default::default();
         self.frame_all();
     }
 
@@ -70,7 +75,9 @@ impl Viewport {
             });
             handles::scenery_sphere(view, &item.object).unwrap_or((place, if size > 0.0 { 3.0 * size } else { 1.5 }))
         };
-        let spheres: Vec<_> = handles::selected_places(view).map(sphere).collect();
+        let selected_tables = view.shot.tables.iter().filter(|table| view.selection.touches(&table.name));
+        let spheres: Vec<_> =
+            handles::selected_places(view).map(sphere).chain(selected_tables.flat_map(tables::corners)).collect();
         self.to_frame = Some(if spheres.is_empty() { Framing::Everything } else { Framing::Spheres(spheres) });
     }
 
@@ -86,6 +93,7 @@ impl Viewport {
             match self.to_frame.take() {
                 Some(Framing::Everything) => {
                     let sets = view.shot.sets.iter().filter_map(|set| handles::scenery_sphere(view, &set.name));
+                    let sets = sets.chain(view.shot.tables.iter().flat_map(tables::corners));
                     self.orbit.fit(&self.trails.spheres().into_iter().chain(sets).collect::<Vec<_>>(), aspect);
                 }
                 Some(Framing::Spheres(spheres)) => self.orbit.fit(&spheres, aspect),
@@ -94,7 +102,7 @@ impl Viewport {
         }
 
         let mut through = self.through_camera(view, rect);
-        if let Some(gesture) = navigation::gesture(ui, &response, self.tool.wants_drag()) {
+        if let Some(gesture) = navigation::gesture(ui, &response, self.tool.wants_drag() || self.pool.wants_drag()) {
             if let Some((camera, _)) = through.take() {
                 self.orbit = Orbit::from_camera(&camera);
                 requests.push(Request::LookThrough(None));
@@ -107,7 +115,12 @@ impl Viewport {
         if let Some((_, gate)) = through {
             overlay::paint_gate(ui.painter(), rect, gate);
         }
-        self.tool.show(ui, &response, &projector, view, requests);
+        if self.pool.wants_click() {
+            handles::Handles::new(view, &projector).paint(ui, view, None);
+        } else {
+            self.tool.show(ui, &response, &projector, view, requests);
+        }
+        self.pool.show(ui, &response, &projector, view, requests, !self.tool.wants_drag());
         callouts::paint(ui, view, &projector);
         overlay::show(ui, rect, view, requests);
         if through.is_none()
@@ -139,6 +152,7 @@ impl Viewport {
         if view.preferences.trails {
             scene.marks.extend(self.trails.marks(view));
         }
+        scene.marks.extend(pool_guides::paths(view));
         scene.marks.extend(guides::cameras(view, projector));
         scene.marks.extend(guides::drop_lines(view));
         scene.marks.extend(guides::launch_arrows(view));

@@ -20,6 +20,7 @@ pub(crate) enum Icon {
     Ramp,
     Hills,
     Model,
+    Pool,
     Point,
     Key,
     KeyOutline,
@@ -68,6 +69,7 @@ impl From<SegmentKind> for Icon {
             SegmentKind::Follow => Self::Follow,
             SegmentKind::Orbit => Self::Orbit,
             SegmentKind::File => Self::File,
+            SegmentKind::Pool => Self::Pool,
         }
     }
 }
@@ -164,6 +166,9 @@ impl Icon {
             Self::Model => {
                 pen.outline(&[(0.0, -6.5), (6.5, 3.0), (1.5, 6.5), (-6.5, 3.0)]).line(&[(0.0, -6.5), (1.5, 6.5)])
             }
+            Self::Pool => [(0.0, -4.2), (-2.4, 0.0), (2.4, 0.0), (-4.8, 4.2), (0.0, 4.2), (4.8, 4.2)]
+                .into_iter()
+                .fold(&pen, |pen, spot| pen.dot(spot, 2.0)),
             Self::Ramp => pen.outline(&[(-6.0, -4.0), (6.5, 4.5), (-6.0, 4.5)]),
             Self::Camera => {
                 pen.block((-7.0, -4.0), (2.0, 4.0)).fill(&[(3.0, -1.0), (7.0, -4.0), (7.0, 4.0), (3.0, 1.0)])

@@ -76,6 +76,13 @@ impl Default for SceneBuilder {
 impl SceneBuilder {
     /// Adds a root node that shows `prop`, and returns its index.
     pub fn add_root(&mut self, name: &str, prop: &Prop) -> usize {
+        let index = self.add_shown(name, prop);
+        self.roots.push(index);
+        index
+    }
+
+    /// Adds a node that shows `prop`, and has no parent yet.
+    pub fn add_shown(&mut self, name: &str, prop: &Prop) -> usize {
         let mut node = json!({"name": name});
         if !prop.is_empty() {
             let primitives: Vec<Value> = (prop.iter())
@@ -87,9 +94,7 @@ impl SceneBuilder {
                 .collect();
             node["mesh"] = self.document.push("meshes", json!({"name": name, "primitives": primitives})).into();
         }
-        let index = self.document.push("nodes", node);
-        self.roots.push(index);
-        index
+        self.document.push("nodes", node)
     }
 
     /// Takes in a model's meshes and materials and one clip, later by `delay` seconds. Returns warnings about it.

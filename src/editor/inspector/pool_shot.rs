@@ -1,0 +1,211 @@
+//! One shot on a pool table.
+
+use crate::editor::edit::{round_to, tables, tidy};
+use crate::editor::pool_focus::Focus;
+use crate::editor::requests::{Request, Requests, View};
+use crate::editor::selection::{Item, Part, Selection};
+use crate::editor::theme::{color, font, size};
+use crate::editor::widgets::{Form, Icon, Quantity, text_in};
+use crate::pool;
+use crate::shot::{Color, PocketName, PoolShot, Shot};
+use eframe::egui::{Align, Color32, Rect, Role, Sense, WidgetInfo, vec2};
+use glam::{DVec2, DVec3, dvec2};
+
+/// The tip can be put this far from the middle of the ball, in radii. A player miscues past the second.
+const WIDEST_TIP: f64 = 0.85;
+const MISCUE: f32 = 0.5;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Aim,
+    Pot,
+    State,
+}
+
+/// The section for the current shot. It queues its own edits.
+pub(super) fn show(form: &mut Form, view: &View, requests: &mut Requests, focus: &Focus) {
+    if !form.section("Shot") {
+        return;
+    }
+    let (name, shots) = (focus.table.name.clone(), &focus.table.shots);
+    let latest = || (0..shots.len()).max_by(|a, b| shots[*a].frame.total_cmp(&shots[*b].frame));
+    if let Some(index) = focus.current().or_else(latest) {
+        edit(form, view, requests, focus, index);
+    }
+    // A shot that is on this frame already is followed once its balls have stopped.
+    let rest =
+        || focus.balls(view.frame).map(|ball| view.shot.fps.frame(ball.motion.path.end())).fold(view.frame, f64::max);
+    let frame = if shots.iter().any(|shot| shot.frame >= view.frame) { rest().ceil() + 1.0 } else { view.frame };
+    match focus.new_shot(frame) {
+        Some(new) if form.button(Icon::Plus, "Add a Shot") => {
+            requests.edit("Add a Shot", move |shot, selection| tables::put_shot(shot, selection, &name, None, new));
+            requests.seek(frame);
+        }
+        Some(_) => {}
+        None => form.note("Add a ball or a rack, and then a shot."),
+    }
+    form.gap();
+}
+
+fn edit(form: &mut Form, view: &View, requests: &mut Requests, focus: &Focus, index: usize) {
+    let (name, shots) = (focus.table.name.clone(), &focus.table.shots);
+    if let Some(step) = form.stepper("Shot", &format!("{} of {}", index + 1, shots.len())) {
+        let other = (index as isize + step).rem_euclid(shots.len() as isize) as usize;
+        requests.select(Item::new(&name, Part::Shot(other)));
+        requests.seek(shots[other].frame);
+    }
+    if form.gutter_button(Icon::Cross, "Delete the Shot") {
+        let doomed = Selection::from(Item::new(&name, Part::Shot(index)));
+        return requests.edit("Delete the Shot", move |shot, _| tables::delete_selected_shots(shot, &doomed));
+    }
+    let mut draft = shots[index].clone();
+    fields(form, view, focus, index, &mut draft);
+    // Below the fields, so that they stay under the pointer as it comes and goes.
+    if let Some(fault) = focus.fault(index) {
+        form.problem(&format!("{}. {}.", fault.cause(), fault.remedy().unwrap_or_default().trim_end_matches('?')));
+    }
+    if let Some(change) = form.change.take().filter(|_| draft != shots[index]) {
+        if draft.frame != shots[index].frame {
+            requests.seek(draft.frame);
+        }
+        let edit = Box::new(move |shot: &mut Shot, selection: &mut Selection| {
+            tables::put_shot(shot, selection, &name, Some(index), draft);
+        });
+        requests.push(Request::Edit { label: change.label, is_preview: change.is_preview, edit });
+    }
+}
+
+fn fields(form: &mut Form, view: &View, focus: &Focus, index: usize, shot: &mut PoolShot) {
+    let balls = view.shot.balls_on(&focus.table.name);
+    form.number("Played on", &mut shot.frame, Quantity::FRAME);
+    if let Some(picked) = form.dropdown("Strikes", &shot.ball, &balls) {
+        balls[picked].clone_into(&mut shot.ball);
+    }
+    let others: Vec<&str> = balls.iter().copied().filter(|ball| *ball != shot.ball).collect();
+    let mut kind = match (shot.speed, &shot.pot) {
+        (None, _) => Kind::State,
+        (_, None) => Kind::Aim,
+        _ => Kind::Pot,
+    };
+    let can_pot = kind == Kind::Pot || !others.is_empty() && focus.table.open_mouths().is_some();
+    let kinds = [
+        (Kind::Aim, "Aim", "A stroke of the cue, at a heading"),
+        (Kind::Pot, "Pot", "The stroke that sends a ball into a pocket"),
+        (Kind::State, "State", "Sets the ball's velocity and spin, with no cue"),
+    ];
+    let kinds: Vec<_> = kinds.into_iter().filter(|(kind, ..)| can_pot || *kind != Kind::Pot).collect();
+    if form.choice("By", &mut kind, &kinds) {
+        *shot = recast(focus, index, shot, kind);
+    }
+    match kind {
+        Kind::State => {
+            let (velocity, spin) = (shot.velocity.get_or_insert_default(), &mut shot.spin.unwrap_or_default());
+            let mut level = [Some(velocity[0]), None, Some(velocity[2])];
+            if form.partial_vector("Velocity", &mut level, Quantity::SPEED.within(-1e3, 1e3), ["", "Cloth", ""]) {
+                *velocity = level.map(Option::unwrap_or_default);
+            }
+            if form.vector("Spin", spin, Quantity::new(" rad/s", 0.5, 1).within(-1e5, 1e5)) {
+                shot.spin = Some(*spin);
+            }
+            return form.tip("In radians per second, about the world's axes");
+        }
+        Kind::Aim => {
+            form.number("Heading", shot.heading.get_or_insert_default(), Quantity::new("°", 0.03, 3));
+            form.tip("Of the cue: 0 is +X, and 90 is -Z. You can also drag the ring on the table");
+        }
+        Kind::Pot => {
+            if let Some(picked) = form.dropdown("Pots", shot.pot.as_deref().unwrap_or_default(), &others) {
+                shot.pot = Some(others[picked].to_owned());
+            }
+            form.tip("You can also click a ball on the table, and then a pocket");
+            let pockets = PocketName::ALL.map(|pocket| (Some(pocket), pocket.label(), "By its signs on X and Z"));
+            form.choice("Pocket", &mut shot.pocket, &pockets);
+        }
+    }
+    form.number("Speed", shot.speed.get_or_insert_default(), Quantity::SPEED.within(0.0, 1e3));
+    form.tip("Of the ball. 1 is soft, 3 is firm, and 9 is a break");
+    form.number("Elevation", &mut shot.elevation, Quantity::DEGREES.within(0.0, 89.0));
+    form.tip("Of the cue's butt. With side it curves the ball: a swerve, or steeply, a masse");
+    tip(form, &mut shot.tip);
+}
+
+/// The same shot, as nearly as another kind can play it.
+fn recast(focus: &Focus, index: usize, old: &PoolShot, kind: Kind) -> PoolShot {
+    let velocity = DVec3::from(old.velocity.unwrap_or_default());
+    let by_state = pool::Stroke { speed: velocity.length(), heading: pool::heading(velocity), ..Default::default() };
+    let stroke = focus.stroke(Some(index), old).unwrap_or(by_state);
+    let bare = PoolShot { frame: old.frame, ball: old.ball.clone(), ..PoolShot::default() };
+    let cued = PoolShot { speed: Some(tidy(stroke.speed)), tip: old.tip, elevation: old.elevation, ..bare.clone() };
+    match kind {
+        Kind::Aim => PoolShot { heading: Some(tables::degrees(stroke.heading)), ..cued },
+        Kind::State => {
+            let ball = stroke.strike(DVec3::ZERO, focus.baked.geometry().radius);
+            let [velocity, spin] = [ball.velocity, ball.spin].map(|vector| Some(vector.to_array().map(tidy)));
+            PoolShot { velocity, spin, ..bare }
+        }
+        Kind::Pot => {
+            // The straightest pot that there is.
+            let place = |ball: &crate::BakedObject| focus.place(ball, old.frame).map(|it| dvec2(it.x, it.z));
+            let from = focus.balls(old.frame).find(|it| it.name == old.ball).and_then(place).unwrap_or_default();
+            let mut best = (f64::MIN, None, None);
+            for ball in focus.balls(old.frame).filter(|ball| ball.name != old.ball) {
+                let at = place(ball).unwrap_or(from);
+                for (pocket, name) in focus.baked.geometry().pockets.iter().zip(PocketName::ALL) {
+                    let straightness = (at - from).normalize_or_zero().dot((pocket.centre - at).normalize_or_zero());
+                    if straightness > best.0 {
+                        best = (straightness, Some(ball.name.clone()), Some(name));
+                    }
+                }
+            }
+            PoolShot { pot: best.1, pocket: best.2, ..cued }
+        }
+    }
+}
+
+/// A cue ball as the player sees it, on which to put the tip.
+fn tip(form: &mut Form, tip: &mut [f64; 2]) {
+    const RADIUS: f32 = 36.0;
+    let quantity = Quantity::new(" R", 0.005, 2).within(-WIDEST_TIP, WIDEST_TIP);
+    let mut is_changed = form.number("Side", &mut tip[0], quantity);
+    form.tip("Right of the ball's middle, in radii");
+    is_changed |= form.number("Height", &mut tip[1], quantity);
+    form.tip("Above the ball's middle for follow, and below it for draw. At 0.4 it rolls at once");
+    let row = form.row("Tip");
+    if *tip != [0.0; 2] && form.gutter_button(Icon::Undo, "Centre the Tip") {
+        *tip = [0.0; 2];
+    }
+    form.ui.add_space(2.0 * RADIUS + size::PADDING - size::ROW);
+    let disc = Rect::from_min_size(row.min + vec2(0.0, 3.0), vec2(2.0, 2.0) * RADIUS);
+    let response = form.ui.interact(disc, form.ui.scope_id().with("cue ball"), Sense::click_and_drag());
+    response.widget_info(|| WidgetInfo::labeled(Role::Button, true, "Tip on the cue ball"));
+    if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.dragged() || response.clicked()) {
+        let offset = (pointer - disc.center()) / RADIUS;
+        // It snaps to the ball's two axes.
+        *tip = [offset.x, -offset.y].map(|along| if along.abs() < 0.05 { 0.0 } else { f64::from(along) });
+        is_changed = true;
+        form.did("Set Tip");
+        form.change.iter_mut().for_each(|change| change.is_preview = response.dragged());
+    }
+    if is_changed {
+        *tip = DVec2::from(*tip).clamp_length_max(WIDEST_TIP).to_array().map(|along| round_to(along, 2));
+    }
+
+    let (painter, centre, guide) = (form.ui.painter(), disc.center(), (1.0, Color32::from_black_alpha(50)));
+    let ivory = color::from_srgb(Color::of_pool_ball(0).0);
+    for step in 0..12 {
+        let lit = step as f32 / 11.0;
+        let shade = ivory.lerp_to_gamma(color::FAINT, 0.4 * (1.0 - lit) * (1.0 - lit));
+        painter.circle_filled(centre - vec2(0.2, 0.25) * RADIUS * lit, RADIUS * (1.0 - 0.45 * lit), shade);
+    }
+    painter.hline(disc.x_range(), centre.y, guide);
+    painter.vline(centre.x, disc.y_range(), guide);
+    painter.circle_stroke(centre, MISCUE * RADIUS, guide);
+    painter.circle(centre + vec2(tip[0] as f32, -tip[1] as f32) * RADIUS, 5.5, color::PRIMARY, (1.0, color::WELL));
+    let word =
+        |along: f64, [less, more]: [&'static str; 2]| (along != 0.0).then_some(if along < 0.0 { less } else { more });
+    let words: Vec<&str> =
+        [word(tip[1], ["Draw", "Follow"]), word(tip[0], ["Left", "Right"])].into_iter().flatten().collect();
+    let caption = if words.is_empty() { "Centre".to_owned() } else { words.join(", ") };
+    let beside = Rect::from_x_y_ranges(disc.right() + size::PADDING..=row.right() + size::ROW, disc.y_range());
+    text_in(painter, beside, Align::Min, &caption, font::SMALL, color::MUTED);
+}

@@ -1,0 +1,74 @@
+//! Pool tables and their cues, in the formats that hold scenery. A cue is only for show, so its error is not reported.
+
+use super::Export;
+use crate::bake::BakedTable;
+use crate::clip::{self, Signal, Track};
+use crate::formats::gltf::SceneBuilder;
+use crate::formats::usd::Prim;
+use crate::mesh::Prop;
+use crate::pool::Cue;
+use glam::{DQuat, DVec3};
+use std::sync::Arc;
+
+impl<'a> Export<'a> {
+    /// None, if only one object is written.
+    fn tables(&self) -> &'a [Arc<BakedTable>] {
+        if self.options.object.is_none() { &self.bake.tables } else { &[] }
+    }
+
+    fn cue_name(&self, table: &BakedTable) -> String {
+        let objects = self.objects.iter().map(|it| &it.name).chain(self.scenery().iter().map(|it| &it.name));
+        let taken: Vec<&String> = objects.chain(self.tables().iter().map(|it| &it.source().name)).collect();
+        let mut names = (1..).map(|count| table.source().name.clone() + &" cue".repeat(count));
+        names.find(|name| !taken.contains(&name)).unwrap_or_default()
+    }
+
+    /// With the middle of the cloth at `origin`.
+    fn cue_tracks(&mut self, cue: &Cue, origin: DVec3) -> (Track<DVec3>, Track<DQuat>) {
+        let (timeline, keys, tolerance) = (self.timeline(), self.options.keys, self.options.tolerance);
+        let position = Signal { value: &|time| origin + cue.position(time), breaks: cue.breaks() };
+        let rotation = Signal { value: &|time| cue.rotation(time), breaks: cue.breaks() };
+        let translation = clip::fit(&position, &timeline, keys, tolerance.millimetres / 1000.0);
+        let rotation = clip::fit(&rotation, &timeline, keys, tolerance.degrees.to_radians());
+        self.report.keys += translation.times.len() + rotation.times.len();
+        (translation, rotation)
+    }
+
+    pub(super) fn add_tables(&mut self, scene: &mut SceneBuilder) {
+        for table in self.tables() {
+            let root = scene.add_root(&table.source().name, &table.prop);
+            scene.place(root, table.origin(), DQuat::IDENTITY, DVec3::ONE);
+            if let Some((cue, prop)) = &table.cue {
+                let node = scene.add_shown(&self.cue_name(table), prop);
+                let (translation, rotation) = self.cue_tracks(cue, DVec3::ZERO);
+                scene.adopt(root, vec![node]);
+                scene.animate(node, &translation);
+                scene.animate(node, &rotation);
+            }
+        }
+    }
+
+    pub(super) fn table_prims(&mut self) -> Vec<Prim> {
+        let (mut prims, fps, first) = (Vec::new(), self.bake.fps, self.bake.frames[0]);
+        for table in self.tables() {
+            let standing = |export: &Self, name: String, prop: &Prop| Prim {
+                name,
+                translation: vec![(first, table.origin())],
+                rotation: vec![(first, DQuat::IDENTITY)],
+                scale: Vec::new(),
+                lens: None,
+                geometry: export.geometry(prop, None),
+            };
+            prims.push(standing(self, table.source().name.clone(), &table.prop));
+            if let Some((cue, prop)) = &table.cue {
+                let (translation, rotation) = self.cue_tracks(cue, table.origin());
+                prims.push(Prim {
+                    translation: self.samples(&translation, |frame| table.origin() + cue.position(fps.seconds(frame))),
+                    rotation: self.samples(&rotation, |frame| cue.rotation(fps.seconds(frame))),
+                    ..standing(self, self.cue_name(table), prop)
+                });
+            }
+        }
+        prims
+    }
+}
