@@ -30,5 +30,32 @@ fn small(criterion: &mut Criterion) {
     });
 }
 
-criterion_group!(benches, small);
+/// Sixteen balls that wander for 2,400 frames, with a key every two seconds. `nudge` moves one key.
+fn crowd(nudge: f64) -> Shot {
+    let key = |ball: u32, frame: u32| {
+        let (phase, time) = (f64::from(ball), f64::from(frame));
+        let x = 6.0 * libm::sin(time / 71.0 + phase) + if (ball, frame) == (7, 1200) { nudge } else { 0.0 };
+        json!({"frame": frame, "position": [x, 0.5, 6.0 * libm::cos(time / 53.0 + 2.0 * phase)]})
+    };
+    let ball = |ball: u32| {
+        let keys: Value = (0..=2400).step_by(48).map(|frame| key(ball, frame)).collect();
+        json!({"name": format!("Ball {ball}"), "body": {"type": "ball"}, "path": [{"type": "keys", "keys": keys}]})
+    };
+    let shot = json!({"version": 1, "fps": 24, "frames": [0, 2400], "objects": (0..16).map(ball).collect::<Value>()});
+    Shot::from_json(&shot.to_string()).unwrap()
+}
+
+fn large(criterion: &mut Criterion) {
+    let (shot, edited, options) = (crowd(0.0), crowd(0.1), ExportOptions::default());
+    let earlier = trundle::bake(&shot).unwrap();
+    criterion.bench_function("2,400 frames, 16 balls: bake", |bencher| bencher.iter(|| trundle::bake(&shot).unwrap()));
+    criterion.bench_function("2,400 frames, 16 balls: move one key", |bencher| {
+        bencher.iter(|| earlier.update(&edited).unwrap())
+    });
+    criterion.bench_function("2,400 frames, 16 balls: bake and build a glb", |bencher| {
+        bencher.iter(|| trundle::bake(&shot).unwrap().measure(&options).unwrap());
+    });
+}
+
+criterion_group!(benches, small, large);
 criterion_main!(benches);

@@ -97,3 +97,17 @@ impl Assets {
         self.0.keys().filter_map(|file| self.model(file).ok())
     }
 }
+
+impl Shot {
+    /// Every file that baking it would read, whether or not that exists. glTF files are read, to find their side files.
+    pub fn dependencies(&self) -> Vec<PathBuf> {
+        let assets = Assets::load(self, None);
+        assets
+            .0
+            .values()
+            .flat_map(|asset| &asset.stamps)
+            .map(|(path, _)| path.clone())
+            .filter(|path| !path.is_dir())
+            .collect()
+    }
+}

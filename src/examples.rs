@@ -1,5 +1,8 @@
 //! The example shots, built in so that they are at hand outside the checkout.
 
+use crate::error::{Error, Result, suggest};
+use crate::shot::Shot;
+
 /// A shot that ships with Trundle.
 pub(crate) struct Example {
     /// Its file's name, without the ending.
@@ -25,3 +28,23 @@ pub(crate) const ALL: &[Example] = &[
     example!("draw-shot", "A draw shot"),
     example!("break", "A break, with a chase camera"),
 ];
+
+impl Shot {
+    /// One of the shots that ship with Trundle.
+    ///
+    /// ```
+    /// let bake = trundle::bake(&trundle::Shot::example("ramp")?)?;
+    /// assert_eq!(bake.object("Ball").unwrap().radius(0.0), 0.4);
+    /// # Ok::<(), trundle::Error>(())
+    /// ```
+    pub fn example(name: &str) -> Result<Self> {
+        let unknown =
+            || Error::new(format!("no example is named \"{name}\"")).with_remedy(suggest(name, Self::example_names()));
+        Self::from_json(ALL.iter().find(|example| example.name == name).ok_or_else(unknown)?.json)
+    }
+
+    /// The names that [`Shot::example`] takes.
+    pub fn example_names() -> impl Iterator<Item = &'static str> {
+        ALL.iter().map(|example| example.name)
+    }
+}

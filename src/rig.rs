@@ -76,7 +76,8 @@ pub(crate) fn lag(rigid: &Follow, lag: f64, arrival: Option<State>, until: f64) 
         let mut time = piece[0];
         while piece[1] - time > instant(time) {
             let step;
-            (step, length) = Step::take(rate, time, values, length.min(piece[1] - time), 1e-8);
+            // Longer steps would be accurate enough, but leave noise in the direction of a spring that has all but settled.
+            (step, length) = Step::take(rate, time, values, length.min(lag / 4.0).min(piece[1] - time), 1e-8);
             (time, values) = (step.end(), step.to);
             sprung.push(step, time)?;
             sprung.mark(2.0 * lag);

@@ -92,7 +92,17 @@ impl std::fmt::Debug for Bake {
 ///
 /// The same shot and files give the same result on any machine.
 pub fn bake(shot: &Shot) -> Result<Bake> {
-    let bake = rebake(shot, None)?;
+    strict(rebake(shot, None)?)
+}
+
+impl Bake {
+    /// The same as [`bake`], but quicker for a shot that differs little from the one that this came from.
+    pub fn update(&self, shot: &Shot) -> Result<Self> {
+        strict(rebake(shot, Some(self))?)
+    }
+}
+
+fn strict(bake: Bake) -> Result<Bake> {
     // An object whose target is broken fails too, but the target is the one to mend.
     match bake.failures.iter().min_by_key(|failure| failure.error.remedy() == Some(path::MEND_THE_TARGET)) {
         Some(failure) => Err(failure.error.clone().of(&failure.object)),

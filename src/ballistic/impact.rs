@@ -23,7 +23,7 @@ pub(super) struct Aftermath {
 
 impl Projectile<'_> {
     /// The separate places at which it touches the ground, nearest first.
-    fn touches(&self, position: DVec3) -> Vec<Nearest> {
+    pub(super) fn touches(&self, position: DVec3) -> Vec<Nearest> {
         const MOST: usize = 6;
         // The edges of a face's neighbours are almost as near as the face, in almost the same direction.
         let alike = 2.0 * (2.0 * REACH / self.radius).sqrt();

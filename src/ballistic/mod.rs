@@ -49,17 +49,31 @@ impl Projectile<'_> {
         velocity.reject_from_normalized(normal) - spin.cross(normal) * self.radius
     }
 
-    /// The nearest place to `position` at which it is not inside the ground.
-    pub fn clear_of_ground(&self, mut position: DVec3) -> DVec3 {
-        // Out of one wall of a groove may be into the other.
-        for _ in 0..200 {
-            match self.ground.nearest(position) {
-                Some(nearest) if nearest.distance < self.radius - 1e-13 * (1.0 + position.length()) => {
-                    position += nearest.normal * (self.radius - nearest.distance);
+    /// A place near `asked` at which it is not inside the ground.
+    pub fn clear_of_ground(&self, asked: DVec3) -> DVec3 {
+        let depth = |position: DVec3| {
+            self.ground.nearest(position).map(|nearest| (self.radius - nearest.distance, nearest.normal))
+        };
+        let mut position = asked;
+        for _ in 0..8 {
+            match depth(position) {
+                Some((depth, normal)) if depth > self.radius => position += normal * depth,
+                // Out of one wall of a groove may be into the other, so all are solved together.
+                Some((depth, _)) if depth > 1e-13 * (1.0 + position.length()) => {
+                    let bounds: Vec<_> = self
+                        .touches(position)
+                        .iter()
+                        .map(|touch| (touch.normal, (self.radius - touch.distance) / depth))
+                        .collect();
+                    position += support::constrain(DVec3::ZERO, &bounds).0 * depth;
                 }
-                _ => break,
+                _ => return position,
             }
         }
-        position
+        // Where there is no room for it, it goes on top.
+        match (depth(position), self.ground.rest(asked, self.radius, 0.0)) {
+            (Some((depth, _)), Some(rest)) if depth > 1e-4 * self.radius => asked.with_y(rest.height),
+            _ => position,
+        }
     }
 }

@@ -63,9 +63,10 @@ fn first_event(body: &Projectile, support: &Support, step: &Step) -> Option<f64>
     }
     // Round an edge, the step's own error must not count as sinking in.
     let is_flat = support.contacts.iter().all(|contact| matches!(contact, Feature::Face { .. }));
-    let sinking = if is_flat { 1e-10 } else { REACH / 4.0 } + 1e-14 * step.to[0].length();
     let gap =
         |position: DVec3| body.ground.nearest(position).map_or(f64::INFINITY, |nearest| nearest.distance - body.radius);
+    let sinking =
+        if is_flat { 1e-10 } else { REACH / 4.0 } + 1e-14 * step.to[0].length() - gap(step.at(step.start)[0]).min(0.0);
     let has_left = |position: DVec3, feature: &Feature| {
         let contact = feature.nearest(position);
         let is_past_its_end = || gap(position - contact.normal * contact.distance) + body.radius > REACH;

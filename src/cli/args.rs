@@ -2,7 +2,7 @@
 
 use clap::{Parser, Subcommand, ValueEnum};
 use std::path::PathBuf;
-use trundle::{CheckReport, KeyMode, RollMethod, RollOptions, Tolerance};
+use trundle::{CheckReport, KeyMode, RollMethod, RollOptions, Shot, Tolerance};
 
 /// Balls that roll without sliding, and cameras that fly along paths.
 #[derive(Parser)]
@@ -17,9 +17,12 @@ pub struct Args {
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Write a shot to start from
+    #[command(after_help = "Examples:\n  trundle new\n  trundle new lob.trundle.json --example throw")]
+    New(NewArgs),
     /// Bake a shot to glTF, CSV, chan or USD
     #[command(
-        after_help = "Examples:\n  trundle bake shot.trundle.json -o shot.glb\n  trundle bake shot.trundle.json -o game.glb --keys reduced"
+        after_help = "Examples:\n  trundle bake shot.trundle.json -o shot.glb\n  trundle bake shot.trundle.json -o game.glb --keys reduced --watch\n  trundle bake shots/ -o baked/ --format csv"
     )]
     Bake(BakeArgs),
     /// Compare two bakes, and exit with status 1 if they differ
@@ -35,15 +38,37 @@ pub enum Command {
     Check(CheckArgs),
     /// Print the JSON Schema of the shot file
     Schema,
+    /// Print a script that completes Trundle's commands in a shell
+    #[command(after_help = "Example:\n  trundle completions bash > ~/.local/share/bash-completion/completions/trundle")]
+    Completions { shell: clap_complete::Shell },
+}
+
+pub const FORMATS: [&str; 5] = ["glb", "gltf", "csv", "chan", "usda"];
+
+#[derive(clap::Args)]
+pub struct NewArgs {
+    /// The file to write, which must not exist
+    #[arg(default_value = "shot.trundle.json")]
+    pub file: PathBuf,
+    /// The built-in example to copy
+    #[arg(long, value_name = "NAME", default_value = "curve", value_parser = Shot::example_names().collect::<Vec<_>>())]
+    pub example: String,
 }
 
 #[derive(clap::Args)]
 pub struct BakeArgs {
-    /// The shot file
-    pub shot: PathBuf,
-    /// The file to write: .glb, .gltf, .csv, .chan or .usda
+    /// Shot files, or folders of them
+    #[arg(required = true, value_name = "SHOT")]
+    pub shots: Vec<PathBuf>,
+    /// The file to write: .glb, .gltf, .csv, .chan or .usda. For several shots, a folder
     #[arg(short, long, value_name = "OUT")]
     pub output: PathBuf,
+    /// The format of the files written into a folder [default: glb]
+    #[arg(long, value_parser = FORMATS)]
+    pub format: Option<String>,
+    /// Keep running, and bake again whenever a shot or one of its files changes
+    #[arg(long)]
+    pub watch: bool,
     /// Where a glTF's keys go
     #[arg(long, value_enum, default_value_t)]
     pub keys: Keys,

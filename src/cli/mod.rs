@@ -1,15 +1,17 @@
 //! The command line: read the arguments, call the library, print the report.
 
 mod args;
+mod bake;
+mod watch;
 
-use args::{Args, BakeArgs, CheckArgs, Command, DiffArgs, RollArgs};
-use clap::Parser;
+use args::{Args, CheckArgs, Command, DiffArgs, NewArgs, RollArgs};
+use clap::{CommandFactory, Parser};
 use serde::Serialize;
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
-use trundle::{ExportOptions, Result, Shot, Tolerance};
+use trundle::{Result, Shot, Tolerance};
 
 const FAULT_FOUND: u8 = 1;
 const BAD_INPUT: u8 = 2;
@@ -17,7 +19,14 @@ const BAD_INPUT: u8 = 2;
 pub fn main() -> ExitCode {
     let args = Args::parse();
     let outcome = match &args.command {
-        Some(Command::Bake(args)) => bake(args),
+        Some(Command::New(args)) => new(args),
+        Some(Command::Bake(args)) => Ok(bake::run(args)),
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(*shell, &mut Args::command(), "trundle", &mut script);
+            say(String::from_utf8_lossy(&script).trim_end());
+            Ok(ExitCode::SUCCESS)
+        }
         Some(Command::Diff(args)) => diff(args),
         Some(Command::Roll(args)) => roll(args),
         Some(Command::Check(args)) => check(args),
@@ -51,16 +60,15 @@ fn report(json: bool, report: &impl Serialize, text: impl Display) {
     }
 }
 
-fn bake(args: &BakeArgs) -> Result<ExitCode> {
-    let mut options = ExportOptions::default();
-    options.keys = args.keys.into();
-    options.tolerance = args.tolerance.or(Tolerance::EXPORT);
-    options.keep_start = args.keep_start;
-    options.object.clone_from(&args.object);
-    let baked = trundle::bake(&Shot::open(&args.shot)?).and_then(|bake| bake.export(&args.output, &options));
-    let written = baked.map_err(|error| error.in_file(&args.shot))?;
-    written.warnings.iter().for_each(warn);
-    report(args.json, &written, format_args!("Wrote {}: {written}", args.output.display()));
+fn new(args: &NewArgs) -> Result<ExitCode> {
+    let file = args.file.display();
+    if args.file.symlink_metadata().is_ok() {
+        return Ok(refuse(format_args!("{file}: it is there already. Choose another name, or remove it.")));
+    }
+    Shot::example(&args.example)?.save(&args.file)?;
+    say(format_args!(
+        "Wrote {file}. Open it with `trundle {file}`, or bake it with `trundle bake {file} -o shot.glb`."
+    ));
     Ok(ExitCode::SUCCESS)
 }
 

@@ -101,12 +101,19 @@ pub(super) fn anchors<V: Value>(signal: &Signal<V>, timeline: &Timeline, mode: K
                 Break::Jump => jumps.push(time),
             }
         }
-        for &jump in &jumps {
-            let frame = fixed.partition_point(|frame| *frame < jump - instant(jump) / 2.0);
-            if fixed.get(frame).is_some_and(|frame| *frame <= after(jump)) {
-                anchors[frame] = timeline.landing(jump);
+        for jump in &mut jumps {
+            let index = fixed.partition_point(|frame| *frame < before(*jump));
+            let Some(&frame) = fixed.get(index).filter(|frame| **frame <= after(*jump)) else { continue };
+            // Rounding decides which side of the jump the frame is on. The key must agree with the frame's own pose.
+            let [early, own, late] = [before(*jump), frame, after(*jump)].map(signal.value);
+            if own.distance(late) <= own.distance(early) {
+                anchors[index] = timeline.landing(*jump);
+            } else {
+                anchors[index].source = frame;
+                *jump = frame + LEAST_GAP * timeline.frame_time;
             }
         }
+        jumps.sort_by(f64::total_cmp);
         anchors = with_jumps(&anchors, &jumps, timeline);
         anchors = merge(&anchors, &corners, |previous, corner, next| {
             (!next.lands && has_room(timeline, previous, corner, next)).then_some(corner)

@@ -62,7 +62,8 @@ pub struct Diff {
 
 impl fmt::Display for Diff {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {} poses compared", if self.equal { "Equal" } else { "Different" }, self.poses)?;
+        let plural = if self.poses == 1 { "" } else { "s" };
+        write!(f, "{}: {} pose{plural} compared", if self.equal { "Equal" } else { "Different" }, self.poses)?;
         self.mismatches.iter().try_for_each(|mismatch| write!(f, "\n  {mismatch}"))?;
         Worst::describe(&self.worst_rotation, &self.worst_position, f)
     }

@@ -18,6 +18,9 @@ use crate::formats::{Row, chan, csv};
 use glam::{DQuat, DVec3};
 use std::path::Path;
 
+/// Objects times frames. A `.glb` of this many is already over a gigabyte.
+const MOST_POSES: f64 = 5e7;
+
 /// How to write a bake. Start from [`Default`] and set the fields that differ.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -128,6 +131,14 @@ impl<'a> Export<'a> {
                     .with_remedy(suggest(name, bake.objects().map(BakedObject::name)))
             })?],
         };
+        let poses = objects.len() as f64 * (bake.frames[1] - bake.frames[0]);
+        if poses > MOST_POSES {
+            let cause = format!(
+                "its objects times its frames make {:.0} million poses, over the limit of 50 million",
+                poses / 1e6
+            );
+            return Err(Error::new(cause).with_remedy("Export one object at a time, or fewer frames").at("frames"));
+        }
         let slide = |object: &&BakedObject| Some(Slide { object: object.name.clone(), metres: object.slide? });
         let slides = objects.iter().filter_map(slide).collect();
         let report = Report { objects: objects.len(), slides, warnings: bake.warnings(), ..Report::default() };

@@ -1,10 +1,13 @@
 //! The baker, through its library and its command line. One binary keeps the build quick.
 
+#![allow(clippy::disallowed_methods, reason = "expected values are better for coming from other code")]
+
 mod command_line;
 mod export;
 mod golden;
 mod look;
 mod paths;
+mod pipeline;
 mod playback;
 mod pool;
 mod rigs;

@@ -152,6 +152,13 @@ fn a_slow_ball_leaves_an_edge_where_the_textbook_says() {
 }
 
 #[test]
+fn a_ball_launched_inside_a_box_comes_out_on_top_with_a_warning() {
+    let bake = among(json!([{"name": "Box", "box": [4, 2, 4]}]), throw([0.0; 3], json!({})));
+    assert_near(position(&bake, 24.0), [0.0, 2.5, 0.0], 1e-9);
+    assert!(bake.warnings()[0].contains("lifted out"));
+}
+
+#[test]
 fn a_fast_ball_does_not_pass_through_a_thin_wall() {
     let bake = among(
         json!([{"name": "Wall", "box": [0.001, 900, 9]}]),

@@ -1,5 +1,7 @@
 //! Drives the real editor, with no display, as a user would: by clicks, drags and keys.
 
+#![allow(clippy::disallowed_methods, reason = "expected values are better for coming from other code")]
+
 mod driver;
 mod files;
 mod generators;

@@ -79,7 +79,10 @@ impl Locator<'_> {
         if let [Some(x), Some(y), Some(z)] = keyed {
             return DVec3::new(x, y, z);
         }
-        let unbaked = || Some(bake::trajectory(segment?, self.fps).ok()?.state(self.fps.seconds(frame)).position);
+        let unbaked = || match segment? {
+            Segment::Ballistic(throw) => throw.from.map(DVec3::from),
+            segment => Some(bake::trajectory(segment, self.fps).ok()?.state(self.fps.seconds(frame)).position),
+        };
         let moving = self.baked.map(|baked| baked.pose(frame).position).or_else(unbaked).unwrap_or_default();
         DVec3::from([0, 1, 2].map(|axis| keyed[axis].unwrap_or(round_to(moving[axis], 4))))
     }

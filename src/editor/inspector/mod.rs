@@ -27,7 +27,7 @@ use super::selection::{Item, Part, Selection};
 use super::theme::{color, font};
 use super::widgets::{Form, Icon, panel_header, text_in};
 use crate::shot::{Color, Object};
-use eframe::egui::{Align, Color32, Rect, ScrollArea, Ui, pos2};
+use eframe::egui::{Align, Color32, Frame, Panel, Rect, ScrollArea, Ui, pos2};
 
 /// What the sections of an object share.
 struct Subject<'a> {
@@ -46,6 +46,14 @@ pub(crate) fn show(ui: &mut Ui, view: &View, requests: &mut Requests) {
         requests.hint(&[("Drag a number", "Change it"), ("Shift", "Slowly"), ("Click", "Type"), ("Esc", "Cancel")]);
     }
     let header = panel_header(ui);
+    // At the foot, so that no field moves under the pointer when a drag causes an error or mends one.
+    let failure = view.selection.active().and_then(|item| view.failure(&item.object));
+    Panel::bottom("problem").frame(Frame::NONE).resizable(false).show_separator_line(false).min_size(0.0).show(
+        ui,
+        |ui| {
+            failure.into_iter().for_each(|error| Form::new(ui).problem(&error.to_string()));
+        },
+    );
     if let Some(set) = view.selection.active().and_then(|item| view.shot.find_set(&item.object)) {
         ScrollArea::vertical()
             .id_salt("set")
@@ -83,9 +91,7 @@ fn show_object(form: &mut Form, view: &View, requests: &mut Requests, index: usi
     let mut draft = original.clone();
     let mut subject = Subject { view, requests, locator: view.locate(original), select: None, last_frame: None };
     form.gap();
-    if let Some(error) = view.failure(&original.name) {
-        form.problem(&error.to_string());
-    }
+
     identity(form, &mut subject, &mut draft, index);
     path::position(form, &mut subject, &mut draft);
     body::show(form, &mut subject, &mut draft);

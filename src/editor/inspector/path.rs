@@ -183,7 +183,7 @@ fn spin_keys(
 fn append(form: &mut Form, subject: &mut Subject, object: &mut Object) {
     let shot = subject.view.shot;
     let mut picked = None;
-    for (row, kinds) in kinds(subject).chunks(3).enumerate() {
+    for (row, kinds) in kinds(subject).chunks(2).enumerate() {
         let labels: Vec<&str> = kinds.iter().map(|kind| kind.label()).collect();
         let clicked = if row == 0 {
             form.add_buttons("Segment", &labels)

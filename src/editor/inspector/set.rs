@@ -11,7 +11,7 @@ use crate::shot::{Color, PerAxis, Set, Shot};
 pub(super) fn show(form: &mut Form, view: &View, requests: &mut Requests, original: &Set) {
     let mut set = original.clone();
     form.gap();
-    view.failure(&set.name).into_iter().for_each(|error| form.problem(&error.to_string()));
+
     if let Some(to) = form.text("Name", &set.name) {
         requests.push(Request::Rename { object: set.name.clone(), to });
     }

@@ -41,7 +41,7 @@ fn aim_of(throw: &BallisticSegment) -> AimBy {
 pub(super) fn show(form: &mut Form, subject: &mut Subject, index: usize, throw: &mut BallisticSegment) {
     let (locator, frame) = (subject.locator, frames_of(subject.locator.object, index)[0]);
     let mut is_placed = throw.from.is_some();
-    if (index > 0 || !is_placed) && form.switch("Placed", &mut is_placed, "Launch from a point of its own") {
+    if (index > 0 || !is_placed) && form.switch("Placed", &mut is_placed, "Launch from a set point") {
         throw.from = is_placed.then(|| rounded(locator.launch(index, throw)).into());
     }
     if let Some(from) = &mut throw.from {

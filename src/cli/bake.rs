@@ -1,0 +1,136 @@
+//! `trundle bake`: one shot to a file, or many into a folder.
+
+use super::args::BakeArgs;
+use super::{BAD_INPUT, refuse, report, say, warn, watch};
+use indicatif::{ProgressBar, ProgressStyle};
+use serde_json::json;
+use std::collections::HashMap;
+use std::path::{self, Path, PathBuf};
+use std::process::ExitCode;
+use trundle::{ExportOptions, Report, Shot, Tolerance};
+
+const SHOT_ENDING: &str = ".trundle.json";
+
+/// A shot, and where its bake goes.
+pub struct Job {
+    pub shot: PathBuf,
+    output: PathBuf,
+}
+
+impl Job {
+    fn run(&self, args: &BakeArgs) -> trundle::Result<Report> {
+        let mut options = ExportOptions::default();
+        options.keys = args.keys.into();
+        options.tolerance = args.tolerance.or(Tolerance::EXPORT);
+        options.keep_start = args.keep_start;
+        options.object.clone_from(&args.object);
+        let written = trundle::bake(&Shot::open(&self.shot)?).and_then(|bake| bake.export(&self.output, &options));
+        written.map_err(|error| error.in_file(&self.shot))
+    }
+}
+
+pub fn run(args: &BakeArgs) -> ExitCode {
+    let names_folder = args.output.is_dir() || args.output.to_string_lossy().ends_with(path::is_separator);
+    let is_batch = match &args.shots[..] {
+        [shot] => shot.is_dir() || args.format.is_some() || (names_folder && args.output.extension().is_none()),
+        _ => true,
+    };
+    let jobs =
+        if is_batch { plan(args) } else { Ok(vec![Job { shot: args.shots[0].clone(), output: args.output.clone() }]) };
+    let bake = |jobs: &[&Job]| if is_batch { bake_many(jobs, args) } else { bake_one(jobs[0], args) };
+    match jobs {
+        Err(fault) => refuse(fault),
+        Ok(jobs) if args.watch => watch::for_ever(&jobs, |changed| _ = bake(changed)),
+        Ok(jobs) => bake(&jobs.iter().collect::<Vec<_>>()),
+    }
+}
+
+fn bake_one(job: &Job, args: &BakeArgs) -> ExitCode {
+    job.run(args).map_or_else(refuse, |written| {
+        written.warnings.iter().for_each(warn);
+        report(args.json, &written, format_args!("Wrote {}: {written}", job.output.display()));
+        ExitCode::SUCCESS
+    })
+}
+
+/// Goes on past a bad shot. The bar shows only on a terminal.
+fn bake_many(jobs: &[&Job], args: &BakeArgs) -> ExitCode {
+    let style = ProgressStyle::with_template("{bar:30} {pos}/{len} {wide_msg}")
+        .unwrap_or_else(|_| ProgressStyle::default_bar());
+    let bar = ProgressBar::new(jobs.len() as u64).with_style(style);
+    let (mut entries, mut failed) = (Vec::new(), 0);
+    for job in jobs {
+        let (shot, output) = (job.shot.to_string_lossy(), job.output.to_string_lossy());
+        bar.set_message(shot.to_string());
+        let outcome = job.run(args);
+        bar.suspend(|| match &outcome {
+            Ok(written) => {
+                written.warnings.iter().for_each(|warning| warn(format_args!("{shot}: {warning}")));
+                if !args.json {
+                    say(format_args!("Wrote {output}: {written}"));
+                }
+            }
+            Err(error) => _ = refuse(error),
+        });
+        failed += usize::from(outcome.is_err());
+        let error = outcome.as_ref().err().map(ToString::to_string);
+        entries.push(json!({"shot": shot, "output": output, "report": outcome.ok(), "error": error}));
+        bar.inc(1);
+    }
+    bar.finish_and_clear();
+    let summary = json!({"baked": jobs.len() - failed, "failed": failed, "shots": entries});
+    report(args.json, &summary, format_args!("{} baked, {failed} failed", jobs.len() - failed));
+    if failed == 0 { ExitCode::SUCCESS } else { ExitCode::from(BAD_INPUT) }
+}
+
+/// A job for each shot that is named, or is in a folder that is named. It creates the output folder.
+fn plan(args: &BakeArgs) -> Result<Vec<Job>, String> {
+    let folder = args.output.display();
+    let is_format =
+        |ending: &std::ffi::OsStr| super::args::FORMATS.iter().any(|format| ending.eq_ignore_ascii_case(format));
+    if !args.output.is_dir() && args.output.extension().is_some_and(is_format) {
+        return Err(format!(
+            "{folder}: this run writes a file for each shot. Name a folder with -o, and the format with --format."
+        ));
+    }
+    let (mut jobs, mut taken) = (Vec::new(), HashMap::new());
+    for shot in args.shots.iter().map(|named| shots_in(named)).collect::<Result<Vec<_>, _>>()?.concat() {
+        let file = shot.file_name().unwrap_or_default().to_string_lossy();
+        let stem = file
+            .strip_suffix(SHOT_ENDING)
+            .map_or_else(|| shot.file_stem().unwrap_or_default().to_string_lossy(), Into::into);
+        let name = format!("{stem}.{}", args.format.as_deref().unwrap_or("glb"));
+        // Names that differ only in case are one file on Windows and macOS.
+        match taken.insert(name.to_lowercase(), shot.clone()) {
+            Some(other) if other == shot => {}
+            Some(other) => {
+                return Err(format!(
+                    "{} and {} would both be written to {name}. Rename one, or bake them apart.",
+                    other.display(),
+                    shot.display()
+                ));
+            }
+            None => jobs.push(Job { output: args.output.join(name), shot }),
+        }
+    }
+    std::fs::create_dir_all(&args.output).map_err(|error| format!("{folder}: cannot create the folder: {error}."))?;
+    Ok(jobs)
+}
+
+fn shots_in(named: &Path) -> Result<Vec<PathBuf>, String> {
+    if !named.is_dir() {
+        return Ok(vec![named.to_owned()]);
+    }
+    let entries = named.read_dir().map_err(|error| format!("{}: cannot read the folder: {error}.", named.display()))?;
+    let mut shots: Vec<PathBuf> = entries
+        .flatten()
+        .map(|entry| entry.path())
+        .filter(|path| path.to_string_lossy().ends_with(SHOT_ENDING))
+        .collect();
+    shots.sort();
+    if shots.is_empty() {
+        Err(format!("{}: the folder has no *{SHOT_ENDING} file. Name the shots themselves.", named.display()))
+    } else {
+        Ok(shots)
+    }
+}
