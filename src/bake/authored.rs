@@ -3,8 +3,8 @@
 use super::curves::{in_time_order, spin_curves, value_curve};
 use crate::curve::{Curve, Key, Span, Spline};
 use crate::error::{Error, Result};
-use crate::motion::{Keyed, Pace, SplineRide, Spun, State, Trajectory};
-use crate::shot::{FrameRate, KeysSegment, Knots, Segment, SpinKey, SplineSegment, Timing, TimingRule};
+use crate::motion::{Keyed, Pace, Path, SplineRide, Spun, State, Trajectory};
+use crate::shot::{FrameRate, KeysSegment, Knots, PositionKey, Segment, SpinKey, SplineSegment, Timing, TimingRule};
 use glam::DVec3;
 
 /// The motion of one keys or spline segment alone: off the ground, and with nothing before or after it.
@@ -24,6 +24,13 @@ pub(super) fn keys(
     launch: Option<f64>,
 ) -> Result<Box<dyn Trajectory>> {
     Ok(with_spin(keyed(segment, fps, arrival, launch)?, &segment.spin, segment.frames(), fps))
+}
+
+/// The path of a target that is keyed.
+pub(super) fn point(keys: &[PositionKey], fps: FrameRate) -> Result<Path> {
+    let (segment, mut path) = (KeysSegment { keys: keys.to_vec(), spin: Vec::new() }, Path::default());
+    path.push(fps.seconds(segment.frames()[0]), keyed(&segment, fps, None, None)?);
+    Ok(path)
 }
 
 pub(super) fn spline(segment: &SplineSegment, fps: FrameRate) -> Result<Box<dyn Trajectory>> {

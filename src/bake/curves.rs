@@ -1,7 +1,9 @@
 //! Turns authored keys, which count frames, into curves over seconds.
 
 use crate::curve::{Curve, Key, Span};
+use crate::error::{Error, Result};
 use crate::shot::{FrameRate, Interpolation, Keyable, SpinKey, ValueKey};
+use std::ops::RangeInclusive;
 
 impl From<Interpolation> for Span {
     fn from(interpolation: Interpolation) -> Self {
@@ -19,7 +21,7 @@ pub(super) fn in_time_order(keys: impl Iterator<Item = Key>) -> Vec<Key> {
     keys
 }
 
-pub(super) fn value_curve(keys: &[ValueKey], fps: FrameRate) -> Curve {
+pub(crate) fn value_curve(keys: &[ValueKey], fps: FrameRate) -> Curve {
     Curve::new(&in_time_order(keys.iter().map(|key| Key {
         slope_in: key.slope_in,
         slope_out: key.slope_out,
@@ -32,6 +34,15 @@ pub(super) fn keyable_curve(keyable: &Keyable, fps: FrameRate) -> Curve {
         Keyable::Fixed(value) => Curve::constant(*value),
         Keyable::Keyed(keys) => value_curve(keys, fps),
     }
+}
+
+/// The curve of a size, which must stay in `range` between its keys too.
+pub(super) fn bounded_curve(keyable: &Keyable, fps: FrameRate, range: RangeInclusive<f64>) -> Result<Curve> {
+    let curve = keyable_curve(keyable, fps);
+    if curve.range().iter().all(|extreme| range.contains(extreme)) {
+        return Ok(curve);
+    }
+    Err(Error::new("its tangents take it to zero, or out of range, between keys").with_remedy("Flatten them"))
 }
 
 /// The value of a number that may be keyed, on one frame.

@@ -20,6 +20,7 @@ pub(crate) use authored::trajectory;
 pub(crate) use convert::to_keys;
 pub(crate) use curves::value_at;
 
+pub(crate) use object::Lens;
 pub use object::{BakedObject, Pose};
 pub(crate) use scenery::Scenery;
 pub(crate) use staged::Staged;

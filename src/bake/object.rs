@@ -1,13 +1,16 @@
 //! One baked object: what it looks like, and its pose on any frame.
 
 use super::Staged;
+use super::curves::bounded_curve;
 use super::path::Motion;
 use super::turn::Turn;
 use crate::assets::Assets;
+use crate::curve::Curve;
 use crate::error::{Locate, Result};
 use crate::mesh::{Prop, props};
 use crate::orient::Orientation;
 use crate::pool;
+use crate::shot::check::FIELDS_OF_VIEW;
 use crate::shot::{Body, Color, FrameRate, Keyable, Shot};
 use glam::{DQuat, DVec3};
 use std::sync::{Arc, LazyLock};
@@ -25,11 +28,19 @@ pub struct Pose {
 }
 
 /// A camera's view.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub(crate) struct Lens {
-    /// Vertical, in degrees.
-    pub fov: f64,
+    /// The vertical field of view in degrees, over seconds.
+    pub zoom: Curve,
     pub aspect: f64,
+    fps: FrameRate,
+}
+
+impl Lens {
+    /// The vertical field of view on a frame, in degrees.
+    pub fn fov(&self, frame: f64) -> f64 {
+        self.zoom.value(self.fps.seconds(frame))
+    }
 }
 
 /// A prop that is made when it is first drawn or written, so that a CSV does not pay for it.
@@ -76,7 +87,13 @@ impl BakedObject {
         let model = Staged::of_body(shot, assets, &motion.source.body).at("body")?;
         let (body, color, number) =
             (motion.source.body.clone(), motion.source.color_at(index).0, motion.source.number_at(index));
-        let lens = if let Body::Camera { fov, aspect } = body { Some(Lens { fov, aspect }) } else { None };
+        let lens = match &body {
+            Body::Camera { fov, aspect } => {
+                let zoom = bounded_curve(fov, shot.fps, FIELDS_OF_VIEW).at("fov").at("body")?;
+                Some(Lens { zoom, aspect: *aspect, fps: shot.fps })
+            }
+            _ => None,
+        };
         let prop = LazyProp::new(Box::new(move || prop(&body, color, number)));
         Ok(Self {
             name: motion.source.name.clone(),
@@ -123,6 +140,11 @@ impl BakedObject {
     /// A ball's radius on a frame. Zero for anything else.
     pub fn radius(&self, frame: f64) -> f64 {
         self.motion.radius.value(self.fps.seconds(frame))
+    }
+
+    /// A camera's vertical field of view on a frame, in degrees.
+    pub fn field_of_view(&self, frame: f64) -> Option<f64> {
+        self.lens.as_ref().map(|lens| lens.fov(frame))
     }
 
     /// Whether its prop is a unit ball, to be scaled by a keyed radius.

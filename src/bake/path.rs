@@ -1,6 +1,6 @@
 //! Turns an object's segments into one path.
 
-use super::curves::keyable_curve;
+use super::curves::bounded_curve;
 use super::sets::BakedSet;
 use super::table::BakedTable;
 use super::{authored, generators, recorded, turn};
@@ -10,7 +10,7 @@ use crate::error::{Error, Locate, Result};
 use crate::mesh::{Ground, Plane};
 use crate::motion::{Event, Path, State, Stuck, Trajectory};
 use crate::orient::Ball;
-use crate::shot::check::{MOST_FRAMES, SIZES, within};
+use crate::shot::check::{MOST_FRAMES, SIZES};
 use crate::shot::{self, Body, FrameRate, Object, Orient, PoolSegment, Segment, Shot, Target};
 use glam::DVec3;
 use std::collections::HashMap;
@@ -81,6 +81,7 @@ impl Stage<'_> {
     pub fn target(&self, target: &Target, time: f64) -> Result<Arc<Path>> {
         match target {
             Target::Point(point) => Ok(Arc::new(Path::fixed((*point).into(), time))),
+            Target::Keyed(keys) => authored::point(keys, self.shot.fps).map(Arc::new),
             Target::Object(name) => self.path_of(name),
         }
     }
@@ -285,11 +286,5 @@ fn too_early(frame: f64, previous_start: Option<f64>) -> Error {
 
 fn radius(body: &Body, fps: FrameRate) -> Result<Curve> {
     let Body::Ball { radius, .. } = body else { return Ok(Curve::constant(0.0)) };
-    let curve = keyable_curve(radius, fps);
-    if curve.range().iter().any(|extreme| within(*extreme, SIZES).is_err()) {
-        return Err(Error::new("its tangents take it to zero, or out of range, between keys")
-            .with_remedy("Flatten them")
-            .at("radius"));
-    }
-    Ok(curve)
+    bounded_curve(radius, fps, SIZES).at("radius")
 }

@@ -1,5 +1,7 @@
 //! Turns an object's orientation rule into an orientation.
 
+use super::authored;
+use super::curves::keyable_curve;
 use super::path::{Motion, broken_target};
 use crate::error::{Error, Result};
 use crate::motion::Path;
@@ -43,12 +45,13 @@ impl Turn {
                 Box::new(orient::look_along(
                     path,
                     nose,
-                    Along { horizon, bank: along.bank, gravity, ahead: fps.seconds(along.ahead) },
+                    Along { horizon, bank: keyable_curve(&along.bank, fps), gravity, ahead: fps.seconds(along.ahead) },
                 ))
             }
             Orient::LookAt(look) => {
                 let target = match (look.target, watched) {
                     (Target::Point(point), _) => Arc::new(Path::fixed(point.into(), path.start())),
+                    (Target::Keyed(keys), _) => Arc::new(authored::point(&keys, fps)?),
                     (Target::Object(_), Some(watched)) => watched.path.clone(),
                     (Target::Object(name), None) => return Err(broken_target(&name).at("target").at("orient")),
                 };

@@ -25,8 +25,15 @@ impl Export<'_> {
                 let node = scene.add_root(&object.name, &object.prop);
                 roots.push(node);
                 scene.mark(node, &mark);
-                if let Some(lens) = object.lens {
-                    scene.attach_camera(node, lens.fov.to_radians(), lens.aspect);
+                if let Some(lens) = &object.lens {
+                    scene.attach_camera(node, lens.fov(frames[0]).to_radians(), lens.aspect);
+                }
+                if let Some(zoom) = &tracks.zoom {
+                    scene.animate_fov(node, zoom);
+                    self.report.warnings.push(format!(
+                        "the keyed field of view of \"{}\" is written with KHR_animation_pointer, which many players ignore. They keep that of the first frame",
+                        object.name
+                    ));
                 }
                 scene.animate(node, &tracks.translation);
                 scene.animate(node, &tracks.rotation);

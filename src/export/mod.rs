@@ -85,7 +85,7 @@ impl Bake {
             Format::Chan => {
                 let object = export.only_object()?;
                 export.report.keys = export.whole_frames().count();
-                disk::write(path, |file| chan::write(file, export.rows(object), |_| object.lens.map(|lens| lens.fov)))?
+                disk::write(path, |file| chan::write(file, export.rows(object), |frame| object.field_of_view(frame)))?
             }
             Format::Csv => {
                 export.report.keys = export.objects.len() * export.whole_frames().count();
@@ -119,6 +119,8 @@ struct Tracks {
     translation: Track<DVec3>,
     rotation: Track<DQuat>,
     radius: Option<Track<f64>>,
+    /// A field of view that changes, in radians.
+    zoom: Option<Track<f64>>,
 }
 
 impl<'a> Export<'a> {
@@ -183,7 +185,12 @@ impl<'a> Export<'a> {
         );
         let growth =
             || clip::fit(&Signal { value: &|time| radius.value(time), breaks: radius.times() }, timeline, keys, metres);
-        Tracks { translation, rotation, radius: object.is_scaled().then(growth) }
+        let zoom = object.lens.as_ref().map(|lens| &lens.zoom).filter(|zoom| zoom.range()[0] < zoom.range()[1]);
+        let zoom = zoom.map(|zoom| {
+            let signal = Signal { value: &|time| zoom.value(time).to_radians(), breaks: zoom.times() };
+            clip::fit(&signal, timeline, keys, radians)
+        });
+        Tracks { translation, rotation, radius: object.is_scaled().then(growth), zoom }
     }
 
     fn timeline(&self) -> Timeline {
@@ -217,5 +224,6 @@ impl<'a> Export<'a> {
         gauge.note(report, &object.name, &tracks.translation, Quantity::Position);
         gauge.note(report, &object.name, &tracks.rotation, Quantity::Rotation);
         tracks.radius.iter().for_each(|radius| gauge.note(report, &object.name, radius, Quantity::Radius));
+        tracks.zoom.iter().for_each(|zoom| gauge.note(report, &object.name, zoom, Quantity::FieldOfView));
     }
 }

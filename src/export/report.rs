@@ -16,7 +16,7 @@ pub struct Report {
     pub keys: usize,
     /// The size of the file.
     pub bytes: u64,
-    /// The worst rotation as a player shows it, jumps aside. `None` for a CSV or a chan, which are exact.
+    /// The worst rotation, or keyed field of view, as a player shows it, jumps aside. `None` for a CSV or a chan, which are exact.
     pub worst_rotation: Option<Worst>,
     /// The same for position, and for a keyed radius.
     pub worst_position: Option<Worst>,
@@ -70,6 +70,9 @@ impl Gauge {
             Quantity::Rotation => {
                 ("rotation", "degrees", 1f64.to_degrees(), tolerance.degrees, &mut report.worst_rotation)
             }
+            Quantity::FieldOfView => {
+                ("field of view", "degrees", 1f64.to_degrees(), tolerance.degrees, &mut report.worst_rotation)
+            }
             Quantity::Position => ("position", "mm", 1000.0, tolerance.millimetres, &mut report.worst_position),
             Quantity::Radius => ("radius", "mm", 1000.0, tolerance.millimetres, &mut report.worst_position),
         };
@@ -101,4 +104,5 @@ pub(crate) enum Quantity {
     Position,
     Rotation,
     Radius,
+    FieldOfView,
 }

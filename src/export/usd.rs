@@ -1,7 +1,7 @@
 //! A bake as a USD stage.
 
 use super::Export;
-use crate::bake::{BakedObject, Staged};
+use crate::bake::{Lens, Staged};
 use crate::clip::{Track, Value};
 use crate::formats::usd::{Geometry, Prim, Stage};
 use crate::mesh::Prop;
@@ -19,7 +19,7 @@ impl Export<'_> {
                 translation: self.samples(&tracks.translation, |frame| object.pose(frame).position),
                 rotation: self.samples(&tracks.rotation, |frame| object.pose(frame).rotation),
                 scale: scales.into_iter().flatten().map(|(frame, radius)| (frame, DVec3::splat(radius))).collect(),
-                lens: lens(object),
+                lens: object.lens.as_ref().map(|lens| (self.zoom(lens, tracks.zoom.as_ref()), lens.aspect)),
                 geometry: self.geometry(&object.prop, object.model.as_ref()),
             });
         }
@@ -54,6 +54,17 @@ impl Export<'_> {
         samples
     }
 
+    /// A field of view in radians. USD blends the focal length instead, so no whole frame is left to blending.
+    fn zoom(&self, lens: &Lens, track: Option<&Track<f64>>) -> Vec<(f64, f64)> {
+        let exact = |frame| lens.fov(frame).to_radians();
+        let Some(track) = track else { return vec![(self.bake.frames[0], exact(self.bake.frames[0]))] };
+        let mut samples = self.samples(track, exact);
+        samples.extend(self.whole_frames().map(|frame| (frame, exact(frame))));
+        samples.sort_by(|a, b| a.0.total_cmp(&b.0));
+        samples.dedup_by_key(|(frame, _)| *frame);
+        samples
+    }
+
     /// A model's clip is sampled on whole frames.
     pub(super) fn geometry(&self, prop: &Prop, model: Option<&Staged>) -> Vec<Geometry> {
         let first = self.bake.frames[0];
@@ -71,8 +82,4 @@ impl Export<'_> {
         }
         all
     }
-}
-
-fn lens(object: &BakedObject) -> Option<(f64, f64)> {
-    object.lens.map(|lens| (lens.fov.to_radians(), lens.aspect))
 }

@@ -24,7 +24,7 @@ pub(crate) struct Prim {
     /// May be empty.
     pub scale: Samples<DVec3>,
     /// A camera's vertical field of view in radians, and its aspect.
-    pub lens: Option<(f64, f64)>,
+    pub lens: Option<(Samples<f64>, f64)>,
     pub geometry: Vec<Geometry>,
 }
 
@@ -203,11 +203,12 @@ impl Prim {
             write!(file, " (\n{INDENT}displayName = {}\n)", quoted(&self.name))?;
         }
         writeln!(file, "\n{{")?;
-        if let Some((fov, aspect)) = self.lens {
+        if let Some((fov, aspect)) = &self.lens {
             // A full-frame gate. USD counts lenses in tenths of the stage's unit.
             const WIDTH: f64 = 0.36;
-            let (height, focal_length) = (WIDTH / aspect, WIDTH / aspect / 2.0 / libm::tan(fov / 2.0));
-            writeln!(file, "{INDENT}float focalLength = {}", focal_length as f32)?;
+            let height = WIDTH / aspect;
+            let focal_length = |fov: &f64| ((height / 2.0 / libm::tan(fov / 2.0)) as f32).to_string();
+            attribute(file, INDENT, "float focalLength", fov, focal_length)?;
             writeln!(
                 file,
                 "{INDENT}float horizontalAperture = {WIDTH}\n{INDENT}float verticalAperture = {}",

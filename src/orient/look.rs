@@ -5,7 +5,8 @@ use super::aim::Aim;
 use super::bank::Bank;
 use super::heading::{Headings, Sight};
 use super::upright::Horizon;
-use crate::curve::search::{before, pieces};
+use crate::curve::Curve;
+use crate::curve::search::{before, pieces, sorted};
 use crate::motion::Path;
 use glam::{DMat3, DQuat, DVec3};
 use std::sync::Arc;
@@ -28,11 +29,11 @@ impl Nose {
 }
 
 /// The settings of [`look_along`].
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Along {
     pub horizon: Horizon,
     /// Scales the lean of a coordinated turn under `gravity`.
-    pub bank: f64,
+    pub bank: Curve,
     pub gravity: f64,
     /// In seconds.
     pub ahead: f64,
@@ -41,14 +42,14 @@ pub(crate) struct Along {
 struct Look {
     aim: Aim,
     nose: Nose,
-    bank: Option<(Bank, f64)>,
+    bank: Option<(Bank, Curve)>,
 }
 
 impl Orientation for Look {
     fn rotation(&self, time: f64) -> DQuat {
         let (heading, mut up) = self.aim.at(time);
         if let Some((bank, scale)) = &self.bank {
-            let (sin, cos) = libm::sincos(scale * bank.at(time));
+            let (sin, cos) = libm::sincos(scale.value(time) * bank.at(time));
             up = up * cos + up.cross(heading) * sin;
         }
         let z = heading * self.nose.axis().z;
@@ -56,7 +57,8 @@ impl Orientation for Look {
     }
 
     fn breaks(&self) -> Vec<f64> {
-        self.aim.breaks.clone()
+        let keys = self.bank.iter().flat_map(|(_, scale)| scale.times());
+        sorted(self.aim.breaks.iter().chain(keys).copied())
     }
 }
 
@@ -82,7 +84,8 @@ pub(crate) fn look_along(path: Arc<Path>, nose: Nose, along: Along) -> impl Orie
         headings = Headings::trace(&sight, &smooth, along.horizon, nose.axis());
     }
     let aim = Aim::new(sight, headings, along.horizon, closed, |time| path.state(time).position.y);
-    let bank = (along.bank != 0.0).then(|| (Bank::new(&path, &aim, along.gravity, end, closed), along.bank));
+    let bank =
+        (along.bank.range() != [0.0; 2]).then(|| (Bank::new(&path, &aim, along.gravity, end, closed), along.bank));
     Look { aim, nose, bank }
 }
 

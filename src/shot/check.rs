@@ -10,6 +10,8 @@ pub(super) const MOST_ENTRIES: usize = 1_000_000;
 pub(super) const LONGEST_NAME: usize = 1_000;
 /// Of any frame number, coordinate or speed.
 const LARGEST: f64 = 1e9;
+/// In degrees.
+pub(crate) const FIELDS_OF_VIEW: RangeInclusive<f64> = 0.01..=179.0;
 /// In metres.
 pub(crate) const SIZES: RangeInclusive<f64> = 1e-6..=1e6;
 

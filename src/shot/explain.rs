@@ -146,7 +146,7 @@ impl<'a> Checker<'a> {
 
     fn check(&self, value: &Value, schema: &'a Value) -> Result<()> {
         let forms = self.forms(schema);
-        let fitting: Vec<&Form> = forms.iter().filter(|form| form.allows(kind_of(value))).collect();
+        let mut fitting: Vec<&Form> = forms.iter().filter(|form| form.allows(kind_of(value))).collect();
         match value {
             _ if fitting.is_empty() => {
                 let mut wanted: Vec<String> = forms.iter().flat_map(Form::descriptions).collect();
@@ -159,7 +159,13 @@ impl<'a> Checker<'a> {
                 Err(Error::new(format!("expected {}, but found {found:.60}", wanted.join(" or "))))
             }
             Value::String(text) => check_text(text, &fitting),
-            Value::Array(items) => first_fit(&fitting, |form| self.check_list(items, form)),
+            Value::Array(items) => {
+                // The form that takes such entries is the one that was meant.
+                let takes =
+                    |form: &Form<'a>, item| self.forms(form.get("items")).iter().any(|it| it.allows(kind_of(item)));
+                fitting.sort_by_key(|form| items.first().is_some_and(|item| !takes(form, item)));
+                first_fit(&fitting, |form| self.check_list(items, form))
+            }
             Value::Object(fields) => self.check_object(fields, fitting),
             _ => Ok(()),
         }

@@ -147,15 +147,11 @@ pub(crate) struct OrbitSegment {
     /// The centre.
     pub target: Target,
     /// In degrees about Y. At 0 it is on the target's +Z side, and at 90 on its +X side.
-    #[serde(default = "zero")]
+    #[serde(default)]
     pub angle: Keyable,
     /// Above the target, in metres.
-    #[serde(default = "zero")]
+    #[serde(default)]
     pub height: Keyable,
     /// From the target, measured level, in metres.
     pub distance: Keyable,
-}
-
-fn zero() -> Keyable {
-    Keyable::Fixed(0.0)
 }

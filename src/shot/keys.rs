@@ -93,6 +93,12 @@ pub(crate) enum Keyable {
     Keyed(Vec<ValueKey>),
 }
 
+impl Default for Keyable {
+    fn default() -> Self {
+        Self::Fixed(0.0)
+    }
+}
+
 /// An angular velocity on one frame.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

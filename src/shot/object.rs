@@ -72,7 +72,7 @@ pub(crate) enum Body {
     Camera {
         /// The vertical field of view, in degrees.
         #[serde(default = "default_fov")]
-        fov: f64,
+        fov: Keyable,
         /// Width over height.
         #[serde(default = "default_aspect", skip_serializing_if = "is_default_aspect")]
         aspect: f64,
@@ -110,8 +110,8 @@ fn default_radius() -> Keyable {
     Keyable::Fixed(Body::DEFAULT_RADIUS)
 }
 
-fn default_fov() -> f64 {
-    Body::DEFAULT_FOV
+fn default_fov() -> Keyable {
+    Keyable::Fixed(Body::DEFAULT_FOV)
 }
 
 fn default_aspect() -> f64 {

@@ -1,6 +1,6 @@
 //! The rules that turn an object.
 
-use super::{OneOrMany, RotationKey, is_default, one_or_many};
+use super::{Keyable, OneOrMany, PositionKey, RotationKey, is_default, one_or_many};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -55,7 +55,7 @@ pub(crate) struct LookAlong {
     pub up: Up,
     /// Scales the lean of a coordinated turn: 0 for none, 1 for the true lean.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub bank: f64,
+    pub bank: Keyable,
     /// Aims at where the object will be this many frames later.
     #[serde(default, skip_serializing_if = "is_default")]
     pub ahead: f64,
@@ -81,11 +81,12 @@ pub(crate) struct LookAt {
     pub target: Target,
 }
 
-/// A point, or the name of an object.
+/// A point, keys of a point, or the name of an object.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(untagged)]
 pub(crate) enum Target {
     Point([f64; 3]),
+    Keyed(Vec<PositionKey>),
     Object(String),
 }
 
@@ -93,7 +94,7 @@ impl Target {
     /// The object's name, if it is one.
     pub fn name(&self) -> Option<&str> {
         match self {
-            Self::Point(_) => None,
+            Self::Point(_) | Self::Keyed(_) => None,
             Self::Object(name) => Some(name),
         }
     }

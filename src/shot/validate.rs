@@ -1,8 +1,8 @@
 //! Whether a shot's values make sense.
 
 use super::check::{
-    LONGEST_NAME, MOST_FRAMES, MOST_OBJECTS, SIZES, direction, distinct_frames, each, not_empty, number, numbers,
-    within,
+    FIELDS_OF_VIEW, LONGEST_NAME, MOST_FRAMES, MOST_OBJECTS, SIZES, direction, distinct_frames, each, not_empty,
+    number, numbers, within,
 };
 use super::{
     Body, Ground, GroundSet, Keyable, KeysSegment, Object, Orient, PositionKey, Segment, Shot, SpinKey, SplineSegment,
@@ -126,7 +126,7 @@ impl Shot {
             }
             Orient::Roll(roll) => keys(&roll.pose, |pose| pose.frame, |pose| rotation(&pose.rotation)).at("pose"),
             Orient::LookAlong(along) => {
-                within(along.bank, -100.0..=100.0).at("bank")?;
+                keyable(&along.bank, |bank| within(bank, -100.0..=100.0)).at("bank")?;
                 within(along.ahead, 0.0..=MOST_FRAMES).at("ahead")
             }
             Orient::LookAt(look) => self.target(object, &look.target).at("target"),
@@ -139,6 +139,7 @@ impl Shot {
     fn target(&self, owner: &Object, target: &Target) -> Result<()> {
         match target {
             Target::Point(point) => numbers(point),
+            Target::Keyed(keys) => point_keys(keys),
             Target::Object(name) => self.other_object(owner, name),
         }
     }
@@ -186,7 +187,7 @@ fn body(body: &Body) -> Result<()> {
         }
         Body::Model { file, scale, .. } => file_name(file).and(within(scale.unwrap_or(1.0), SIZES).at("scale")),
         Body::Camera { fov, aspect } => {
-            within(*fov, 0.01..=179.0).at("fov").and(within(*aspect, 0.01..=100.0).at("aspect"))
+            keyable(fov, |fov| within(fov, FIELDS_OF_VIEW)).at("fov").and(within(*aspect, 0.01..=100.0).at("aspect"))
         }
         Body::Plane { length } => within(*length, SIZES).at("length"),
     }
@@ -219,7 +220,21 @@ fn spin_keys(list: &[SpinKey]) -> Result<()> {
 }
 
 fn keys_segment(segment: &KeysSegment) -> Result<()> {
-    let [first_frame, _] = segment.frames();
+    position_keys(&segment.keys, segment.frames()[0]).at("keys")?;
+    spin_keys(&segment.spin)
+}
+
+/// Keys that have nothing before them to take a place from.
+fn point_keys(list: &[PositionKey]) -> Result<()> {
+    position_keys(list, f64::NEG_INFINITY)?;
+    match (0..3).find(|axis| !list.iter().any(|key| key.keys_axis(*axis))) {
+        Some(axis) => Err(Error::new(format!("no key gives its {}", ["x", "y", "z"][axis]))
+            .with_remedy("Put a number in place of one of the nulls")),
+        None => Ok(()),
+    }
+}
+
+fn position_keys(list: &[PositionKey], first_frame: f64) -> Result<()> {
     let key = |key: &PositionKey| {
         number(key.frame).at("frame")?;
         if key.position.is_none() && key.frame > first_frame {
@@ -230,12 +245,12 @@ fn keys_segment(segment: &KeysSegment) -> Result<()> {
         numbers(&[0, 1, 2].map(|axis| key.slope_in.get(axis).unwrap_or_default())).at("in")?;
         numbers(&[0, 1, 2].map(|axis| key.slope_out.get(axis).unwrap_or_default())).at("out")
     };
-    not_empty(&segment.keys, "a key").and_then(|()| each(&segment.keys, key)).at("keys")?;
+    not_empty(list, "a key").and_then(|()| each(list, key))?;
     for axis in 0..3 {
-        let keyed = segment.keys.iter().enumerate().filter(|(_, key)| key.keys_axis(axis));
-        distinct_frames(keyed.map(|(index, key)| (index, key.frame))).at("keys")?;
+        let keyed = list.iter().enumerate().filter(|(_, key)| key.keys_axis(axis));
+        distinct_frames(keyed.map(|(index, key)| (index, key.frame)))?;
     }
-    spin_keys(&segment.spin)
+    Ok(())
 }
 
 fn spline_segment(segment: &SplineSegment) -> Result<()> {

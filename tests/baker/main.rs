@@ -5,6 +5,7 @@
 mod command_line;
 mod export;
 mod golden;
+mod keyed_values;
 mod look;
 mod paths;
 mod pipeline;

@@ -1,7 +1,8 @@
 //! Every list of keys in an object, behind one name.
 
 use crate::shot::{
-    Body, Keyable, Object, Orient, PositionKey, RollPose, RotationKey, Segment, SpinKey, Timing, ValueKey,
+    BallisticSegment, Body, Keyable, LookAlong, LookAt, Object, OrbitSegment, Orient, PositionKey, RollPose,
+    RotationKey, Segment, SpinKey, Target, Timing, ValueKey,
 };
 
 /// One list of keys. A number is the index of a path segment.
@@ -11,6 +12,12 @@ pub(crate) enum Channel {
     Timing(usize),
     Spin(usize),
     Orbit(usize, OrbitValue),
+    /// The point that a throw or an orbit aims at.
+    Target(usize),
+    /// The point that the object looks at.
+    Gaze,
+    Fov,
+    Bank,
     Radius,
     Pose,
     Rotation,
@@ -39,6 +46,14 @@ macro_rules! keys_of {
                     _ => None,
                 }
             }
+            (Channel::Target(index), ..) => match $object.path.$get(index)? {
+                Segment::Ballistic(BallisticSegment { to: Some(Target::Keyed(keys)), .. })
+                | Segment::Orbit(OrbitSegment { target: Target::Keyed(keys), .. }) => Some(keys),
+                _ => None,
+            },
+            (Channel::Gaze, _, Some(Orient::LookAt(LookAt { target: Target::Keyed(keys) }))) => Some(keys),
+            (Channel::Fov, Body::Camera { fov: Keyable::Keyed(keys), .. }, _)
+            | (Channel::Bank, _, Some(Orient::LookAlong(LookAlong { bank: Keyable::Keyed(keys), .. }))) => Some(keys),
             (Channel::Orbit(index, value), ..) => {
                 let Segment::Orbit(orbit) = $object.path.$get(index)? else { return None };
                 let keyable = match value {
@@ -63,9 +78,12 @@ impl Channel {
             .flat_map(|segment| {
                 let orbit = [OrbitValue::Angle, OrbitValue::Height, OrbitValue::Distance]
                     .map(|value| Self::Orbit(segment, value));
-                [Self::Position(segment), Self::Timing(segment), Self::Spin(segment)].into_iter().chain(orbit)
+                [Self::Position(segment), Self::Timing(segment), Self::Spin(segment), Self::Target(segment)]
+                    .into_iter()
+                    .chain(orbit)
             })
             .chain([Self::Radius, Self::Pose, Self::Rotation])
+            .chain([Self::Fov, Self::Bank, Self::Gaze])
             .filter(|channel| channel.keys(object).is_some_and(|keys| keys.count() > 0))
     }
 
@@ -74,6 +92,10 @@ impl Channel {
             Self::Position(_) => "Position",
             Self::Timing(_) => "Timing",
             Self::Spin(_) => "Spin",
+            Self::Target(_) => "Target",
+            Self::Gaze => "Look-at point",
+            Self::Fov => "Field of view",
+            Self::Bank => "Bank",
             Self::Orbit(_, OrbitValue::Angle) => "Angle",
             Self::Orbit(_, OrbitValue::Height) => "Height",
             Self::Orbit(_, OrbitValue::Distance) => "Distance",
@@ -95,6 +117,24 @@ impl Channel {
                 (Segment::Orbit(orbit), OrbitValue::Angle) => Some(&mut orbit.angle),
                 (Segment::Orbit(orbit), OrbitValue::Height) => Some(&mut orbit.height),
                 (Segment::Orbit(orbit), OrbitValue::Distance) => Some(&mut orbit.distance),
+                _ => None,
+            },
+            (Self::Fov, Body::Camera { fov, .. }) => Some(fov),
+            (Self::Bank, _) => match &mut object.orient {
+                Some(Orient::LookAlong(along)) => Some(&mut along.bank),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
+    /// The target behind it, if it is a point's.
+    pub(super) fn target_mut(self, object: &mut Object) -> Option<&mut Target> {
+        match (self, &mut object.orient) {
+            (Self::Gaze, Some(Orient::LookAt(look))) => Some(&mut look.target),
+            (Self::Target(index), _) => match object.path.get_mut(index)? {
+                Segment::Ballistic(throw) => throw.to.as_mut(),
+                Segment::Orbit(orbit) => Some(&mut orbit.target),
                 _ => None,
             },
             _ => None,

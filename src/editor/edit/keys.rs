@@ -3,7 +3,10 @@
 use super::{Channel, insert_key, place, segment_at, tidy};
 use crate::bake;
 use crate::editor::selection::{Part, Selection};
-use crate::shot::{Body, FrameRate, Interpolation, Keyable, Object, Segment, Shot, SplineSegment, Timing, ValueKey};
+use crate::shot::{
+    Body, FrameRate, Interpolation, Keyable, KeysSegment, Object, PositionKey, Segment, Shot, SplineSegment, Target,
+    Timing, ValueKey,
+};
 use glam::DVec3;
 
 fn selected_frames(selection: &Selection, object: &str, wanted: Channel) -> Vec<f64> {
@@ -51,18 +54,23 @@ pub(crate) fn delete(object: &mut Object, channel: Channel, frames: &[f64]) {
                     spline.timing = Timing::default();
                 }
             }
-            Channel::Radius | Channel::Orbit(..) => {
+            Channel::Rotation => object.orient = None,
+            _ => {
                 if let Some(keyable) = channel.keyable_mut(object)
                     && let Keyable::Keyed(keys) = keyable
                 {
                     *keyable = Keyable::Fixed(keys.first().map_or(Body::DEFAULT_RADIUS, |key| key.value));
                 }
             }
-            Channel::Rotation => object.orient = None,
-            Channel::Spin(_) | Channel::Pose => {}
         }
     }
-    if let Some(keys) = channel.keys_mut(object) {
+    if let Some(target) = channel.target_mut(object)
+        && let Some(point) = point_at(target, FrameRate::FILM, f64::MIN)
+        && let Target::Keyed(keys) = target
+    {
+        keys.retain(|key| !frames.contains(&key.frame));
+        *target = point_from(std::mem::take(keys), point);
+    } else if let Some(keys) = channel.keys_mut(object) {
         keys.delete(doomed);
     }
 }
@@ -120,4 +128,38 @@ pub(crate) fn set_value(keys: &mut Vec<ValueKey>, frame: f64, value: f64) {
             insert_key(keys, ValueKey { frame, value, interpolation, ..ValueKey::default() });
         }
     }
+}
+
+/// Where a target is on a frame, unless it is an object.
+pub(crate) fn point_at(target: &Target, fps: FrameRate, frame: f64) -> Option<[f64; 3]> {
+    match target {
+        Target::Point(point) => Some(*point),
+        Target::Keyed(keys) => {
+            let segment = Segment::Keys(KeysSegment { keys: keys.clone(), spin: Vec::new() });
+            Some(bake::trajectory(&segment, fps).ok()?.state(fps.seconds(frame)).position.to_array().map(tidy))
+        }
+        Target::Object(_) => None,
+    }
+}
+
+/// Keys all three axes of a point on `frame`.
+pub(crate) fn set_point(keys: &mut Vec<PositionKey>, frame: f64, point: [f64; 3]) {
+    let position = Some(point.map(Some));
+    match keys.iter_mut().rfind(|key| key.frame <= frame) {
+        Some(key) if key.frame == frame => key.position = position,
+        before => {
+            let interpolation = before.map(|key| key.interpolation).unwrap_or_default();
+            insert_key(keys, PositionKey { frame, position, interpolation, ..PositionKey::default() });
+        }
+    }
+}
+
+/// A target with these keys. It stays at `rest` on any axis that they leave unkeyed.
+pub(crate) fn point_from(mut keys: Vec<PositionKey>, rest: [f64; 3]) -> Target {
+    let is_keyed = [0, 1, 2].map(|axis| keys.iter().any(|key| key.keys_axis(axis)));
+    let Some(first) = keys.first_mut() else { return Target::Point(rest) };
+    if let Some(position) = &mut first.position {
+        *position = [0, 1, 2].map(|axis| if is_keyed[axis] { position[axis] } else { Some(rest[axis]) });
+    }
+    Target::Keyed(keys)
 }

@@ -28,6 +28,7 @@ fn retarget(shot: &mut Shot, name: &str, new: &Target) -> Vec<String> {
                 _ if follow.target != name => continue,
                 Target::Object(new) => follow.target.clone_from(new),
                 // There is no following a point, so it stands still.
+                Target::Keyed(_) => continue,
                 Target::Point(point) => {
                     object.path[index] = templates::keys(&[start], &[DVec3::from(*point) + DVec3::from(follow.offset)])
                 }

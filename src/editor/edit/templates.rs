@@ -44,7 +44,7 @@ impl BodyKind {
             Self::Ball => {
                 Body::Ball { radius: Keyable::Fixed(Body::DEFAULT_RADIUS), file: None, clip: None, number: None }
             }
-            Self::Camera => Body::Camera { fov: Body::DEFAULT_FOV, aspect: Body::DEFAULT_ASPECT },
+            Self::Camera => Body::Camera { fov: Keyable::Fixed(Body::DEFAULT_FOV), aspect: Body::DEFAULT_ASPECT },
             Self::Plane | Self::Model => Body::Plane { length: Body::DEFAULT_LENGTH },
         }
     }
@@ -202,7 +202,10 @@ pub(crate) fn object(shot: &Shot, kind: BodyKind, subject: Option<&Object>) -> O
         BodyKind::Plane | BodyKind::Model => {
             let ring = [dvec3(0.0, 2.0, 2.5), dvec3(3.5, 2.5, 0.0), dvec3(0.0, 3.0, -2.5), dvec3(-3.5, 2.5, 0.0)];
             let path = spline(frames, &ring.map(|point| point + others * DVec3::Y), true);
-            Object { orient: Some(Orient::LookAlong(LookAlong { bank: 1.0, ..LookAlong::default() })), ..plain(path) }
+            Object {
+                orient: Some(Orient::LookAlong(LookAlong { bank: Keyable::Fixed(1.0), ..LookAlong::default() })),
+                ..plain(path)
+            }
         }
     }
 }

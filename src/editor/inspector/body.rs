@@ -1,10 +1,11 @@
 //! What an object is: a ball's radius, a camera's lens, a plane's length.
 
 use super::{Subject, key_list, linked, table};
+use crate::bake;
 use crate::editor::edit::templates::BodyKind;
 use crate::editor::edit::{Channel, keys, round_to};
 use crate::editor::widgets::{Form, Quantity};
-use crate::shot::{Body, Object, Orient, Segment};
+use crate::shot::{Body, Keyable, Object, Orient, Segment};
 
 /// The longer side of the film that focal lengths refer to, in millimetres.
 const FILM_SIZE: f64 = 36.0;
@@ -22,6 +23,7 @@ pub(super) fn show(form: &mut Form, subject: &mut Subject, object: &mut Object) 
     let index = subject.view.shot.objects.iter().position(|other| other.name == object.name).unwrap_or_default();
     let on_table = object.pool_segments().next().and_then(|_| object.number_at(index));
     let mut unkeyed = None;
+    let mut unzoomed = None;
     match &mut object.body {
         Body::Ball { radius, file, clip, number } => {
             unkeyed = key_list::keyable(form, subject, Channel::Radius, radius, Quantity::SIZE);
@@ -34,9 +36,10 @@ pub(super) fn show(form: &mut Form, subject: &mut Subject, object: &mut Object) 
             linked::gltf(form, subject.view, subject.requests, file, clip);
             linked::fit(form, forward, scale);
         }
-        Body::Camera { fov, aspect } => lens(form, fov, aspect),
+        Body::Camera { fov, aspect } => unzoomed = lens(form, subject, fov, aspect),
         Body::Plane { length } => _ = form.number("Length", length, Quantity::SIZE),
     }
+    keys::delete(object, Channel::Fov, unzoomed.as_slice());
     keys::delete(object, Channel::Radius, unkeyed.as_slice());
 }
 
@@ -54,15 +57,22 @@ fn change_kind(object: &mut Object, kind: BodyKind) {
     }
 }
 
-fn lens(form: &mut Form, fov: &mut f64, aspect: &mut f64) {
+/// Gives the frame of a key to delete.
+fn lens(form: &mut Form, subject: &mut Subject, fov: &mut Keyable, aspect: &mut f64) -> Option<f64> {
+    let (fps, frame) = (subject.view.shot.fps, subject.view.frame);
     let half_film_height = FILM_SIZE / aspect.max(1.0) / 2.0;
-    let mut focal_length = half_film_height / libm::tan(fov.to_radians() / 2.0);
+    let mut focal_length = half_film_height / libm::tan(bake::value_at(fov, fps, frame).to_radians() / 2.0);
     if form.number("Focal length", &mut focal_length, Quantity::new(" mm", 0.2, 1).within(1.0, 2000.0)) {
-        *fov = round_to(2.0 * libm::atan(half_film_height / focal_length).to_degrees(), 6);
+        let degrees = round_to(2.0 * libm::atan(half_film_height / focal_length).to_degrees(), 6);
+        match fov {
+            Keyable::Fixed(fov) => *fov = degrees,
+            Keyable::Keyed(list) => keys::set_value(list, frame, degrees),
+        }
     }
     form.tip("On film whose longer side is 36 mm");
-    form.number("Field of view", fov, FIELD_OF_VIEW);
+    let deleted = key_list::keyable(form, subject, Channel::Fov, fov, FIELD_OF_VIEW);
     form.tip("From the top of the picture to the bottom");
     form.number("Aspect", aspect, Quantity::RATIO.within(0.1, 10.0));
     form.tip("Width over height. You can type 16:9");
+    deleted
 }

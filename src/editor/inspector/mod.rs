@@ -5,6 +5,7 @@
 mod body;
 mod ground;
 mod key_list;
+mod keyed_point;
 mod keys_segment;
 mod linked;
 mod orient;

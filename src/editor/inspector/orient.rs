@@ -45,8 +45,8 @@ pub(super) fn show(form: &mut Form, subject: &mut Subject, object: &mut Object) 
     let mut deleted = None;
     match &mut rule {
         Orient::Roll(rule) => deleted = roll(form, subject, rule).map(|frame| (Channel::Pose, frame)),
-        Orient::LookAlong(rule) => look_along(form, rule),
-        Orient::LookAt(rule) => target(form, subject, "Target", &mut rule.target),
+        Orient::LookAlong(rule) => deleted = look_along(form, subject, rule).map(|frame| (Channel::Bank, frame)),
+        Orient::LookAt(rule) => target(form, subject, "Target", Channel::Gaze, &mut rule.target),
         Orient::Keys(rule) => deleted = keyed(form, subject, rule).map(|frame| (Channel::Rotation, frame)),
     }
     if rule != before {
@@ -93,11 +93,13 @@ fn roll(form: &mut Form, subject: &mut Subject, rule: &mut Roll) -> Option<f64> 
     })
 }
 
-fn look_along(form: &mut Form, rule: &mut LookAlong) {
+fn look_along(form: &mut Form, subject: &mut Subject, rule: &mut LookAlong) -> Option<f64> {
     form.choice("Up", &mut rule.up, &UPS);
-    form.number("Bank", &mut rule.bank, Quantity::RATIO);
-    form.tip("How far it leans into turns: 0 for not at all, 1 for the true lean");
     form.number("Look ahead", &mut rule.ahead, Quantity::new(" frames", 0.1, 2).within(0.0, 1e6));
+    let deleted =
+        key_list::keyable(form, subject, Channel::Bank, &mut rule.bank, Quantity::RATIO.within(-100.0, 100.0));
+    form.tip("How far it leans into turns: 0 for not at all, 1 for the true lean");
+    deleted
 }
 
 fn keyed(form: &mut Form, subject: &mut Subject, rule: &mut KeyedRotation) -> Option<f64> {
@@ -129,21 +131,22 @@ pub(super) fn angles(form: &mut Form, label: &str, rotation: &mut [f64; 4]) -> b
 }
 
 /// A choice between the other objects and a fixed point.
-pub(super) fn target(form: &mut Form, subject: &Subject, label: &str, target: &mut Target) {
+pub(super) fn target(form: &mut Form, subject: &mut Subject, label: &str, channel: Channel, target: &mut Target) {
     const POINT: &str = "A fixed point";
     let options: Vec<&str> = [POINT].into_iter().chain(others(subject)).collect();
     let view = subject.view;
     let (current, place) = match &*target {
-        Target::Point(point) => (POINT, *point),
         Target::Object(name) => {
             let place = view.shot.find(name).map(|object| view.locate(object).position(view.frame));
             (name.as_str(), place.unwrap_or_default().to_array())
         }
+        point => (
+            if matches!(point, Target::Keyed(_)) { "A keyed point" } else { POINT },
+            keys::point_at(point, view.shot.fps, view.frame).unwrap_or_default(),
+        ),
     };
     if let Some(index) = form.dropdown(label, current, &options) {
         *target = if index == 0 { Target::Point(place) } else { Target::Object(options[index].to_owned()) };
     }
-    if let Target::Point(point) = target {
-        form.vector("Point", point, Quantity::METRES);
-    }
+    super::keyed_point::show(form, subject, channel, target);
 }

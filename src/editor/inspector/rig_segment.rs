@@ -29,7 +29,7 @@ pub(super) fn orbit(
     index: usize,
     orbit: &mut OrbitSegment,
 ) -> Option<(Channel, f64)> {
-    form.group("Orbit", 0, |form| target(form, subject, "Around", &mut orbit.target));
+    form.group("Orbit", 0, |form| target(form, subject, "Around", Channel::Target(index), &mut orbit.target));
     let values = [
         (OrbitValue::Angle, &mut orbit.angle, Quantity::DEGREES),
         (OrbitValue::Height, &mut orbit.height, Quantity::METRES),

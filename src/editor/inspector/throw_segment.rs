@@ -2,6 +2,7 @@
 
 use super::Subject;
 use super::orient::target;
+use crate::editor::edit::Channel;
 use crate::editor::edit::templates::rounded;
 use crate::editor::edit::{frames_of, generators, round_to};
 use crate::editor::widgets::{Form, Quantity};
@@ -56,7 +57,7 @@ pub(super) fn show(form: &mut Form, subject: &mut Subject, index: usize, throw: 
         form.vector("Velocity", velocity, Quantity::SPEED);
     }
     if let Some(to) = &mut throw.to {
-        form.group("Throw", 0, |form| target(form, subject, "Target", to));
+        form.group("Throw", 0, |form| target(form, subject, "Target", Channel::Target(index), to));
     }
     if let Some(speed) = &mut throw.speed {
         form.number("Speed", speed, Quantity::SPEED.within(0.01, 1e5));
@@ -111,7 +112,7 @@ fn material(form: &mut Form, throw: &mut BallisticSegment) {
 }
 
 /// Aims in another way, keeping as much of the present flight as that allows.
-fn change_aim(subject: &Subject, index: usize, frame: f64, throw: &mut BallisticSegment, aim: AimBy) {
+fn change_aim(subject: &mut Subject, index: usize, frame: f64, throw: &mut BallisticSegment, aim: AimBy) {
     let (locator, shot) = (subject.locator, subject.view.shot);
     let launch = locator.launch(index, throw);
     let velocity = locator.baked.map(|baked| baked.velocity(frame)).filter(|velocity| velocity.length() > 0.1);

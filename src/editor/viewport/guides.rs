@@ -105,7 +105,7 @@ pub(super) fn cameras(view: &View, projector: &Projector) -> Vec<Mark> {
     for object in view.bake.iter().flat_map(|bake| &bake.objects).filter(|it| view.through != Some(&it.name)) {
         let Some(lens) = &object.lens else { continue };
         let pose = object.pose(view.playback.moment());
-        let half_height = libm::tan(lens.fov.to_radians() / 2.0);
+        let half_height = libm::tan(lens.fov(view.playback.moment()).to_radians() / 2.0);
         let corner = dvec3(half_height * lens.aspect, half_height, -1.0).normalize();
         let size = corner * CAMERA_SIZE * projector.metres_per_point(pose.position);
         let at = |x: f64, y: f64| pose.position + pose.rotation * (size * dvec3(x, y, 1.0));

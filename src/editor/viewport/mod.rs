@@ -137,7 +137,8 @@ impl Viewport {
         let room = rect.shrink(GATE_MARGIN).size();
         let height = room.y.min(room.x / lens.aspect as f32).max(1.0);
         let gate = Rect::from_center_size(rect.center(), [height * lens.aspect as f32, height].into());
-        let half_height = libm::tan(lens.fov.to_radians() / 2.0) * f64::from(rect.height() / height);
+        let half_height =
+            libm::tan(lens.fov(view.playback.moment()).to_radians() / 2.0) * f64::from(rect.height() / height);
         let fov = 2.0 * libm::atan(half_height).to_degrees();
         let focus = pose.position.distance(self.orbit.target()).max(self.orbit.camera().focus / 2.0);
         Some((Camera { position: pose.position, rotation: pose.rotation, fov, focus }, gate))

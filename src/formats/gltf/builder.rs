@@ -181,16 +181,32 @@ impl SceneBuilder {
     /// Adds a linear channel. The node rests at its first key, for viewers that play nothing.
     pub fn animate<const N: usize, P: Property<N>>(&mut self, node: usize, track: &Track<P>) {
         self.rest(node, track.values[0]);
+        let values: Vec<[f32; N]> = track.values.iter().map(|value| value.floats()).collect();
+        self.add_channel(json!({"node": node, "path": P::PATH}), &track.times, &values);
+    }
+
+    /// Keys the vertical field of view of a node's camera, in radians.
+    pub fn animate_fov(&mut self, node: usize, track: &Track<f64>) {
+        const EXTENSION: &str = "KHR_animation_pointer";
+        let pointer = format!("/cameras/{}/perspective/yfov", self.node(node)["camera"]);
+        let values: Vec<[f32; 1]> = track.values.iter().map(|fov| [*fov as f32]).collect();
+        let target = json!({"path": "pointer", "extensions": {EXTENSION: {"pointer": pointer}}});
+        self.add_channel(target, &track.times, &values);
+        if !self.document.list("extensionsUsed").contains(&EXTENSION.into()) {
+            self.document.push("extensionsUsed", EXTENSION.into());
+        }
+    }
+
+    fn add_channel<const N: usize>(&mut self, target: Value, times: &[f32], values: &[[f32; N]]) {
         let input = match &self.last_times {
-            Some((times, accessor)) if *times == track.times => *accessor,
+            Some((last, accessor)) if last == times => *accessor,
             _ => {
-                let accessor = self.document.add_floats(track.times.as_chunks::<1>().0, Usage::Times);
-                self.last_times.insert((track.times.clone(), accessor)).1
+                let accessor = self.document.add_floats(times.as_chunks::<1>().0, Usage::Times);
+                self.last_times.insert((times.to_vec(), accessor)).1
             }
         };
-        let values: Vec<[f32; N]> = track.values.iter().map(|value| value.floats()).collect();
-        let output = self.document.add_floats(&values, Usage::KeyValues);
-        self.channels.push(json!({"sampler": self.samplers.len(), "target": {"node": node, "path": P::PATH}}));
+        let output = self.document.add_floats(values, Usage::KeyValues);
+        self.channels.push(json!({"sampler": self.samplers.len(), "target": target}));
         self.samplers.push(json!({"input": input, "output": output, "interpolation": "LINEAR"}));
     }
 

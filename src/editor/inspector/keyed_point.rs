@@ -1,0 +1,30 @@
+//! A target's point, which is fixed until its diamond is clicked.
+
+use super::Subject;
+use super::key_list::{self, INTERPOLATIONS, Toggle};
+use crate::editor::edit::{Channel, keys};
+use crate::editor::widgets::{Form, Quantity};
+use crate::shot::{PerAxis, Target};
+
+pub(super) fn show(form: &mut Form, subject: &mut Subject, channel: Channel, target: &mut Target) {
+    let (fps, frame) = (subject.view.shot.fps, subject.view.frame);
+    let Some(mut point) = keys::point_at(target, fps, frame) else { return };
+    let is_changed = form.vector("Point", &mut point, Quantity::METRES);
+    let mut list = if let Target::Keyed(list) = target { std::mem::take(list) } else { Vec::new() };
+    let toggle = key_list::diamond(form, subject, channel, &list);
+    if is_changed && !list.is_empty() || toggle == Some(Toggle::Add) {
+        keys::set_point(&mut list, frame, point);
+    }
+    let deleted = key_list::current_key(form, subject, channel, &mut list, |form, key| {
+        if let Some(position) = &mut key.position {
+            form.partial_vector("Value", position, Quantity::METRES, ["Unkeyed"; 3]);
+        }
+        let mut curve = key.interpolation.get(0).unwrap_or_default();
+        if form.choice("Curve", &mut curve, &INTERPOLATIONS) {
+            key.interpolation = PerAxis::All(curve);
+        }
+    });
+    let deleted = deleted.or((toggle == Some(Toggle::Delete)).then_some(frame));
+    list.retain(|key| Some(key.frame) != deleted);
+    *target = keys::point_from(list, point);
+}
