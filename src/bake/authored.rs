@@ -79,19 +79,30 @@ fn keyed(
     }))))
 }
 
-fn spline_ride(segment: &SplineSegment, fps: FrameRate) -> Result<Box<dyn Trajectory>> {
-    const MOST_POINTS_PASSED: f64 = 2e6;
-    let [start, end] = segment.frames.map(|frame| fps.seconds(frame));
-    let even = |from: f64, to: f64| Curve::new(&[Key::new(start, from, Span::Linear), Key::new(end, to, Span::Linear)]);
+/// `None` if its points are all in one place.
+fn shape(segment: &SplineSegment) -> Option<Spline> {
     let points: Vec<DVec3> = segment.points.iter().copied().map(DVec3::from).collect();
     let alpha = match segment.knots {
         Knots::Uniform => 0.0,
         Knots::Centripetal => 0.5,
         Knots::Chordal => 1.0,
     };
-    let Some(spline) = Spline::new(&points, segment.closed, alpha) else {
-        let only = points.first().copied().unwrap_or_default();
-        return Ok(Box::new(Keyed(only.to_array().map(|value| even(value, value)))));
+    Spline::new(&points, segment.closed, alpha)
+}
+
+/// The share of a spline's length at which each span starts, and then 1.
+pub(crate) fn point_shares(segment: &SplineSegment) -> Option<Vec<f64>> {
+    let spline = shape(segment)?;
+    Some(spline.joints().iter().take(spline.span_count()).map(|joint| joint / spline.length()).chain([1.0]).collect())
+}
+
+fn spline_ride(segment: &SplineSegment, fps: FrameRate) -> Result<Box<dyn Trajectory>> {
+    const MOST_POINTS_PASSED: f64 = 2e6;
+    let [start, end] = segment.frames.map(|frame| fps.seconds(frame));
+    let even = |from: f64, to: f64| Curve::new(&[Key::new(start, from, Span::Linear), Key::new(end, to, Span::Linear)]);
+    let Some(spline) = shape(segment) else {
+        let only = segment.points.first().copied().unwrap_or_default();
+        return Ok(Box::new(Keyed(only.map(|value| even(value, value)))));
     };
     let pace = match &segment.timing {
         Timing::Rule(TimingRule::Constant) => Pace::Share(even(0.0, 1.0)),
@@ -99,7 +110,7 @@ fn spline_ride(segment: &SplineSegment, fps: FrameRate) -> Result<Box<dyn Trajec
         Timing::Keyed(keys) => {
             let shares = value_curve(keys, fps);
             let laps = shares.travel(if segment.closed { f64::MAX } else { 1.0 });
-            if laps * points.len() as f64 > MOST_POINTS_PASSED {
+            if laps * segment.points.len() as f64 > MOST_POINTS_PASSED {
                 let cause = format!("it makes {laps:.0} laps, and so passes more than the limit of two million points");
                 return Err(Error::new(cause).with_remedy("A value of 1 is the whole length").at("timing"));
             }

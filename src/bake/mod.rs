@@ -16,9 +16,9 @@ mod staged;
 mod table;
 mod turn;
 
-pub(crate) use authored::trajectory;
+pub(crate) use authored::{point_shares, trajectory};
 pub(crate) use convert::to_keys;
-pub(crate) use curves::value_at;
+pub(crate) use curves::{value_at, value_curve};
 
 pub(crate) use object::Lens;
 pub use object::{BakedObject, Pose};

@@ -23,6 +23,8 @@ impl Editor {
             Request::Edit { label, is_preview: false, edit } => state.document.edit(&label, edit),
             Request::Rename { object, to } => self.rename(&object, &to),
             Request::Import(import) => self.ask_what_to_import(import),
+            Request::Cancel => state.document.cancel(),
+            Request::PlayRange(range) => state.playback.set_range(range),
             Request::Select(selection) => state.document.select(selection),
             Request::Seek(frame) => {
                 state.playback.pause();
@@ -68,14 +70,15 @@ impl Editor {
             }
             Command::ConvertToKeys => self.convert_to_keys(),
             Command::AddPoint => self.add_point(),
+            Command::Time(command) => self.run_in_timeline(command),
             Command::SetKey => self.set_keys(),
             Command::Play if state.playback.is_playing() => state.playback.pause(),
             Command::Play => state.playback.play(&shot),
             Command::Loop => state.preferences.looping ^= true,
             Command::PreviousFrame => self.carry_out(Request::Seek(frame.ceil() - 1.0)),
             Command::NextFrame => self.carry_out(Request::Seek(frame.floor() + 1.0)),
-            Command::FirstFrame => state.playback.seek(shot.frames[0]),
-            Command::LastFrame => self.carry_out(Request::Seek(shot.frames[1])),
+            Command::FirstFrame => state.playback.seek(state.playback.range(&shot)[0]),
+            Command::LastFrame => self.carry_out(Request::Seek(self.state.playback.range(&shot)[1])),
             Command::FrameSelection => {
                 state.through = None;
                 self.viewport.frame_selection(&state.view());

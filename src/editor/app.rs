@@ -127,7 +127,13 @@ impl Editor {
         let inspector = side(Panel::right("inspector"), remembered.inspector_width, 280.0)
             .max_size(room.x * 0.4)
             .show(ui, |ui| inspector::show(ui, view, requests));
-        let timeline = side(Panel::bottom("timeline"), remembered.timeline_height, 96.0)
+        // Curves need more height than tracks, so each has its own.
+        let (timeline_id, timeline_height) = if remembered.graph {
+            ("graph", remembered.graph_height)
+        } else {
+            ("timeline", remembered.timeline_height)
+        };
+        let timeline = side(Panel::bottom(timeline_id), timeline_height, 96.0)
             .max_size(room.y * 0.65)
             .show(ui, |ui| self.timeline.show(ui, view, requests));
         let outliner = side(Panel::left("outliner"), remembered.outliner_width, 160.0)
@@ -142,7 +148,8 @@ impl Editor {
         }
         let preferences = &mut self.state.preferences;
         preferences.inspector_width = inspector.response.rect.width();
-        preferences.timeline_height = timeline.response.rect.height();
+        let height = if preferences.graph { &mut preferences.graph_height } else { &mut preferences.timeline_height };
+        *height = timeline.response.rect.height();
         preferences.outliner_width = outliner.response.rect.width();
     }
 
@@ -173,7 +180,8 @@ impl eframe::App for Editor {
         self.finish_export(false);
 
         let mut requests = Requests::default();
-        let is_busy = self.dialog.is_some() || Popup::is_any_open(&ctx) || ctx.dragged_id().is_some();
+        let is_busy =
+            self.dialog.is_some() || Popup::is_any_open(&ctx) || ctx.dragged_id().is_some() || self.timeline.is_busy();
         let pressed = if is_busy { Vec::new() } else { self.state.preferences.keymap.take_pressed(&ctx, self.area) };
         self.show_panels(ui, &mut requests);
         pressed.into_iter().for_each(|command| requests.run(command));
@@ -183,7 +191,10 @@ impl eframe::App for Editor {
             ctx.request_repaint();
         }
         requests.queue.into_iter().for_each(|request| self.carry_out(request));
-        if self.state.document.is_previewing() && !ctx.input(|input| input.pointer.any_down()) {
+        if self.state.document.is_previewing()
+            && !requests.holds_preview
+            && !ctx.input(|input| input.pointer.any_down())
+        {
             self.state.document.commit();
             ctx.request_repaint();
         }

@@ -8,6 +8,7 @@ use super::edit::{keys, points};
 use super::import::ImportKind;
 use super::keymap::Keymap;
 use super::requests::View;
+use super::timeline::{self, TimeCommand};
 use crate::examples;
 use crate::pool::Rack;
 
@@ -35,6 +36,7 @@ pub(crate) enum Command {
     AddPoint,
     ConvertToKeys,
     SetKey,
+    Time(TimeCommand),
     Play,
     Loop,
     PreviousFrame,
@@ -81,12 +83,21 @@ pub(crate) const MENUS: &[(&str, &[&[Command]])] = &[
         ],
     ),
     ("View", &[&[FrameSelection, FrameAll], &[LookThrough], &[Trails, Grid]]),
-    ("Playback", &[&[Play, Loop], &[PreviousFrame, NextFrame], &[FirstFrame, LastFrame]]),
+    (
+        "Playback",
+        &[
+            &[Play, Loop],
+            &[PreviousFrame, NextFrame],
+            timeline::commands::JUMPS,
+            &[FirstFrame, LastFrame],
+            timeline::commands::RANGES,
+        ],
+    ),
 ];
 
 impl Command {
     pub fn all() -> impl Iterator<Item = Self> {
-        MENUS.iter().flat_map(|(_, groups)| groups.iter().copied().flatten().copied())
+        MENUS.iter().chain(timeline::commands::MENUS).flat_map(|(_, groups)| groups.iter().copied().flatten().copied())
     }
 
     pub fn label(self) -> &'static str {
@@ -123,6 +134,7 @@ impl Command {
             AddPoint => "Add Spline Point",
             ConvertToKeys => "Convert to Keys",
             SetKey => "Set Key",
+            Time(command) => command.label(),
             Play => "Play",
             Loop => "Loop",
             PreviousFrame => "Previous Frame",
@@ -149,6 +161,7 @@ impl Command {
 
     pub fn is_enabled(self, view: &View) -> bool {
         match self {
+            Time(command) => command.is_enabled(view),
             Undo => view.document.history().next_undo().is_some(),
             Redo => view.document.history().next_redo().is_some(),
             Rename | Delete | SelectNone => view.selection.active().is_some(),
@@ -168,6 +181,7 @@ impl Command {
     pub fn is_on(self, view: &View) -> Option<bool> {
         match self {
             UseKeymap(keymap) => Some(view.preferences.keymap == keymap),
+            Time(command) => command.is_on(view),
             Loop => Some(view.preferences.looping),
             Trails => Some(view.preferences.trails),
             Grid => Some(view.preferences.grid),

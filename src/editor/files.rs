@@ -71,7 +71,8 @@ impl Editor {
     fn replace_document(&mut self, document: Document) {
         self.finish_export(true);
         self.state = State::new(&self.ctx, document, self.state.preferences.clone());
-        (self.files, self.outliner, self.timeline) = Default::default();
+        (self.files, self.outliner) = Default::default();
+        self.timeline.reset();
         self.viewport.reset();
     }
 

@@ -28,6 +28,7 @@ impl Command {
         let (bare, shift, alt) = (with(Modifiers::NONE), with(Modifiers::SHIFT), with(Modifiers::ALT));
         let (control, control_shift) = (with(Modifiers::COMMAND), with(Modifiers::COMMAND | Modifiers::SHIFT));
         match (self, keymap) {
+            (Time(command), _) => command.shortcuts(keymap),
             (New, _) => vec![control(Key::N)],
             (Open, _) => vec![control(Key::O)],
             (Save, _) => vec![control(Key::S)],
@@ -74,6 +75,7 @@ impl Command {
     pub fn area(self) -> Option<Area> {
         match self {
             AddPoint => Some(Area::Viewport),
+            Time(command) => command.area(),
             _ => None,
         }
     }
@@ -100,8 +102,15 @@ impl Keymap {
         let mut pressed = Vec::new();
         ctx.input_mut(|input| {
             input.events.retain(|event| {
-                let Event::Key { key, modifiers, pressed: true, .. } = event else { return true };
-                let command = self.command(*key, *modifiers, area).filter(is_heard);
+                let (key, modifiers) = match event {
+                    Event::Key { key, modifiers, pressed: true, .. } => (*key, *modifiers),
+                    // The clipboard's keys arrive as what they mean.
+                    Event::Cut => (Key::X, Modifiers::COMMAND),
+                    Event::Copy => (Key::C, Modifiers::COMMAND),
+                    Event::Paste(_) => (Key::V, Modifiers::COMMAND),
+                    _ => return true,
+                };
+                let command = self.command(key, modifiers, area).filter(is_heard);
                 pressed.extend(command);
                 command.is_none()
             });

@@ -16,7 +16,7 @@ pub(crate) fn show(ui: &mut Ui, view: &View, requests: &mut Requests) {
     let mut left = row_in(ui, bar, Align::Min);
     let (_, logo) = left.allocate_space(vec2(size::ROW, size::ROW));
     Icon::Ball.paint(left.painter(), logo.center(), color::KEY);
-    menus(&mut left, view, requests);
+    menus(&mut left, MENUS, view, requests);
     divider(&mut left);
     command_button(&mut left, view, requests, Command::Undo, Icon::Undo);
     command_button(&mut left, view, requests, Command::Redo, Icon::Redo);
@@ -37,10 +37,10 @@ pub(crate) fn show(ui: &mut Ui, view: &View, requests: &mut Requests) {
     text_in(ui.painter(), between, Align::Max, &(view.document.name() + state), font::BODY, color::MUTED);
 }
 
-fn menus(ui: &mut Ui, view: &View, requests: &mut Requests) {
+pub(crate) fn menus(ui: &mut Ui, menus: &[(&str, &[&[Command]])], view: &View, requests: &mut Requests) {
     let title =
         |(title, _): &(&str, _)| ui.add(Button::new(*title).frame_when_inactive(false).min_size(vec2(0.0, size::ROW)));
-    let titles: Vec<Response> = MENUS.iter().map(title).collect();
+    let titles: Vec<Response> = menus.iter().map(title).collect();
     let is_open = |title: &Response| Popup::is_id_open(&title.ctx, Popup::default_response_id(title));
     // With one menu open, pointing at another opens that instead.
     if titles.iter().any(is_open)
@@ -49,7 +49,7 @@ fn menus(ui: &mut Ui, view: &View, requests: &mut Requests) {
     {
         Popup::open_id(ui.ctx(), Popup::default_response_id(title));
     }
-    for (title, (_, groups)) in titles.iter().zip(MENUS) {
+    for (title, (_, groups)) in titles.iter().zip(menus) {
         Popup::menu(title).gap(4.0).show(|ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
             for (index, group) in groups.iter().enumerate() {

@@ -10,6 +10,7 @@ mod dialogs;
 mod document;
 mod edit;
 mod files;
+mod graph;
 mod import;
 mod inspector;
 mod keymap;

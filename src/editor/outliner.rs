@@ -216,7 +216,7 @@ fn part_row(ui: &mut Ui, rect: Rect, view: &View, requests: &mut Requests, objec
         Part::Point { index, .. } => ((Icon::Point, color::MUTED), format!("Point {}", index + 1)),
         Part::Key { frame, .. } => ((Icon::KeyOutline, color::KEY), format!("Frame {frame}")),
         Part::Aim { aim, .. } => ((Icon::Point, color::MUTED), aim.label().to_owned()),
-        Part::Whole | Part::Shot(_) => return,
+        Part::Whole | Part::Segment(_) | Part::Shot(_) => return,
     };
     item_row(ui, rect, format!("{} {part:?}", object.name), view, requests, Item::new(&object.name, part));
     paint_label(ui, rect, 48.0, icon, &text, color::MUTED);

@@ -5,13 +5,15 @@ use crate::shot::Shot;
 pub(crate) struct Playback {
     frame: f64,
     is_playing: bool,
+    /// The part of the shot to play, if not all of it.
+    range: Option<[f64; 2]>,
     /// The clock's time, in seconds, when the playhead last advanced.
     last_tick: Option<f64>,
 }
 
 impl Playback {
     pub fn at_start(shot: &Shot) -> Self {
-        Self { frame: shot.frames[0], is_playing: false, last_tick: None }
+        Self { frame: shot.frames[0], is_playing: false, range: None, last_tick: None }
     }
 
     /// The moment to draw, which falls between frames during play.
@@ -32,9 +34,24 @@ impl Playback {
         self.frame = frame + 0.0;
     }
 
+    /// The frames that are played.
+    pub fn range(&self, shot: &Shot) -> [f64; 2] {
+        let within = self.range.map(|[first, last]| [first.max(shot.frames[0]), last.min(shot.frames[1])]);
+        within.filter(|[first, last]| first < last).unwrap_or(shot.frames)
+    }
+
+    pub fn has_range(&self) -> bool {
+        self.range.is_some()
+    }
+
+    pub fn set_range(&mut self, range: Option<[f64; 2]>) {
+        self.range = range.filter(|[first, last]| first < last);
+    }
+
     pub fn play(&mut self, shot: &Shot) {
-        if !(shot.frames[0]..shot.frames[1]).contains(&self.frame) {
-            self.frame = shot.frames[0];
+        let [first, last] = self.range(shot);
+        if !(first..last).contains(&self.frame) {
+            self.frame = first;
         }
         (self.is_playing, self.last_tick) = (true, None);
     }
@@ -48,7 +65,7 @@ impl Playback {
         if !self.is_playing {
             return;
         }
-        let [first, last] = shot.frames;
+        let [first, last] = self.range(shot);
         let elapsed = now - self.last_tick.replace(now).unwrap_or(now);
         self.frame = (self.frame + elapsed * shot.fps.per_second()).max(first);
         if self.frame >= last && looping && last > first {

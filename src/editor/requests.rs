@@ -73,6 +73,9 @@ pub(crate) enum Request {
     },
     /// Asks for a file first.
     Import(Import),
+    /// Ends a preview as if it had never begun.
+    Cancel,
+    PlayRange(Option<[f64; 2]>),
     Select(Selection),
     Seek(f64),
     LookThrough(Option<String>),
@@ -84,6 +87,8 @@ pub(crate) struct Requests {
     pub queue: Vec<Request>,
     /// What the mouse does where it is: pairs of a gesture and its effect.
     pub hints: Vec<(&'static str, &'static str)>,
+    /// Keeps a preview open although no button is down.
+    pub holds_preview: bool,
 }
 
 impl Requests {

@@ -1,18 +1,30 @@
 //! What is selected: any number of objects, keys and spline points.
 
-use super::edit::{Channel, ShotExt, generators, tables};
+use super::edit::{Axes, Channel, ShotExt, generators, tables};
 use crate::shot::{Segment, Shot};
+use std::collections::HashMap;
 
 /// Something that can be selected: a set, a table, an object, or a part of one.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub(crate) struct Item {
     pub object: String,
     pub part: Part,
+    /// Only the graph editor selects less than the whole of a key.
+    pub axes: Axes,
+}
+
+/// A key is the same key whichever of its axes are selected.
+impl PartialEq for Item {
+    fn eq(&self, other: &Self) -> bool {
+        self.part == other.part && self.object == other.object
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Part {
     Whole,
+    /// A segment of the path, as a bar in the timeline.
+    Segment(usize),
     Key {
         channel: Channel,
         frame: f64,
@@ -51,7 +63,7 @@ impl Aim {
 
 impl Item {
     pub fn new(object: &str, part: Part) -> Self {
-        Self { object: object.to_owned(), part }
+        Self { object: object.to_owned(), part, axes: [true; 3] }
     }
 
     pub fn whole(object: &str) -> Self {
@@ -62,6 +74,7 @@ impl Item {
     pub fn label(&self) -> String {
         match self.part {
             Part::Whole => self.object.clone(),
+            Part::Segment(index) => format!("{} segment {}", self.object, index + 1),
             Part::Key { channel, frame } => format!("{} {} key {frame}", self.object, channel.label().to_lowercase()),
             Part::Point { index, .. } => format!("{} point {}", self.object, index + 1),
             Part::Aim { aim, .. } => format!("{} {}", self.object, aim.label().to_lowercase()),
@@ -76,11 +89,12 @@ impl Item {
         shot.find_set(&self.object).is_some()
             || shot.find(&self.object).is_some_and(|object| match self.part {
                 Part::Whole => true,
+                Part::Segment(index) => index < object.path.len(),
                 Part::Shot(_) => false,
                 Part::Aim { segment, aim } => {
                     object.path.get(segment).is_some_and(|it| generators::aims(it).contains(&aim))
                 }
-                Part::Key { channel, frame } => channel.frames(object).contains(&frame),
+                Part::Key { channel, frame } => channel.has_key(object, frame),
                 Part::Point { segment, index } => {
                     matches!(object.path.get(segment), Some(Segment::Spline(spline)) if index < spline.points.len())
                 }
@@ -103,6 +117,59 @@ impl Selection {
 
     pub fn contains(&self, item: &Item) -> bool {
         self.0.contains(item)
+    }
+
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = &Item> {
+        self.0.iter()
+    }
+
+    /// Whether an item is selected, on all of its axes.
+    pub fn covers(&self, item: &Item) -> bool {
+        self.0.iter().any(|own| own == item && (0..3).all(|axis| own.axes[axis] || !item.axes[axis]))
+    }
+
+    /// The objects that it touches, whole. The active one stays so.
+    pub fn objects(&self) -> Self {
+        let mut names: Vec<&str> = Vec::new();
+        for item in self.0.iter().rev() {
+            if !names.contains(&item.object.as_str()) {
+                names.push(&item.object);
+            }
+        }
+        names.into_iter().rev().map(Item::whole).collect()
+    }
+
+    /// With more items. A key that is there already gains their axes.
+    pub fn with(self, items: impl IntoIterator<Item = Item>) -> Self {
+        let (mut all, mut places) = (Vec::<Item>::new(), HashMap::new());
+        for item in self.0.into_iter().chain(items) {
+            let place = match item.part {
+                Part::Key { channel, frame } => {
+                    *places.entry((item.object.clone(), channel, frame.to_bits())).or_insert(all.len())
+                }
+                _ => all.iter().position(|own| *own == item).unwrap_or(all.len()),
+            };
+            match all.get_mut(place) {
+                Some(own) => own.axes = [0, 1, 2].map(|axis| own.axes[axis] || item.axes[axis]),
+                None => all.push(item),
+            }
+        }
+        Self(all)
+    }
+
+    /// With an item's axes taken away.
+    pub fn without(&self, item: &Item) -> Self {
+        let rest = |own: &Item| Item {
+            axes: [0, 1, 2].map(|axis| own.axes[axis] && !(own == item && item.axes[axis])),
+            ..own.clone()
+        };
+        self.0.iter().map(rest).filter(|own| own.axes.contains(&true)).collect()
+    }
+
+    /// In an order that leaves the active object of `before` active.
+    pub fn keeping_active(mut self, before: &Self) -> Self {
+        self.0.sort_by_key(|item| before.active().is_some_and(|active| active.object == item.object));
+        self
     }
 
     /// Whether an object, or any part of it, is selected.

@@ -30,6 +30,18 @@ pub(crate) mod color {
     pub const AXES: [Color32; 3] =
         [Color32::from_rgb(0xF0, 0x5C, 0x62), Color32::from_rgb(0x7D, 0xCB, 0x52), Color32::from_rgb(0x54, 0x8C, 0xF5)];
 
+    /// For curves that are not of an axis.
+    pub const CURVES: [Color32; 5] = [
+        Color32::from_rgb(0xC4, 0x9B, 0xFF),
+        Color32::from_rgb(0x4F, 0xD6, 0xC8),
+        Color32::from_rgb(0xFF, 0x8F, 0xC7),
+        Color32::from_rgb(0xE3, 0xDD, 0x6B),
+        Color32::from_rgb(0xFF, 0xA2, 0x5E),
+    ];
+    /// Speed, spin and height, which are quieter as they cannot be edited.
+    pub const READINGS: [Color32; 3] =
+        [Color32::from_rgb(0x9F, 0xB4, 0xC7), Color32::from_rgb(0xC7, 0xA9, 0x8C), Color32::from_rgb(0x93, 0xB8, 0x9C)];
+
     pub fn from_srgb([r, g, b]: [u8; 3]) -> Color32 {
         Color32::from_rgb(r, g, b)
     }

@@ -1,8 +1,8 @@
 //! Every list of keys in an object, behind one name.
 
+use super::key_list::KeyList;
 use crate::shot::{
-    BallisticSegment, Body, Keyable, LookAlong, LookAt, Object, OrbitSegment, Orient, PositionKey, RollPose,
-    RotationKey, Segment, SpinKey, Target, Timing, ValueKey,
+    BallisticSegment, Body, Keyable, LookAlong, LookAt, Object, OrbitSegment, Orient, Segment, Target, Timing,
 };
 
 /// One list of keys. A number is the index of a path segment.
@@ -105,6 +105,52 @@ impl Channel {
         }
     }
 
+    /// The index of the segment that it belongs to, unless it belongs to the whole object.
+    pub fn segment(mut self) -> Option<usize> {
+        self.segment_mut().copied()
+    }
+
+    /// Its like in another segment.
+    pub fn in_segment(mut self, index: usize) -> Self {
+        self.segment_mut().into_iter().for_each(|own| *own = index);
+        self
+    }
+
+    fn segment_mut(&mut self) -> Option<&mut usize> {
+        match self {
+            Self::Position(index)
+            | Self::Timing(index)
+            | Self::Spin(index)
+            | Self::Orbit(index, _)
+            | Self::Target(index) => Some(index),
+            _ => None,
+        }
+    }
+
+    /// Whether it is three curves, and not one.
+    pub fn has_axes(self) -> bool {
+        matches!(self, Self::Position(_) | Self::Spin(_) | Self::Target(_) | Self::Gaze)
+    }
+
+    /// Whether its keys can be given slopes.
+    pub fn has_slopes(self) -> bool {
+        !matches!(self, Self::Spin(_) | Self::Pose | Self::Rotation)
+    }
+
+    /// The least and the greatest value that a key can be dragged to.
+    pub fn bounds(self) -> [f64; 2] {
+        match self {
+            Self::Radius => [1e-4, 1e5],
+            Self::Fov => [0.5, 175.0],
+            Self::Bank => [-100.0, 100.0],
+            _ => [-1e7, 1e7],
+        }
+    }
+
+    pub fn has_key(self, object: &Object, frame: f64) -> bool {
+        self.keys(object).is_some_and(|keys| keys.has(frame))
+    }
+
     pub fn frames(self, object: &Object) -> Vec<f64> {
         self.keys(object).map(KeyList::frames).unwrap_or_default()
     }
@@ -141,70 +187,11 @@ impl Channel {
         }
     }
 
-    fn keys(self, object: &Object) -> Option<&dyn KeyList> {
+    pub(super) fn keys(self, object: &Object) -> Option<&dyn KeyList> {
         keys_of!(self, object, get, &)
     }
 
     pub(super) fn keys_mut(self, object: &mut Object) -> Option<&mut dyn KeyList> {
         keys_of!(self, object, get_mut, &mut)
-    }
-}
-
-/// A key of any kind.
-pub(crate) trait Keyed {
-    fn frame(&self) -> f64;
-    fn set_frame(&mut self, frame: f64);
-}
-
-macro_rules! keyed {
-    ($($key:ty),+) => {$(
-        impl Keyed for $key {
-            fn frame(&self) -> f64 {
-                self.frame
-            }
-
-            fn set_frame(&mut self, frame: f64) {
-                self.frame = frame;
-            }
-        }
-    )+};
-}
-
-keyed!(PositionKey, ValueKey, SpinKey, RotationKey, RollPose);
-
-/// Puts a key into a sorted list, in place of any that is on its frame.
-pub(crate) fn insert_key<K: Keyed>(keys: &mut Vec<K>, key: K) {
-    keys.retain(|other| other.frame() != key.frame());
-    keys.insert(keys.partition_point(|other| other.frame() < key.frame()), key);
-}
-
-/// What can be done to keys without knowing what they hold.
-pub(super) trait KeyList {
-    fn count(&self) -> usize;
-    fn frames(&self) -> Vec<f64>;
-    fn delete(&mut self, frames: &[f64]);
-    /// Moves the keys on `frames`. They replace any that they land on.
-    fn retime(&mut self, frames: &[f64], to: &dyn Fn(f64) -> f64);
-}
-
-impl<K: Keyed> KeyList for Vec<K> {
-    fn count(&self) -> usize {
-        self.len()
-    }
-
-    fn frames(&self) -> Vec<f64> {
-        self.iter().map(Keyed::frame).collect()
-    }
-
-    fn delete(&mut self, frames: &[f64]) {
-        self.retain(|key| !frames.contains(&key.frame()));
-    }
-
-    fn retime(&mut self, frames: &[f64], to: &dyn Fn(f64) -> f64) {
-        let moved: Vec<K> = self.extract_if(.., |key| frames.contains(&key.frame())).collect();
-        for mut key in moved {
-            key.set_frame(to(key.frame()));
-            insert_key(self, key);
-        }
     }
 }

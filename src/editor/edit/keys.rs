@@ -1,43 +1,39 @@
-//! Setting, retiming and deleting keys.
+//! Setting and deleting keys.
 
+use super::picked::Picked;
 use super::{Channel, insert_key, place, segment_at, tidy};
 use crate::bake;
-use crate::editor::selection::{Part, Selection};
+use crate::editor::selection::{Item, Part, Selection};
 use crate::shot::{
-    Body, FrameRate, Interpolation, Keyable, KeysSegment, Object, PositionKey, Segment, Shot, SplineSegment, Target,
-    Timing, ValueKey,
+    Body, FrameRate, Interpolation, Keyable, KeysSegment, Object, PositionKey, Segment, SplineSegment, Target, Timing,
+    TimingRule, ValueKey,
 };
 use glam::DVec3;
 
-fn selected_frames(selection: &Selection, object: &str, wanted: Channel) -> Vec<f64> {
-    let frame_of = |part| match part {
-        Part::Key { channel, frame } if channel == wanted => Some(frame),
-        _ => None,
-    };
-    selection.parts_of(object).filter_map(frame_of).collect()
-}
-
-/// Moves the selected keys in time. They stay selected.
-pub(crate) fn retime_selected(shot: &mut Shot, selection: &mut Selection, to: impl Fn(f64) -> f64) {
-    for object in &mut shot.objects {
-        for channel in Channel::all_of(object).collect::<Vec<_>>() {
-            let frames = selected_frames(selection, &object.name, channel);
-            if let Some(keys) = channel.keys_mut(object) {
-                keys.retime(&frames, &to);
-            }
-        }
-    }
-    for item in selection.items_mut() {
-        if let Part::Key { frame, .. } = &mut item.part {
-            *frame = to(*frame);
-        }
-    }
-}
-
+/// Deletes an object's selected keys, on their selected axes. With no keys selected, it deletes the selected segments.
 pub(crate) fn delete_selected(object: &mut Object, selection: &Selection) {
+    let picked = Picked::of(selection);
     // From the back, as an emptied segment is removed.
     for channel in Channel::all_of(object).collect::<Vec<_>>().into_iter().rev() {
-        delete(object, channel, &selected_frames(selection, &object.name, channel));
+        let (Some(picks), Some(keys)) = (picked.in_list(&object.name, channel), channel.keys_mut(object)) else {
+            continue;
+        };
+        let mut rest = keys.copy();
+        let taken = rest.take(picks);
+        if rest.count() == 0 {
+            delete(object, channel, &taken.frames());
+            continue;
+        }
+        keys.take(picks);
+        // An axis with no key at all would drop to zero.
+        for axis in (0..3).filter(|axis| rest.curve(*axis).is_empty()) {
+            keys.set_curve(axis, taken.curve(axis).get(..1).unwrap_or_default());
+        }
+    }
+    for index in (0..object.path.len()).rev().filter(|_| picked.is_empty()) {
+        if object.path.len() > 1 && selection.contains(&Item::new(&object.name, Part::Segment(index))) {
+            object.path.remove(index);
+        }
     }
 }
 
@@ -106,11 +102,16 @@ pub(crate) fn set(object: &mut Object, fps: FrameRate, frame: f64, position: DVe
     }
 }
 
-/// A spline's timing keys, or else a pair that takes it from end to end.
+/// A spline's timing keys, or else keys that keep to its rule.
 pub(crate) fn timing_keys(spline: &SplineSegment, interpolation: Interpolation) -> Vec<ValueKey> {
     let key = |frame, value| ValueKey { frame, value, interpolation, ..ValueKey::default() };
     match &spline.timing {
         Timing::Keyed(keys) => keys.clone(),
+        Timing::Rule(TimingRule::Segments) if let Some(shares) = bake::point_shares(spline) => {
+            let ([start, end], spans) = (spline.frames, (shares.len() - 1) as f64);
+            let at_point = |(index, share)| key(tidy(start + (end - start) * index as f64 / spans), tidy(share));
+            shares.into_iter().enumerate().map(at_point).collect()
+        }
         Timing::Rule(_) => vec![key(spline.frames[0], 0.0), key(spline.frames[1], 1.0)],
     }
 }

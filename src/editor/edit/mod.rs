@@ -1,16 +1,23 @@
 //! The changes that the editor makes to a shot, as plain functions.
 
 mod channel;
+pub(crate) mod clipboard;
+pub(crate) mod curves;
 pub(crate) mod generators;
+mod key_list;
+mod keyed;
 pub(crate) mod keys;
 pub(crate) mod objects;
+pub(crate) mod picked;
 pub(crate) mod place;
 pub(crate) mod points;
+pub(crate) mod retime;
 pub(crate) mod sets;
 pub(crate) mod tables;
 pub(crate) mod templates;
 
-pub(crate) use channel::{Channel, Keyed, OrbitValue, insert_key};
+pub(crate) use channel::{Channel, OrbitValue};
+pub(crate) use keyed::{Axes, Keyed, insert_key};
 
 use crate::shot::{Object, Segment, Set, Shot};
 

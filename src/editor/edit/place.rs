@@ -20,7 +20,7 @@ impl Locator<'_> {
         match part {
             Part::Whole => Some(self.position(frame)),
             Part::Key { channel: Channel::Position(segment), frame } => Some(self.on_segment(segment, frame)),
-            Part::Key { .. } | Part::Shot(_) => None,
+            Part::Key { .. } | Part::Segment(_) | Part::Shot(_) => None,
             Part::Aim { segment, aim } => self.aim(segment, aim),
             Part::Point { segment, index } => match self.object.path.get(segment)? {
                 Segment::Spline(spline) => spline.points.get(index).copied().map(DVec3::from),
@@ -99,7 +99,7 @@ pub(crate) fn shift(object: &mut Object, part: Part, frame: f64, from: DVec3, by
         Part::Whole => (segment_at(object, frame), frame),
         Part::Key { channel: Channel::Position(segment), frame } => (segment, frame),
         Part::Point { segment, .. } | Part::Aim { segment, .. } => (segment, frame),
-        Part::Key { .. } | Part::Shot(_) => return,
+        Part::Key { .. } | Part::Segment(_) | Part::Shot(_) => return,
     };
     match object.path.get_mut(segment) {
         Some(Segment::Keys(segment)) => key(segment, frame, from, by),

@@ -1,131 +1,174 @@
-//! The timeline: transport, ruler, and a track for each object and keyed channel.
+//! The timeline: transport and ruler, over either the dope sheet or the graph editor.
 
+mod actions;
+pub(crate) mod commands;
+mod pointer;
 mod pool_shots;
 mod ruler;
 mod scale;
 mod tracks;
+mod transform;
 mod transport;
 
-use super::edit::keys;
+pub(crate) use commands::TimeCommand;
+pub(crate) use pointer::{Hit, Sheet};
+pub(crate) use scale::TimeScale;
+pub(crate) use tracks::paint_object_name;
+pub(crate) use transform::paint_readout;
+
+use super::edit::clipboard::Clipboard;
+use super::edit::{ShotExt, picked};
+use super::graph::Graph;
+use super::keymap::Keymap;
 use super::requests::{Requests, View};
-use super::selection::{Item, Part};
+use super::selection::{Item, Part, Selection};
 use super::theme::{color, size};
 use super::widgets::panel_header;
-use eframe::egui::{CursorIcon, PointerButton, Rect, Response, Sense, Ui};
-use scale::TimeScale;
+use eframe::egui::{PointerButton, Rect, Response, Sense, Ui, Vec2, vec2};
+use pointer::Gesture;
 use tracks::Tracks;
+use transform::Transform;
 
 #[derive(Default)]
 pub(crate) struct Timeline {
     /// The frames in view, once they are not simply the shot's.
     zoomed: Option<[f64; 2]>,
+    /// Frames to fit into view when it is next drawn.
+    to_fit: Option<[f64; 2]>,
     /// How far the tracks are scrolled, in points.
     scroll: f32,
-    drag: Option<Drag>,
+    graph: Graph,
+    gesture: Option<Gesture>,
+    ruler: ruler::Ruler,
+    clipboard: Clipboard,
 }
 
-enum Drag {
-    Playhead,
-    Keys,
+/// The first and the last frame of some keys and segments.
+fn extent<'a>(view: &View, items: impl IntoIterator<Item = &'a Item>) -> Option<[f64; 2]> {
+    let frames = |item: &Item| match item.part {
+        Part::Key { frame, .. } => Some([frame; 2]),
+        Part::Segment(index) => Some(tracks::bar_frames(view, view.shot.find(&item.object)?, index)),
+        _ => None,
+    };
+    items.into_iter().filter_map(frames).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
 }
 
 impl Timeline {
     pub fn frame_all(&mut self) {
         self.zoomed = None;
+        self.graph.fit(None);
+    }
+
+    /// Starts again for another shot, into which copied keys can still be pasted.
+    pub fn reset(&mut self) {
+        *self = Self { clipboard: std::mem::take(&mut self.clipboard), ..Self::default() };
+    }
+
+    /// Whether it is listening to the keyboard itself.
+    pub fn is_busy(&self) -> bool {
+        matches!(&self.gesture, Some(Gesture::Transform(transform)) if transform.is_modal())
+    }
+
+    /// Fits the selected keys into view, or else the shot and all that is keyed outside it.
+    fn fit(&mut self, view: &View, selection: Option<&Selection>) {
+        self.frame_all();
+        if let Some((selection, [first, last])) = selection.and_then(|it| Some((it, extent(view, it.iter())?))) {
+            let spare = (12.0 - (last - first)).max(0.0) / 2.0;
+            self.to_fit = Some([first - spare, last + spare]);
+            return self.graph.fit(Some(selection));
+        }
+        let all: Vec<Item> = view.shot.objects.iter().flat_map(picked::all_of).collect();
+        let [start, end] = view.shot.frames;
+        let all = extent(view, &all).map(|[first, last]| [first.min(start), last.max(end)]);
+        self.to_fit = all.filter(|all| *all != view.shot.frames);
+    }
+
+    /// The selection, less the keys that cannot be seen.
+    fn shown(&self, view: &View) -> Selection {
+        if view.preferences.graph { self.graph.narrow(view, view.selection) } else { view.selection.clone() }
+    }
+
+    fn begin(&mut self, transform: Transform) {
+        self.gesture = Some(Gesture::Transform(transform));
     }
 
     pub fn show(&mut self, ui: &mut Ui, view: &View, requests: &mut Requests) {
         let header = panel_header(ui);
         transport::show(ui, header, view, requests);
         let (_, body) = ui.allocate_space(ui.available_size());
-        let (names, sheet) = body.split_left_right_at_x(body.left() + view.preferences.outliner_width);
+        let (left, sheet) = body.split_left_right_at_x(body.left() + view.preferences.outliner_width);
         let (ruler, lanes) = sheet.split_top_bottom_at_y(sheet.top() + size::ROW);
-        let response = ui.interact(sheet, ui.scope_id().with("sheet"), Sense::CLICK | Sense::DRAG);
+        let (corner, names) = left.split_top_bottom_at_y(lanes.top());
+        let response = ui.interact(lanes, ui.scope_id().with("lanes"), Sense::CLICK | Sense::DRAG);
 
-        let mut scale = self.zoomed.map_or(TimeScale::around(view.shot.frames, sheet.x_range()), |frames| TimeScale {
-            frames,
-            span: sheet.x_range(),
-        });
-        self.navigate(ui, &response, names, &mut scale);
-        let mut tracks = Tracks::new(view, lanes, scale);
-        self.scroll = tracks.scroll_to(self.scroll);
-        let pointed = response.hover_pos().and_then(|pointer| tracks.key_at(pointer));
-
+        let span = sheet.x_range();
+        self.zoomed = self.to_fit.take().map(|frames| TimeScale::around(frames, span).frames).or(self.zoomed);
+        let mut scale =
+            self.zoomed.map_or(TimeScale::around(view.shot.frames, span), |frames| TimeScale { frames, span });
+        if self.gesture.is_none() {
+            self.navigate(ui, &response, [sheet, names], &mut scale, view);
+        }
         ui.painter().rect_filled(lanes, 0, color::WELL);
         ruler::paint(ui, ruler, lanes, &scale, view);
-        tracks.show_names(ui, names.with_min_y(lanes.top()), requests);
-        tracks.paint_bars(ui);
-        ruler::paint_playhead(&ui.painter_at(sheet), ruler, &scale, view.playback);
-        tracks.paint_keys(ui, pointed.as_ref());
-        ruler::paint_time(ui.painter(), names.with_max_y(lanes.top()), view);
-        ui.painter().vline(sheet.left() - 0.5, body.y_range(), (1.0, color::BORDER));
-
-        if pointed.is_some() {
-            ui.set_cursor_icon(CursorIcon::ResizeHorizontal);
-            requests.hint(&[
-                ("Click", "Select the key"),
-                ("Drag", "Move it in time"),
-                ("Double-click", "Go to it"),
-                ("Del", "Delete"),
-            ]);
-        } else if response.hovered() {
-            requests.hint(&[
-                ("Drag", "Scrub"),
-                ("Wheel", "Zoom"),
-                ("Middle-drag", "Pan"),
-                ("Space", "Play"),
-                ("I", "Set a key"),
-            ]);
+        let paint_playhead = |ui: &Ui| ruler::paint_playhead(&ui.painter_at(sheet), ruler, &scale, view.playback);
+        if view.preferences.graph {
+            self.graph.show_list(ui, names, view, requests);
+            let plot = self.graph.lay_out(view, lanes, scale, self.gesture.is_some());
+            plot.paint_curves(ui);
+            ruler::paint_range(ui, ruler, lanes, &scale, view);
+            paint_playhead(ui);
+            self.work_on(&plot, ui, &response, view, requests);
+        } else {
+            let mut tracks = Tracks::new(view, lanes, scale);
+            self.scroll = tracks.scroll_to(self.scroll);
+            tracks.show_names(ui, names, requests);
+            tracks.paint_bars(ui);
+            ruler::paint_range(ui, ruler, lanes, &scale, view);
+            paint_playhead(ui);
+            self.work_on(&tracks, ui, &response, view, requests);
+            pool_shots::show(ui, view, requests, &scale, |ball| tracks.row_of(ball));
         }
-        self.click_or_drag(ui, &response, &tracks, view, requests);
-        pool_shots::show(ui, view, requests, &scale, |ball| tracks.row_of(ball));
+        self.ruler.interact(ui, ruler, &scale, view, requests);
+        transport::show_modes(ui, corner, view, requests);
+        ruler::paint_time(ui.painter(), corner, view);
+        ui.painter().vline(sheet.left() - 0.5, body.y_range(), (1.0, color::BORDER));
     }
 
-    fn navigate(&mut self, ui: &Ui, response: &Response, names: Rect, scale: &mut TimeScale) {
-        let (wheel, pinch) = ui.input(|input| (input.smooth_scroll_delta(), input.zoom_delta()));
-        let before = scale.frames;
-        if let Some(pointer) = response.hover_pos() {
-            scale.zoom(pointer.x, f64::from(pinch) * libm::exp(f64::from(wheel.y) / 300.0));
-            scale.pan(wheel.x);
-        } else if ui.rect_contains_pointer(names) {
+    fn navigate(&mut self, ui: &Ui, lanes: &Response, [sheet, names]: [Rect; 2], scale: &mut TimeScale, view: &View) {
+        let (wheel, pinch, modifiers, origin) = ui.input(|input| {
+            (input.smooth_scroll_delta(), input.zoom_delta(), input.modifiers, input.pointer.press_origin())
+        });
+        let has_values = view.preferences.graph;
+        let (mut pan, mut zoom, mut pivot) = (Vec2::ZERO, Vec2::splat(1.0), ui.ctx().pointer_latest_pos());
+        if ui.rect_contains_pointer(sheet) {
+            pan.x = wheel.x;
+            zoom = if has_values { vec2(1.0, pinch) } else { vec2(pinch, 1.0) };
+            zoom.x *= libm::expf(wheel.y / 300.0);
+        } else if ui.rect_contains_pointer(names) && !has_values {
             self.scroll -= wheel.y;
         }
-        if response.dragged_by(PointerButton::Middle) {
-            scale.pan(response.drag_delta().x);
-            self.scroll -= response.drag_delta().y;
+        let is_middle = lanes.dragged_by(PointerButton::Middle);
+        if is_middle && modifiers.command || lanes.dragged_by(PointerButton::Secondary) && modifiers.alt {
+            let by = lanes.drag_delta() / 150.0;
+            (zoom, pivot) = (vec2(libm::expf(by.x), libm::expf(-by.y)), origin);
+        } else if is_middle && !drags_keys_by_middle(view, modifiers.alt) {
+            pan = lanes.drag_delta();
         }
-        if scale.frames != before {
+        let Some(pivot) = pivot else { return };
+        if pan.x != 0.0 || zoom.x != 1.0 {
+            scale.zoom(pivot.x, zoom.x.into());
+            scale.pan(pan.x);
             self.zoomed = Some(scale.frames);
         }
+        if has_values {
+            self.graph.navigate(lanes.rect, pivot.y, zoom.y, pan.y);
+        } else {
+            self.scroll -= pan.y;
+        }
     }
+}
 
-    fn click_or_drag(&mut self, ui: &Ui, response: &Response, tracks: &Tracks, view: &View, requests: &mut Requests) {
-        let (origin, extend) = ui.input(|input| (input.pointer.press_origin(), input.modifiers.shift));
-        let Some(pointer) = response.interact_pointer_pos() else { return self.drag = None };
-        let scale = &tracks.scale;
-        if response.drag_started_by(PointerButton::Primary) {
-            let key = origin.and_then(|origin| tracks.key_at(origin));
-            self.drag = Some(if key.is_some() { Drag::Keys } else { Drag::Playhead });
-            if let Some(key) = key.filter(|key| !view.selection.contains(key)) {
-                requests.select(view.selection.clicked(key, extend));
-            }
-        }
-        if response.clicked() {
-            match tracks.key_at(pointer) {
-                Some(Item { part: Part::Key { frame, .. }, .. }) if response.double_clicked() => requests.seek(frame),
-                Some(key) => requests.select(view.selection.clicked(key, extend)),
-                None => requests.seek(scale.frame(pointer.x).round()),
-            }
-        }
-        match (&self.drag, origin) {
-            (Some(Drag::Playhead), _) if response.dragged() => requests.seek(scale.frame(pointer.x).round()),
-            (Some(Drag::Keys), Some(origin)) if response.dragged() => {
-                let by = (scale.frame(pointer.x) - scale.frame(origin.x)).round();
-                requests.preview("Move Keys", move |shot, selection| {
-                    keys::retime_selected(shot, selection, |frame| frame + by)
-                });
-            }
-            _ => self.drag = None,
-        }
-    }
+/// In Maya the middle button moves the selected keys from anywhere, and pans only with Alt.
+fn drags_keys_by_middle(view: &View, has_alt: bool) -> bool {
+    view.preferences.keymap == Keymap::Maya && !has_alt
 }

@@ -1,13 +1,13 @@
-//! The frame numbers, their lines and the playhead.
+//! The frame numbers, their lines, the playhead and the playback range.
 
 use super::scale::TimeScale;
 use crate::editor::edit::round_to;
 use crate::editor::playback::Playback;
-use crate::editor::requests::View;
+use crate::editor::requests::{Request, Requests, View};
 use crate::editor::theme::{color, font, size};
 use crate::editor::widgets::{landmark, text_in};
 
-use eframe::egui::{Align, Align2, Color32, Painter, Rect, Ui, pos2, vec2};
+use eframe::egui::{Align, Align2, Color32, CursorIcon, Painter, PointerButton, Rect, Sense, Ui, pos2, vec2};
 
 pub(super) fn paint(ui: &Ui, ruler: Rect, lanes: Rect, scale: &TimeScale, view: &View) {
     let (shot, playhead) = (view.shot, scale.x(view.playback.moment()));
@@ -53,4 +53,59 @@ pub(super) fn paint_time(painter: &Painter, corner: Rect, view: &View) {
         font::SMALL,
         color::MUTED,
     );
+}
+
+/// Dims what is not played, and marks the rest along the ruler.
+pub(super) fn paint_range(ui: &Ui, ruler: Rect, lanes: Rect, scale: &TimeScale, view: &View) {
+    let range = view.playback.range(view.shot);
+    if range == view.shot.frames {
+        return;
+    }
+    let (painter, [left, right]) = (ui.painter_at(ruler.union(lanes)), range.map(|frame| scale.x(frame)));
+    for outside in [lanes.with_max_x(left), lanes.with_min_x(right)] {
+        painter.rect_filled(outside, 0, Color32::from_black_alpha(110));
+    }
+    let band = ruler.with_min_x(left).with_max_x(right);
+    painter.rect_filled(band, 0, color::ACCENT.gamma_multiply(0.18));
+    for x in [left, right] {
+        painter.vline(x, ruler.y_range(), (2.0, color::ACCENT.gamma_multiply(0.7)));
+    }
+    landmark(ui, band, &format!("Playback range {} to {}", range[0], range[1]));
+}
+
+#[derive(Default)]
+pub(super) struct Ruler {
+    /// While the playback range is being dragged, its end that stays.
+    anchor: Option<f64>,
+}
+
+impl Ruler {
+    pub fn interact(&mut self, ui: &Ui, ruler: Rect, scale: &TimeScale, view: &View, requests: &mut Requests) {
+        let response = ui.interact(ruler, ui.scope_id().with("ruler"), Sense::CLICK | Sense::DRAG);
+        let (origin, marks) = ui.input(|input| (input.pointer.press_origin(), input.modifiers.shift));
+        let (range, frame_at) = (view.playback.range(view.shot), |x: f32| scale.frame(x).round());
+        let far_end = |x: f32| {
+            // Where the playhead lies on an end, it is the playhead that is meant.
+            let is_near = |frame: f64| (scale.x(frame) - x).abs() <= 4.0;
+            let end = range.iter().position(|end| is_near(*end) && range != view.shot.frames && !is_near(view.frame));
+            end.map(|end| range[1 - end])
+        };
+        if response.hover_pos().is_some_and(|pointer| far_end(pointer.x).is_some()) {
+            ui.set_cursor_icon(CursorIcon::ResizeHorizontal);
+            requests.hint(&[("Drag", "Move this end of the playback range")]);
+        } else if response.hovered() {
+            requests.hint(&[("Drag", "Scrub"), ("Shift+Drag", "Mark a playback range"), ("Shift+Click", "Clear it")]);
+        }
+        let Some(pointer) = response.interact_pointer_pos() else { return self.anchor = None };
+        if let Some(origin) = origin.filter(|_| response.drag_started()) {
+            self.anchor = if marks { Some(frame_at(origin.x)) } else { far_end(origin.x) };
+        }
+        let frame = frame_at(pointer.x);
+        match self.anchor {
+            Some(anchor) => requests.push(Request::PlayRange(Some([anchor.min(frame), anchor.max(frame)]))),
+            None if response.clicked() && marks => requests.push(Request::PlayRange(None)),
+            None if response.clicked() || response.dragged_by(PointerButton::Primary) => requests.seek(frame),
+            None => {}
+        }
+    }
 }

@@ -3,7 +3,7 @@
 use eframe::egui::Rangef;
 
 #[derive(Clone, Copy)]
-pub(super) struct TimeScale {
+pub(crate) struct TimeScale {
     /// The frames at the left and the right of `span`.
     pub frames: [f64; 2],
     pub span: Rangef,

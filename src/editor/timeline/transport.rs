@@ -1,24 +1,34 @@
 //! The buttons and fields above the timeline.
 
+use super::{TimeCommand, commands};
 use crate::editor::command::Command;
+use crate::editor::menu_bar;
 use crate::editor::requests::{Request, Requests, View};
 use crate::editor::theme::{color, size};
-use crate::editor::widgets::{Icon, Quantity, command_button, number_field, row_in, tool_button};
+use crate::editor::widgets::{Icon, Quantity, command_button, number_field, row_in, tab, tool_button};
 use crate::shot::Shot;
 use eframe::egui::{Align, Rect, Response, RichText, Ui, vec2};
 
 pub(super) fn show(ui: &mut Ui, header: Rect, view: &View, requests: &mut Requests) {
-    tool_button(&mut row_in(ui, header, Align::Min), view, requests, Command::SetKey, Icon::Key, "Set Key");
+    let mut left = row_in(ui, header, Align::Min);
+    tool_button(&mut left, view, requests, Command::SetKey, Icon::Key, "Set Key");
+    menu_bar::menus(&mut left, commands::MENUS, view, requests);
+    command_button(&mut left, view, requests, Command::Time(TimeCommand::Snap), Icon::Magnet);
+    if view.preferences.graph {
+        command_button(&mut left, view, requests, Command::Time(TimeCommand::Normalise), Icon::Normalise);
+    }
 
-    let left = (header.center().x - 130.0).min(header.right() - 440.0).round();
-    let mut middle = row_in(ui, header.with_min_x(left), Align::Min);
+    let start = (header.center().x - 150.0).min(header.right() - 500.0).max(header.left() + 268.0).round();
+    let mut middle = row_in(ui, header.with_min_x(start), Align::Min);
     middle.spacing_mut().item_spacing.x = 2.0;
     let play = if view.playback.is_playing() { Icon::Pause } else { Icon::Play };
     for (command, icon) in [
         (Command::FirstFrame, Icon::ToStart),
+        (Command::Time(TimeCommand::PreviousKey), Icon::KeyBack),
         (Command::PreviousFrame, Icon::StepBack),
         (Command::Play, play),
         (Command::NextFrame, Icon::StepOn),
+        (Command::Time(TimeCommand::NextKey), Icon::KeyOn),
         (Command::LastFrame, Icon::ToEnd),
         (Command::Loop, Icon::Loop),
     ] {
@@ -29,7 +39,28 @@ pub(super) fn show(ui: &mut Ui, header: Rect, view: &View, requests: &mut Reques
     if frame_field(&mut middle, "Current frame", &mut frame, Quantity::FRAME).changed() {
         requests.seek(frame);
     }
-    range(&mut row_in(ui, header, Align::Max), view, requests);
+    // In a narrow window the shot's range is left to the inspector.
+    if header.right() - middle.min_rect().right() > 200.0 {
+        range(&mut row_in(ui, header, Align::Max), view, requests);
+    }
+}
+
+/// The choice between the dope sheet and the graph editor.
+pub(super) fn show_modes(ui: &mut Ui, corner: Rect, view: &View, requests: &mut Requests) {
+    let (command, is_narrow) = (Command::Time(TimeCommand::GraphEditor), corner.width() < 230.0);
+    let mut left = corner.left() + 4.0;
+    for (is_graph, icon, text, width) in
+        [(false, Icon::DopeSheet, "Dope Sheet", 102.0), (true, Icon::Graph, "Graph", 72.0)]
+    {
+        let rect =
+            corner.with_min_x(left).with_max_x(left + if is_narrow { 28.0 } else { width }).shrink2(vec2(0.0, 1.0));
+        let is_on = view.preferences.graph == is_graph;
+        let tip = format!("{text}  {}", command.shortcut_text(ui.ctx(), view.preferences.keymap));
+        if tab(ui, rect, icon, if is_narrow { "" } else { text }, text, is_on).on_hover_text(tip).clicked() && !is_on {
+            requests.run(command);
+        }
+        left = rect.right() + 2.0;
+    }
 }
 
 fn range(ui: &mut Ui, view: &View, requests: &mut Requests) {

@@ -114,7 +114,7 @@ impl Handles {
             let edge = Stroke::new(1.25, if is_selected { color::ACCENT } else { color::WELL });
             let fill = |usual| if is_selected { color::BRIGHT } else { usual };
             match item.part {
-                Part::Whole | Part::Shot(_) => {}
+                Part::Whole | Part::Segment(_) | Part::Shot(_) => {}
                 Part::Key { .. } => _ = ui.painter().add(diamond(*centre, 1.1 * scale, fill(color::KEY), edge)),
                 Part::Aim { aim, .. } => {
                     ui.painter().circle(*centre, 4.5 * scale, fill(color::TEXT), edge);

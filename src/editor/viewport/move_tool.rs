@@ -175,7 +175,7 @@ impl Drag {
         let places = (-libm::log10(projector.metres_per_point(self.pivot))).ceil() as i32;
         let by = (held - self.start).map(|metres| round_to(metres, places));
         let label = match &self.items[..] {
-            [Moved { item: Item { object, part: Part::Whole }, .. }] => format!("Move {object}"),
+            [Moved { item: Item { object, part: Part::Whole, .. }, .. }] => format!("Move {object}"),
             [Moved { item: Item { part: Part::Point { .. }, .. }, .. }] => "Move Point".to_owned(),
             [Moved { item: Item { part: Part::Aim { aim, .. }, .. }, .. }] => format!("Move {}", aim.label()),
             [_] => "Move Key".to_owned(),

@@ -63,6 +63,12 @@ pub(crate) fn icon_button(ui: &Ui, rect: Rect, icon: Icon, ink: Color32, name: &
     Face { ink, ..Face::new(Some(icon), "", Color32::TRANSPARENT) }.show_in(ui, rect, name).on_hover_text(name)
 }
 
+/// One of a few views to choose between.
+pub(crate) fn tab(ui: &Ui, rect: Rect, icon: Icon, text: &str, name: &str, is_on: bool) -> Response {
+    let (fill, ink) = if is_on { (color::HOVER, color::BRIGHT) } else { (Color32::TRANSPARENT, color::MUTED) };
+    Face { ink, ..Face::new(Some(icon), text, fill) }.show_in(ui, rect, name)
+}
+
 /// An icon that runs a command, and is lit while the command is on.
 pub(crate) fn command_button(ui: &mut Ui, view: &View, requests: &mut Requests, command: Command, icon: Icon) {
     show_command(ui, view, requests, command, Face::new(Some(icon), "", Color32::TRANSPARENT));

@@ -28,6 +28,12 @@ pub(crate) enum Icon {
     Pause,
     StepBack,
     StepOn,
+    KeyBack,
+    KeyOn,
+    DopeSheet,
+    Graph,
+    Magnet,
+    Normalise,
     ToStart,
     ToEnd,
     Loop,
@@ -138,7 +144,7 @@ fn arc((x, y): Spot, radius: f32, from: f32, to: f32) -> Vec<Spot> {
 
 impl Icon {
     pub fn paint(self, painter: &Painter, centre: Pos2, color: Color32) {
-        let is_mirrored = matches!(self, Self::StepBack | Self::ToStart | Self::Redo | Self::Left);
+        let is_mirrored = matches!(self, Self::KeyBack | Self::StepBack | Self::ToStart | Self::Redo | Self::Left);
         let (centre, facing) =
             (centre.round_to_pixels(painter.pixels_per_point()), if is_mirrored { -1.0 } else { 1.0 });
         let pen = Pen { painter, centre, facing, stroke: Stroke::new(1.25, color) };
@@ -194,6 +200,28 @@ impl Icon {
             Self::StepOn | Self::StepBack => {
                 pen.block((-5.0, -4.0), (-3.0, 4.0)).fill(&[(-1.0, -4.5), (5.0, 0.0), (-1.0, 4.5)])
             }
+            Self::KeyOn | Self::KeyBack => {
+                pen.fill(&[(-7.0, -4.0), (-2.0, 0.0), (-7.0, 4.0)]).fill(&key.map(|(x, y)| (0.9 * x + 3.0, 0.9 * y)))
+            }
+            Self::DopeSheet => [(-3.0, -3.5), (3.0, 3.5)].iter().fold(&pen, |pen, &(across, down)| {
+                pen.line(&[(-7.0, down), (7.0, down)]).fill(&key.map(|(x, y)| (0.75 * x + across, 0.75 * y + down)))
+            }),
+            Self::Graph => pen
+                .line(&[(-5.5, 4.5), (-3.0, 4.0), (-1.2, 2.2), (1.2, -2.2), (3.0, -4.0), (5.5, -4.5)])
+                .dot((-5.5, 4.5), 1.9)
+                .dot((5.5, -4.5), 1.9),
+            Self::Magnet => pen
+                .line(&[vec![(4.0, -2.0)], arc((0.0, 1.5), 4.0, 0.0, 180.0), vec![(-4.0, -2.0)]].concat())
+                .block((-5.5, -6.0), (-2.5, -3.0))
+                .block((2.5, -6.0), (5.5, -3.0)),
+            Self::Normalise => pen.line(&[(-6.5, -5.5), (6.5, -5.5)]).line(&[(-6.5, 5.5), (6.5, 5.5)]).line(&[
+                (-6.0, 1.0),
+                (-4.0, -2.5),
+                (-2.0, -2.5),
+                (2.0, 2.5),
+                (4.0, 2.5),
+                (6.0, -1.0),
+            ]),
             Self::ToEnd | Self::ToStart => {
                 pen.fill(&[(-5.0, -5.0), (3.0, 0.0), (-5.0, 5.0)]).block((3.0, -5.0), (5.0, 5.0))
             }

@@ -6,7 +6,7 @@ mod form;
 mod icons;
 mod menus;
 
-pub(crate) use buttons::{button, command_button, icon_button, primary_button, tool_button};
+pub(crate) use buttons::{button, command_button, icon_button, primary_button, tab, tool_button};
 pub(crate) use fields::{Quantity, number_field, text_field};
 pub(crate) use form::{Form, KeyState};
 pub(crate) use icons::{Icon, diamond};

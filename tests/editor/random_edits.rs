@@ -1,0 +1,77 @@
+//! Whatever is done can be undone.
+
+use crate::dope_sheet::{drag_with, everything, open};
+use crate::driver::{CONTROL, Driver};
+use eframe::egui::{Event, Key, Modifiers, PointerButton, Pos2, vec2};
+use egui_kittest::kittest::Queryable;
+use proptest::prelude::Rng;
+use proptest::test_runner::{RngAlgorithm, TestRng};
+
+struct Dice(TestRng);
+
+impl Dice {
+    fn below(&mut self, count: usize) -> usize {
+        self.0.next_u32() as usize % count
+    }
+
+    fn pick<T: Copy>(&mut self, things: &[T]) -> T {
+        things[self.below(things.len())]
+    }
+
+    /// One of the things on screen that have this in their name.
+    fn place(&mut self, editor: &Driver, word: &str) -> Option<Pos2> {
+        let places: Vec<Pos2> = editor.harness.query_all_by_label_contains(word).map(|it| it.rect().center()).collect();
+        (!places.is_empty()).then(|| self.pick(&places))
+    }
+}
+
+fn do_something(editor: &mut Driver, dice: &mut Dice) {
+    let word = dice.pick(&[" key ", " key ", " key ", " segment ", " handle ", "Curves of"]);
+    let place = dice.place(editor, word).unwrap_or(editor.place("Frames of the shot"));
+    let by = vec2(dice.below(300) as f32 - 150.0, dice.below(80) as f32 - 40.0);
+    let modifiers = dice.pick(&[Modifiers::NONE, Modifiers::NONE, Modifiers::SHIFT, Modifiers::ALT]);
+    match dice.below(12) {
+        0..=3 => drag_with(editor, modifiers, PointerButton::Primary, place, by),
+        4 | 5 => {
+            editor.click_at(place, modifiers);
+            editor.menu("Keys", dice.pick(&["Move Keys", "Scale Keys", "Duplicate Keys"]));
+            editor.enter(dice.pick(&["3", "-7", "0.5", "-1", "0", "40"]));
+        }
+        6 => {
+            editor.click_at(place, modifiers);
+            editor.menu("Curves", dice.pick(&["Step", "Ease In", "Overshoot", "Broken Handles", "Automatic Handles"]));
+        }
+        7 => {
+            editor.click_at(place, modifiers);
+            editor.harness.event(dice.pick(&[&Event::Copy, &Event::Cut]).clone());
+            editor.click_at(editor.place("Frames of the shot") + vec2(by.x, 0.0), Modifiers::NONE);
+            editor.harness.event(Event::Paste("keys".into()));
+        }
+        8 => editor.press(dice.pick(&[Key::I, Key::A, Key::Delete, Key::ArrowUp])),
+        9 => editor.menu("Add", dice.pick(&["Add Ball", "Add Thrown Ball", "Add Orbit Camera", "Add Box"])),
+        10 => editor.menu("Edit", dice.pick(&["Convert to Keys", "Delete", "Set Key"])),
+        _ => editor.click(dice.pick(&["Graph", "Dope Sheet", "Snap to Frames"])),
+    }
+    // A menu stays open if its item was greyed out.
+    editor.press(Key::Escape);
+}
+
+#[test]
+fn random_edits_are_all_undone_and_all_redone() {
+    for seed in 1..=3 {
+        let (mut editor, mut dice) = (open(everything()), Dice(TestRng::from_seed(RngAlgorithm::ChaCha, &[seed; 32])));
+        let mut shots = vec![editor.shot()];
+        for _ in 0..40 {
+            do_something(&mut editor, &mut dice);
+            shots.push(editor.shot());
+        }
+        shots.dedup();
+        assert!(shots.len() > 12, "seed {seed} made only {} edits", shots.len() - 1);
+        for (modifiers, ends_on) in [(CONTROL, shots.first()), (CONTROL | Modifiers::SHIFT, shots.last())] {
+            // No turn makes more than two edits.
+            (0..80).for_each(|_| editor.harness.key_press_modifiers(modifiers, Key::Z));
+            editor.settle();
+            assert_eq!(Some(&editor.shot()), ends_on, "seed {seed}");
+        }
+    }
+}
