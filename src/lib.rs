@@ -47,6 +47,8 @@ mod formats;
 mod mesh;
 mod motion;
 mod orient;
+#[cfg(feature = "render")]
+mod playblast;
 mod pool;
 #[cfg(feature = "render")]
 mod render;
@@ -60,6 +62,8 @@ pub use clip::{KeyMode, Tolerance, Worst};
 pub use diff::diff;
 pub use error::{Error, Result};
 pub use export::{ExportOptions, Report, Slide};
+#[cfg(feature = "render")]
+pub use playblast::{PictureSize, RenderOptions, RenderReport, Viewpoint};
 pub use roll::{
     BallSetup, CheckReport, CheckedBall, RollGround, RollOptions, RollReport, RolledBall, SlipFrame, check, roll,
 };

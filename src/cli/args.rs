@@ -36,6 +36,12 @@ pub enum Command {
     /// Measure how much a ball in a glTF file slides, and exit with status 1 if that is too much
     #[command(after_help = "Example:\n  trundle check scene.glb --node Ball --json")]
     Check(CheckArgs),
+    /// Render a playblast, with no display or graphics card
+    #[cfg(feature = "render")]
+    #[command(
+        after_help = "Examples:\n  trundle render shot.trundle.json -o shot.gif --size 640x360\n  trundle render shot.trundle.json -o still.png --frame 48 --camera Chase"
+    )]
+    Render(super::render::RenderArgs),
     /// Print the JSON Schema of the shot file
     Schema,
     /// Print a script that completes Trundle's commands in a shell

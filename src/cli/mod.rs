@@ -2,6 +2,8 @@
 
 mod args;
 mod bake;
+#[cfg(feature = "render")]
+mod render;
 mod watch;
 
 use args::{Args, CheckArgs, Command, DiffArgs, NewArgs, RollArgs};
@@ -30,6 +32,8 @@ pub fn main() -> ExitCode {
         Some(Command::Diff(args)) => diff(args),
         Some(Command::Roll(args)) => roll(args),
         Some(Command::Check(args)) => check(args),
+        #[cfg(feature = "render")]
+        Some(Command::Render(args)) => render::run(args),
         Some(Command::Schema) => {
             say(Shot::json_schema().trim_end());
             Ok(ExitCode::SUCCESS)

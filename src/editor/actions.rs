@@ -1,7 +1,8 @@
 //! Carries out what the panels and the keyboard ask for.
 
 use super::Editor;
-use super::command::Command;
+use super::command::{Command, menu_named};
+use super::dialogs::Dialog;
 use super::edit::templates::{self, BodyKind};
 use super::edit::{ShotExt, keys, objects, points, sets, tables};
 use super::files::Leaving;
@@ -41,11 +42,22 @@ impl Editor {
             Command::New => self.leave(Leaving::ForNew),
             Command::Open => self.leave(Leaving::ToOpen),
             Command::OpenExample(index) => self.leave(Leaving::ForExample(index)),
+            Command::OpenRecent(index) => self.leave(Leaving::ForRecent(index)),
+            Command::Recover => self.leave(Leaving::ToRecover),
             Command::Quit => self.leave(Leaving::ToQuit),
             Command::Save => self.save(None),
             Command::SaveAs => self.ask_where_to_save(None),
             Command::Import(kind) => self.ask_what_to_import(Import::New(kind)),
             Command::Export => self.ask_where_to_export(),
+            Command::ExportAgain => self.export_again(),
+            Command::Render | Command::RenderStill => self.ask_where_to_render(command == Command::RenderStill),
+            Command::CancelRender => self.cancel_render(),
+            Command::History => self.dialog = Some(Dialog::History),
+            Command::Palette => self.dialog = Some(Dialog::Palette(Default::default())),
+            Command::Shortcuts => self.dialog = Some(Dialog::Shortcuts),
+            Command::Welcome => self.dialog = Some(Dialog::Welcome),
+            Command::WelcomeAtStart => state.preferences.welcome ^= true,
+            Command::AddMenu => self.context_menu.open(&self.ctx, menu_named("Add")),
             Command::Undo => state.document.undo(),
             Command::Redo => state.document.redo(),
             Command::Rename => self.outliner.start_renaming(&state.view()),

@@ -1,13 +1,17 @@
 //! The shell: it holds the editor's state and lays out the panels.
 
+use super::command::{TIMELINE_MENU, VIEWPORT_MENU};
+use super::context_menu::ContextMenu;
 use super::dialogs::Dialog;
 use super::document::{Baker, Document};
-use super::files::Files;
+use super::exporting::Exports;
 use super::keymap::Area;
 use super::notice::Notices;
 use super::outliner::Outliner;
 use super::playback::Playback;
 use super::preferences::Preferences;
+use super::profile::Profile;
+use super::rendering::Renders;
 use super::requests::{Requests, View};
 use super::theme::{self, color, size};
 use super::timeline::Timeline;
@@ -59,7 +63,12 @@ impl State {
 pub struct Editor {
     pub(super) ctx: Context,
     pub(super) state: State,
-    pub(super) files: Files,
+    pub(super) profile: Option<Profile>,
+    pub(super) exports: Exports,
+    pub(super) renders: Renders,
+    /// The user has chosen to quit, and has been asked about unsaved work.
+    pub(super) may_close: bool,
+    pub(super) context_menu: ContextMenu,
     pub(super) dialog: Option<Dialog>,
     pub(super) notices: Notices,
     pub(super) outliner: Outliner,
@@ -73,19 +82,28 @@ pub struct Editor {
 impl Editor {
     /// An editor on a shot, or else on the first example. It neither reads nor saves the user's preferences.
     pub fn new(creation: &eframe::CreationContext, file: Option<&Path>) -> Result<Self> {
-        Self::start(creation, Document::open_or_example(file)?, Preferences::default())
+        Self::start(creation, Document::open_or_example(file)?, None)
+    }
+
+    /// As [`new`](Self::new), with preferences, recent files and autosaves kept in the folder `profile`.
+    pub fn with_profile(creation: &eframe::CreationContext, file: Option<&Path>, profile: &Path) -> Result<Self> {
+        Self::start(creation, Document::open_or_example(file)?, Some(profile))
     }
 
     pub(super) fn start(
         creation: &eframe::CreationContext,
         document: Document,
-        preferences: Preferences,
+        profile: Option<&Path>,
     ) -> Result<Self> {
         let ctx = creation.egui_ctx.clone();
         theme::install(&ctx);
-        Ok(Self {
-            state: State::new(&ctx, document, preferences),
-            files: Files::default(),
+        let mut editor = Self {
+            state: State::new(&ctx, document, Preferences::default()),
+            profile: None,
+            exports: Exports::default(),
+            renders: Renders::default(),
+            may_close: false,
+            context_menu: ContextMenu::default(),
             dialog: None,
             notices: Notices::default(),
             outliner: Outliner::default(),
@@ -94,7 +112,15 @@ impl Editor {
             area: Area::default(),
             title: String::new(),
             ctx,
-        })
+        };
+        profile.into_iter().for_each(|folder| editor.load_profile(folder));
+        Ok(editor)
+    }
+
+    /// For another thread to call when it has something to show.
+    pub(super) fn waker(&self) -> impl Fn() + Send + use<> {
+        let ctx = self.ctx.clone();
+        move || ctx.request_repaint()
     }
 
     /// The shot as it now is.
@@ -107,10 +133,14 @@ impl Editor {
         self.state.playback.frame()
     }
 
-    /// Blocks until the bake, and any export, are done.
+    /// Blocks until the bake, the autosave and any export are done.
     pub fn finish_background_work(&mut self) {
         self.state.baker.wait(Duration::MAX);
         self.finish_export(true);
+        self.flush_profile();
+        if let Some(Dialog::File(dialog)) = &mut self.dialog {
+            dialog.finish_estimate();
+        }
     }
 
     fn show_panels(&mut self, ui: &mut Ui, requests: &mut Requests) {
@@ -140,8 +170,11 @@ impl Editor {
             .max_size(room.x * 0.3)
             .show(ui, |ui| self.outliner.show(ui, view, requests));
         let viewport = CentralPanel::no_frame().show(ui, |ui| self.viewport.show(ui, view, requests));
-        status_bar::show(&mut status, view, &requests.hints, &self.files);
+        status_bar::show(&mut status, view, &requests.hints, &self.exports);
         self.notices.show(ui, viewport.response.rect);
+        self.renders.show(ui.ctx(), viewport.response.rect, requests);
+        let menus = [(viewport.response.rect, VIEWPORT_MENU), (timeline.response.rect, TIMELINE_MENU)];
+        self.context_menu.show(ui.ctx(), menus, view, requests);
 
         if let Some(pointer) = ui.input(|input| input.pointer.latest_pos()) {
             self.area = if timeline.response.rect.contains(pointer) { Area::Timeline } else { Area::Viewport };
@@ -169,7 +202,7 @@ impl eframe::App for Editor {
         self.guard_close();
     }
 
-    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+    fn ui(&mut self, ui: &mut Ui, frame: &mut eframe::Frame) {
         let ctx = self.ctx.clone();
         let State { document, baker, playback, preferences, .. } = &mut self.state;
         playback.advance(document.shot(), ctx.time(), preferences.looping);
@@ -178,6 +211,7 @@ impl eframe::App for Editor {
         }
         baker.update(document.shot());
         self.finish_export(false);
+        self.follow_render(frame.gl());
 
         let mut requests = Requests::default();
         let is_busy =
@@ -185,7 +219,7 @@ impl eframe::App for Editor {
         let pressed = if is_busy { Vec::new() } else { self.state.preferences.keymap.take_pressed(&ctx, self.area) };
         self.show_panels(ui, &mut requests);
         pressed.into_iter().for_each(|command| requests.run(command));
-        self.show_dialog();
+        self.show_dialog(&mut requests);
 
         if !requests.queue.is_empty() || self.state.playback.is_playing() {
             ctx.request_repaint();
@@ -200,13 +234,13 @@ impl eframe::App for Editor {
         }
         self.state.baker.update(self.state.document.shot());
         self.update_title();
+        self.update_profile();
     }
 
     fn on_exit(&mut self, _: Option<&eframe::glow::Context>) {
         self.finish_export(true);
+        self.cancel_render();
         self.viewport.release_graphics();
-        if let Err(error) = self.state.preferences.save() {
-            eprintln!("warning: the editor's layout could not be remembered: {error}");
-        }
+        self.close_profile(self.may_close);
     }
 }

@@ -5,6 +5,7 @@ use super::edit::sets::SetKind;
 use super::edit::tables::Layout;
 use super::edit::templates::BodyKind;
 use super::edit::{keys, points};
+use super::files::file_name;
 use super::import::ImportKind;
 use super::keymap::Keymap;
 use super::requests::View;
@@ -17,13 +18,17 @@ pub(crate) enum Command {
     New,
     Open,
     OpenExample(usize),
+    OpenRecent(usize),
+    Recover,
     Save,
     SaveAs,
     Import(ImportKind),
     Export,
+    ExportAgain,
     Quit,
     Undo,
     Redo,
+    History,
     Rename,
     Delete,
     SelectAll,
@@ -48,25 +53,37 @@ pub(crate) enum Command {
     LookThrough,
     Trails,
     Grid,
+    Render,
+    RenderStill,
+    CancelRender,
+    AddMenu,
+    Palette,
+    Shortcuts,
+    Welcome,
+    WelcomeAtStart,
 }
 
 use Command::*;
 
-/// The menus. Each is made of groups, with a line between them.
-pub(crate) const MENUS: &[(&str, &[&[Command]])] = &[
+/// The items of a menu, in groups with a line between them.
+pub(crate) type Groups = &'static [&'static [Command]];
+
+pub(crate) const MENUS: &[(&str, Groups)] = &[
     (
         "File",
         &[
             &[New, Open],
+            &[Recover],
             &[Save, SaveAs],
-            &[Import(ImportKind::Set), Import(ImportKind::Model), Import(ImportKind::Motion), Export],
+            &[Import(ImportKind::Set), Import(ImportKind::Model), Import(ImportKind::Motion)],
+            &[Export, ExportAgain],
             &[Quit],
         ],
     ),
     (
         "Edit",
         &[
-            &[Undo, Redo],
+            &[Undo, Redo, History],
             &[SetKey, ConvertToKeys, Rename, Delete],
             &[SelectAll, SelectNone],
             &[UseKeymap(Keymap::ALL[0]), UseKeymap(Keymap::ALL[1])],
@@ -93,11 +110,44 @@ pub(crate) const MENUS: &[(&str, &[&[Command]])] = &[
             timeline::commands::RANGES,
         ],
     ),
+    ("Render", &[&[Render, RenderStill]]),
+    ("Help", &[&[Palette, Shortcuts], &[Welcome]]),
 ];
+
+/// What a right-click offers in the viewport, and in the timeline.
+pub(crate) const VIEWPORT_MENU: Groups =
+    &[&[SetKey, AddPoint, ConvertToKeys], &[FrameSelection, FrameAll, LookThrough], &[AddMenu], &[Rename, Delete]];
+pub(crate) const TIMELINE_MENU: Groups = &[&[SetKey, ConvertToKeys], &[Play, Loop], &[FrameAll], &[Delete]];
+
+fn menus() -> impl Iterator<Item = &'static (&'static str, Groups)> {
+    MENUS.iter().chain(timeline::commands::MENUS)
+}
+
+pub(crate) fn menu_named(name: &str) -> Groups {
+    menus().find(|menu| menu.0 == name).map_or(&[], |menu| menu.1)
+}
 
 impl Command {
     pub fn all() -> impl Iterator<Item = Self> {
-        MENUS.iter().chain(timeline::commands::MENUS).flat_map(|(_, groups)| groups.iter().copied().flatten().copied())
+        menus().flat_map(|(_, groups)| groups.iter().copied().flatten().copied()).chain([AddMenu])
+    }
+
+    pub fn examples() -> impl Iterator<Item = Self> {
+        (0..examples::ALL.len()).map(OpenExample)
+    }
+
+    pub fn recent_files(view: &View) -> impl Iterator<Item = Self> + use<> {
+        (0..view.preferences.recent.len()).map(OpenRecent)
+    }
+
+    /// The name of the menu that it is in.
+    pub fn menu(self) -> &'static str {
+        match self {
+            AddMenu => "Add",
+            OpenExample(_) => "Open Example",
+            OpenRecent(_) => "Open Recent",
+            _ => menus().find(|menu| menu.1.iter().any(|group| group.contains(&self))).map_or("", |menu| menu.0),
+        }
     }
 
     pub fn label(self) -> &'static str {
@@ -105,15 +155,19 @@ impl Command {
             New => "New",
             Open => "Open…",
             OpenExample(index) => examples::ALL[index].title,
+            OpenRecent(_) => "Open Recent",
+            Recover => "Recover Unsaved Work…",
             Save => "Save",
             SaveAs => "Save As…",
             Import(ImportKind::Set) | AddSet(SetKind::File) => "Import Set…",
             Import(ImportKind::Model | ImportKind::Skin) | Add(BodyKind::Model) => "Import Model…",
             Import(ImportKind::Motion) => "Import Path…",
             Export => "Export…",
+            ExportAgain => "Export Again",
             Quit => "Quit",
             Undo => "Undo",
             Redo => "Redo",
+            History => "Undo History…",
             Rename => "Rename",
             Delete => "Delete",
             SelectAll => "Select All",
@@ -146,6 +200,14 @@ impl Command {
             LookThrough => "Look Through Camera",
             Trails => "Motion Trails",
             Grid => "Grid",
+            Render => "Playblast…",
+            RenderStill => "Render Frame…",
+            CancelRender => "Cancel Playblast",
+            AddMenu => "Add…",
+            Palette => "Find a Command…",
+            Shortcuts => "Keyboard Shortcuts",
+            Welcome => "Welcome",
+            WelcomeAtStart => "Welcome at the Start",
         }
     }
 
@@ -154,6 +216,7 @@ impl Command {
         let history = view.document.history();
         match (self, history.next_undo(), history.next_redo()) {
             (Undo, Some(step), _) | (Redo, _, Some(step)) => format!("{} {step}", self.label()),
+            (OpenRecent(index), ..) => view.preferences.recent.get(index).map(|it| file_name(it)).unwrap_or_default(),
             (Play, ..) if view.playback.is_playing() => "Pause".to_owned(),
             _ => self.label().to_owned(),
         }
@@ -172,7 +235,7 @@ impl Command {
             }
             AddPoint => view.active_object().and_then(|it| points::insertion(it, view.selection, view.frame)).is_some(),
             LookThrough => view.shot.objects.iter().any(|object| BodyKind::of(&object.body) == BodyKind::Camera),
-            Export | SelectAll => !view.shot.objects.is_empty(),
+            Export | ExportAgain | SelectAll => !view.shot.objects.is_empty(),
             _ => true,
         }
     }

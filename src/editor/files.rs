@@ -1,38 +1,23 @@
-//! New, open, save, export and quit, with a prompt before unsaved work is lost.
+//! New, open, save and quit, with a prompt before unsaved work is lost.
 
 use super::Editor;
 use super::app::State;
 use super::dialogs::{Answer, Dialog, FileDialog, Purpose};
 use super::document::Document;
-use crate::bake;
-use crate::{Error, ExportOptions, Report, Result, examples};
+use super::requests::Requests;
+use crate::{Result, examples};
 use eframe::egui::ViewportCommand;
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{Receiver, TryRecvError, channel};
 
 /// Why the open shot is being put away.
 #[derive(Clone, Copy)]
 pub(crate) enum Leaving {
     ForNew,
     ForExample(usize),
+    ForRecent(usize),
     ToOpen,
+    ToRecover,
     ToQuit,
-}
-
-#[derive(Default)]
-pub(crate) struct Files {
-    /// Where this shot was last exported to, and how.
-    export_file: Option<PathBuf>,
-    export_options: ExportOptions,
-    exporting: Option<Receiver<Result<Report>>>,
-    pub last_report: Option<Report>,
-    may_close: bool,
-}
-
-impl Files {
-    pub fn is_exporting(&self) -> bool {
-        self.exporting.is_some()
-    }
 }
 
 impl Editor {
@@ -51,9 +36,17 @@ impl Editor {
                 Ok(document) => self.replace_document(document),
                 Err(error) => self.notices.warn(error.to_string()),
             },
+            Leaving::ForRecent(index) => {
+                let Some(file) = self.state.preferences.recent.get(index).cloned() else { return };
+                if let Err(error) = self.use_file(&file, &Purpose::Open) {
+                    self.state.preferences.recent.retain(|other| *other != file || file.exists());
+                    self.notices.warn(error.to_string());
+                }
+            }
+            Leaving::ToRecover => self.offer_recovery(),
             Leaving::ToOpen => self.ask_for_file(Purpose::Open, &self.folder().join("")),
             Leaving::ToQuit => {
-                self.files.may_close = true;
+                self.may_close = true;
                 self.ctx.send_viewport_cmd(ViewportCommand::Close);
             }
         }
@@ -62,17 +55,18 @@ impl Editor {
     /// Turns the window's close button into the Quit command, while there is work to lose.
     pub(super) fn guard_close(&mut self) {
         let is_closing = self.ctx.input(|input| input.viewport().close_requested());
-        if is_closing && !self.files.may_close && self.state.document.has_unsaved_changes() {
+        if is_closing && !self.may_close && self.state.document.has_unsaved_changes() {
             self.ctx.send_viewport_cmd(ViewportCommand::CancelClose);
             self.leave(Leaving::ToQuit);
         }
     }
 
-    fn replace_document(&mut self, document: Document) {
+    pub(super) fn replace_document(&mut self, document: Document) {
         self.finish_export(true);
         self.state = State::new(&self.ctx, document, self.state.preferences.clone());
-        (self.files, self.outliner) = Default::default();
+        (self.exports, self.outliner) = Default::default();
         self.timeline.reset();
+        self.renders.forget();
         self.viewport.reset();
     }
 
@@ -82,7 +76,7 @@ impl Editor {
         folder.or_else(|| std::env::current_dir().ok()).unwrap_or_default()
     }
 
-    fn beside_shot(&self, ending: &str) -> PathBuf {
+    pub(super) fn beside_shot(&self, ending: &str) -> PathBuf {
         self.folder().join(format!("{}.{ending}", self.state.document.name()))
     }
 
@@ -92,11 +86,6 @@ impl Editor {
 
     pub(super) fn ask_where_to_save(&mut self, then: Option<Leaving>) {
         self.ask_for_file(Purpose::Save { then }, &self.beside_shot("trundle.json"));
-    }
-
-    pub(super) fn ask_where_to_export(&mut self) {
-        let file = self.files.export_file.clone().unwrap_or_else(|| self.beside_shot("glb"));
-        self.ask_for_file(Purpose::Export(self.files.export_options.clone()), &file);
     }
 
     pub(super) fn save(&mut self, then: Option<Leaving>) {
@@ -113,57 +102,21 @@ impl Editor {
         Ok(())
     }
 
-    /// Bakes the shot afresh on another thread, exactly as the command line would.
-    fn start_export(&mut self, file: &Path, options: &ExportOptions) {
-        self.finish_export(true);
-        let (sender, receiver) = channel();
-        (self.files.export_file, self.files.export_options) = (Some(file.to_owned()), options.clone());
-        self.files.exporting = Some(receiver);
-        let (shot, ctx) = (self.state.document.shot().clone(), self.ctx.clone());
-        let (file, mut options) = (file.to_owned(), options.clone());
-        if crate::disk::ending(&file) == "chan" {
-            options.object = self.state.view().active_object().map(|object| object.name.clone());
-        }
-        std::thread::spawn(move || {
-            if sender.send(bake::bake(&shot).and_then(|bake| bake.export(&file, &options))).is_ok() {
-                ctx.request_repaint();
-            }
-        });
-    }
-
-    /// Reports on an export that has ended. A failed one brings its dialog back.
-    pub(super) fn finish_export(&mut self, wait: bool) {
-        let (Some(receiver), Some(file)) = (&self.files.exporting, self.files.export_file.clone()) else { return };
-        let result = match if wait { receiver.recv().map_err(TryRecvError::from) } else { receiver.try_recv() } {
-            Ok(result) => result,
-            Err(TryRecvError::Empty) => return,
-            Err(TryRecvError::Disconnected) => Err(Error::new("the export stopped before it was done")),
-        };
-        self.files.exporting = None;
-        match result {
-            Ok(report) => {
-                let (name, kilobytes) = (file_name(&file), (report.bytes as f64 / 1000.0).ceil());
-                let summary = format!("Exported {name}: {} keys, {kilobytes} kB.", report.keys);
-                match report.warnings.as_slice() {
-                    [] => self.notices.tell(summary),
-                    warnings => self.notices.warn(format!("{summary}\n{}", warnings.join("\n"))),
-                }
-                self.files.last_report = Some(report);
-            }
-            Err(error) => {
-                let dialog = FileDialog::new(Purpose::Export(self.files.export_options.clone()), &file);
-                self.dialog = Some(Dialog::File(dialog.failed(&error)));
-            }
-        }
-    }
-
-    pub(super) fn show_dialog(&mut self) {
+    pub(super) fn show_dialog(&mut self, requests: &mut Requests) {
         let Some(mut dialog) = self.dialog.take() else { return };
-        let Some(answer) = dialog.show(&self.ctx) else { return self.dialog = Some(dialog) };
+        let Some(answer) = dialog.show(&self.ctx, &self.state.view(), requests) else {
+            return self.dialog = Some(dialog);
+        };
         self.ctx.request_repaint();
         match (answer, dialog) {
             (Answer::Save, Dialog::Unsaved { leaving, .. }) => self.save(Some(leaving)),
             (Answer::Discard, Dialog::Unsaved { leaving, .. }) => self.leave_now(leaving),
+            (Answer::Save, Dialog::Recover(work)) => self.recover(work),
+            (Answer::Discard, Dialog::Recover(work)) => {
+                work.discard();
+                self.dialog = self.abandoned_work().map(Dialog::Recover);
+            }
+            (Answer::Run(command), _) => requests.run(command),
             (Answer::File(file), Dialog::File(dialog)) => {
                 if let Err(error) = self.use_file(&file, &dialog.purpose) {
                     self.dialog = Some(Dialog::File(dialog.failed(&error)));
@@ -179,11 +132,12 @@ impl Editor {
             Purpose::Import(import) => self.import(file, import)?,
             Purpose::Save { then } => self.save_as(file, *then)?,
             Purpose::Export(options) => self.start_export(file, options),
+            Purpose::Render(options) => self.start_render(file, options),
         }
         Ok(())
     }
 }
 
-fn file_name(file: &Path) -> String {
+pub(super) fn file_name(file: &Path) -> String {
     file.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }

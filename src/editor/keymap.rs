@@ -34,6 +34,7 @@ impl Command {
             (Save, _) => vec![control(Key::S)],
             (SaveAs, _) => vec![control_shift(Key::S)],
             (Export, _) => vec![control(Key::E)],
+            (ExportAgain, _) => vec![bare(Key::F5), control_shift(Key::E)],
             (Quit, _) => vec![control(Key::Q)],
 
             (Undo, Blender) => vec![control(Key::Z)],
@@ -67,6 +68,14 @@ impl Command {
             (FrameAll, Blender) => vec![bare(Key::Home)],
             (FrameAll, Maya) => vec![bare(Key::A)],
             (LookThrough, _) => vec![bare(Key::Num0)],
+
+            (Render, _) => vec![control(Key::F12)],
+            (RenderStill, _) => vec![bare(Key::F12)],
+            (History, _) => vec![with(Modifiers::COMMAND | Modifiers::ALT)(Key::Z)],
+            (AddMenu, Blender) => vec![shift(Key::A)],
+            (Palette, Blender) => vec![bare(Key::F3), control(Key::P)],
+            (Palette, Maya) => vec![control(Key::F), bare(Key::F3), control(Key::P)],
+            (Shortcuts, _) => vec![bare(Key::F1)],
             _ => Vec::new(),
         }
     }
@@ -98,7 +107,9 @@ impl Keymap {
     /// A field that is being typed in keeps all but the file commands, which make it give up its text.
     pub fn take_pressed(self, ctx: &Context, area: Area) -> Vec<Command> {
         let is_typing = ctx.text_edit_focused();
-        let is_heard = |command: &Command| !is_typing || matches!(command, New | Open | Save | SaveAs | Export | Quit);
+        let is_heard = |command: &Command| {
+            !is_typing || matches!(command, New | Open | Save | SaveAs | Export | ExportAgain | Quit)
+        };
         let mut pressed = Vec::new();
         ctx.input_mut(|input| {
             input.events.retain(|event| {

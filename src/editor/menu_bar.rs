@@ -7,9 +7,8 @@ use super::edit::tables::Layout;
 use super::edit::templates::BodyKind;
 use super::requests::{Requests, View};
 use super::theme::{color, font, size};
-use super::widgets::{Icon, command_button, command_item, menu_gap, row_in, text_in, tool_button};
-use crate::examples;
-use eframe::egui::{Align, Button, Popup, Response, RichText, Ui, vec2};
+use super::widgets::{Icon, command_button, command_item, menu_gap, row_in, submenu, text_in, tool_button};
+use eframe::egui::{Align, Button, Popup, Response, Ui, vec2};
 
 pub(crate) fn show(ui: &mut Ui, view: &View, requests: &mut Requests) {
     let bar = ui.max_rect().shrink2(vec2(size::PADDING, 0.0));
@@ -58,20 +57,12 @@ pub(crate) fn menus(ui: &mut Ui, menus: &[(&str, &[&[Command]])], view: &View, r
                 }
                 group.iter().for_each(|command| command_item(ui, view, requests, *command));
                 if group.contains(&Command::Open) {
-                    examples(ui, view, requests);
+                    submenu(ui, view, requests, "Open Recent", &Command::recent_files(view).collect::<Vec<_>>());
+                    submenu(ui, view, requests, "Open Example", &Command::examples().collect::<Vec<_>>());
                 }
             }
         });
     }
-}
-
-fn examples(ui: &mut Ui, view: &View, requests: &mut Requests) {
-    menu_gap(ui);
-    ui.horizontal(|ui| {
-        ui.add_space(28.0);
-        ui.label(RichText::new("Examples").font(font::SMALL).color(color::MUTED));
-    });
-    (0..examples::ALL.len()).for_each(|index| command_item(ui, view, requests, Command::OpenExample(index)));
 }
 
 fn divider(ui: &mut Ui) {

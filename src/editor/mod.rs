@@ -6,9 +6,11 @@
 mod actions;
 mod app;
 mod command;
+mod context_menu;
 mod dialogs;
 mod document;
 mod edit;
+mod exporting;
 mod files;
 mod graph;
 mod import;
@@ -20,11 +22,14 @@ mod outliner;
 mod playback;
 mod pool_focus;
 mod preferences;
+mod profile;
+mod rendering;
 mod requests;
 mod selection;
 mod status_bar;
 mod theme;
 mod timeline;
+mod tips;
 mod viewport;
 mod widgets;
 
@@ -33,7 +38,6 @@ pub use app::Editor;
 use crate::{Error, Result};
 use document::Document;
 use eframe::egui::ViewportBuilder;
-use preferences::Preferences;
 use std::path::Path;
 
 /// Opens the editor's window on a shot, or else on the first example, and returns when it closes.
@@ -48,7 +52,7 @@ pub fn run(file: Option<&Path>) -> Result<()> {
     }
     let window = ViewportBuilder::default().with_inner_size([1280.0, 720.0]).with_min_inner_size([880.0, 520.0]);
     let options = eframe::NativeOptions { viewport: window.with_app_id("trundle"), ..Default::default() };
-    let start = |creation: &eframe::CreationContext| Editor::start(creation, document, Preferences::load());
+    let start = |creation: &eframe::CreationContext| Editor::start(creation, document, profile::folder().as_deref());
     eframe::run_native("Trundle", options, Box::new(|creation| Ok(Box::new(start(creation)?))))
         .map_err(|error| no_window(format!("the editor cannot open a window on this display ({error})")))
 }

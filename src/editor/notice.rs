@@ -23,6 +23,15 @@ impl Notices {
         self.0 = Some(Notice { text: text.into(), is_warning: true, shown_at: None });
     }
 
+    /// Tells of something done, as a warning if it has any.
+    pub fn report(&mut self, summary: String, warnings: &[String]) {
+        const MOST_WARNINGS: usize = 5;
+        match &warnings[..warnings.len().min(MOST_WARNINGS)] {
+            [] => self.tell(summary),
+            warnings => self.warn(format!("{summary}\n{}", warnings.join("\n"))),
+        }
+    }
+
     pub fn show(&mut self, ui: &Ui, over: Rect) {
         let Some(notice) = &mut self.0 else { return };
         let reading_time = (2.5 + notice.text.len() as f64 / 15.0).min(15.0);

@@ -3,7 +3,9 @@
 use super::keymap::Keymap;
 use crate::{Error, Result, disk};
 use serde::{Deserialize, Serialize};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+
+const MOST_RECENT: usize = 10;
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(default)]
@@ -20,6 +22,10 @@ pub(crate) struct Preferences {
     pub trails: bool,
     pub grid: bool,
     pub looping: bool,
+    /// Whether the welcome is shown at the start.
+    pub welcome: bool,
+    /// Files that were opened or saved, newest first.
+    pub recent: Vec<PathBuf>,
     /// Where they are kept. With none, they last only for this run.
     #[serde(skip)]
     file: Option<PathBuf>,
@@ -39,17 +45,26 @@ impl Default for Preferences {
             trails: true,
             grid: true,
             looping: true,
+            welcome: true,
+            recent: Vec::new(),
             file: None,
         }
     }
 }
 
 impl Preferences {
-    /// The user's own, or the defaults if those are missing or damaged.
-    pub fn load() -> Self {
-        let file = directories::ProjectDirs::from("", "", "Trundle").map(|it| it.config_dir().join("editor.json"));
-        let saved = file.as_ref().and_then(|file| serde_json::from_slice(&disk::read(file, disk::MEGABYTE).ok()?).ok());
-        Self { file, ..saved.unwrap_or_default() }
+    /// Those in `file`, or the defaults if that is missing or damaged.
+    pub fn load(file: PathBuf) -> Self {
+        let saved = disk::read(&file, disk::MEGABYTE).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
+        Self { file: Some(file), ..saved.unwrap_or_default() }
+    }
+
+    pub fn add_recent(&mut self, file: &Path) {
+        // JSON cannot hold a name that is not Unicode.
+        let Some(file) = std::path::absolute(file).ok().filter(|file| file.to_str().is_some()) else { return };
+        self.recent.retain(|other| *other != file);
+        self.recent.insert(0, file);
+        self.recent.truncate(MOST_RECENT);
     }
 
     pub fn save(&self) -> Result<()> {

@@ -1,6 +1,6 @@
 //! What the mouse does now, on the left; the state of the bake, on the right.
 
-use super::files::Files;
+use super::exporting::Exports;
 use super::requests::View;
 use super::theme::{color, font, size};
 use super::widgets::{Icon, row_in};
@@ -8,17 +8,17 @@ use eframe::egui::{Align, Color32, Label, Response, RichText, Ui, vec2};
 
 const MOST_PROBLEMS_LISTED: usize = 12;
 
-pub(crate) fn show(ui: &mut Ui, view: &View, hints: &[(&str, &str)], files: &Files) {
+pub(crate) fn show(ui: &mut Ui, view: &View, hints: &[(&str, &str)], exports: &Exports) {
     let bar = ui.max_rect().shrink2(vec2(size::PADDING + 4.0, 0.0));
     let mut right = row_in(ui, bar, Align::Max);
-    let state = match (files.is_exporting(), view.baker.is_busy(), view.baker.error()) {
+    let state = match (exports.is_running(), view.baker.is_busy(), view.baker.error()) {
         (true, ..) => "Exporting…",
         (_, true, _) => "Baking…",
         (.., Some(_)) => "Not baked",
         _ => "Baked",
     };
     say(&mut right, state, color::MUTED);
-    if let Some(report) = &files.last_report {
+    if let Some(report) = &exports.last_report {
         let worst = [(&report.worst_rotation, "°"), (&report.worst_position, " mm")];
         let worst = || worst.iter().filter_map(|(worst, unit)| Some((worst.as_ref()?, unit)));
         let errors: Vec<_> = worst().map(|(it, unit)| format!("{:.3}{unit}", it.error)).collect();

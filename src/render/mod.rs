@@ -2,11 +2,13 @@
 
 mod camera;
 mod marks;
+mod offscreen;
 mod renderer;
 mod scene;
 mod uploads;
 
 pub(crate) use camera::{Camera, Ray};
 pub(crate) use marks::{Mark, MarkStyle};
+pub(crate) use offscreen::Offscreen;
 pub(crate) use renderer::{PixelRect, Renderer};
 pub(crate) use scene::{Scene, bounding_radius};

@@ -127,6 +127,16 @@ impl Renderer {
         self.canvas = Some(canvas);
     }
 
+    /// Draws a scene and gives its pixels, row by row from the top.
+    pub fn picture(&mut self, scene: &Scene, size: [u32; 2]) -> Vec<[u8; 3]> {
+        let canvas = self.draw(scene, size);
+        let pixels = canvas.picture.as_color_target(None).read::<[u8; 4]>();
+        self.canvas = Some(canvas);
+        // Whatever else draws with this context expects to find its window as the target.
+        let Ok(_) = gl::RenderTarget::screen(&self.context, 0, 0).write::<Infallible>(|| Ok(()));
+        pixels.into_iter().map(|[r, g, b, _]| [r, g, b]).collect()
+    }
+
     /// Takes the canvas and leaves the scene on it. A scene that is there already is not drawn again.
     fn draw(&mut self, scene: &Scene, [width, height]: [u32; 2]) -> Canvas {
         let fits = |canvas: &Canvas| (canvas.picture.width(), canvas.picture.height()) == (width, height);

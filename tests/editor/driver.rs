@@ -16,8 +16,17 @@ pub struct Driver {
 impl Driver {
     /// On a file, or else on the first example. The window is tall enough to show the whole inspector.
     pub fn open(file: Option<&Path>) -> Self {
+        Self::start(|creation| Editor::new(creation, file).unwrap())
+    }
+
+    /// As a user would start it, whose preferences and autosaves are in the folder `profile`.
+    pub fn with_profile(file: Option<&Path>, profile: &Path) -> Self {
+        Self::start(|creation| Editor::with_profile(creation, file, profile).unwrap())
+    }
+
+    fn start(make: impl FnOnce(&mut eframe::CreationContext<'static>) -> Editor) -> Self {
         let builder = Harness::builder().with_size(vec2(1280.0, 1400.0)).with_step_dt(0.05);
-        let mut driver = Self { harness: builder.build_eframe(|creation| Editor::new(creation, file).unwrap()) };
+        let mut driver = Self { harness: builder.build_eframe(make) };
         driver.settle();
         driver
     }

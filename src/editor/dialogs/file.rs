@@ -1,11 +1,13 @@
 //! Choosing a file: by typing its path, from a list of its folder, or in the system's own dialog.
 
-use super::{Answer, export, footer};
+use super::estimate::Estimate;
+use super::{Answer, export, footer, render};
 use crate::editor::files::Leaving;
 use crate::editor::import::Import;
+use crate::editor::requests::View;
 use crate::editor::theme::{color, font, size};
 use crate::editor::widgets::{Form, Icon, button, primary_button, text_in};
-use crate::{Error, ExportOptions};
+use crate::{Error, ExportOptions, RenderOptions, disk, playblast};
 use eframe::egui::text::{CCursor, CCursorRange};
 use eframe::egui::{Align, Frame, Id, Key, Margin, Role, ScrollArea, Sense, TextEdit, Ui, WidgetInfo, pos2, vec2};
 use std::path::{Path, PathBuf, is_separator};
@@ -18,6 +20,7 @@ pub(crate) enum Purpose {
     Import(Import),
     Save { then: Option<Leaving> },
     Export(ExportOptions),
+    Render(RenderOptions),
 }
 
 impl Purpose {
@@ -32,6 +35,7 @@ impl Purpose {
             Self::Import(import) => (import.title(), "Choose"),
             Self::Save { .. } => ("Save the shot", "Save"),
             Self::Export(_) => ("Export the animation", "Export"),
+            Self::Render(_) => ("Render a playblast", "Render"),
         }
     }
 
@@ -40,6 +44,7 @@ impl Purpose {
             Self::Open | Self::Save { .. } => vec!["json"],
             Self::Import(import) => import.endings(),
             Self::Export(_) => export::FORMATS.map(|format| format.0).to_vec(),
+            Self::Render(_) => render::ENDINGS.to_vec(),
         }
     }
 }
@@ -55,6 +60,7 @@ pub(crate) struct FileDialog {
     warned_of: Option<PathBuf>,
     listed_folder: Option<PathBuf>,
     entries: Vec<Entry>,
+    estimate: Box<Estimate>,
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -67,15 +73,19 @@ impl FileDialog {
     pub fn new(purpose: Purpose, suggestion: &Path) -> Self {
         let path = suggestion.to_string_lossy().into_owned();
         let home = PathBuf::from(&path[..name_start(&path)]);
-        let (problem, warned_of, listed_folder, entries) = Default::default();
-        Self { purpose, path, home, wants_focus: true, problem, warned_of, listed_folder, entries }
+        let (problem, warned_of, listed_folder, entries, estimate) = Default::default();
+        Self { purpose, path, home, wants_focus: true, problem, warned_of, listed_folder, entries, estimate }
     }
 
     pub fn failed(self, error: &Error) -> Self {
         Self { problem: Some(error.to_string()), wants_focus: true, warned_of: None, ..self }
     }
 
-    pub(super) fn show(&mut self, ui: &mut Ui) -> Option<Answer> {
+    pub fn finish_estimate(&mut self) {
+        self.estimate.collect(true);
+    }
+
+    pub(super) fn show(&mut self, ui: &mut Ui, view: &View) -> Option<Answer> {
         let (title, verb) = self.purpose.words();
         ui.set_width(520.0);
         ui.heading(title);
@@ -89,6 +99,13 @@ impl FileDialog {
             if let Purpose::Export(options) = &mut self.purpose {
                 form.gap();
                 export::show(&mut form, &mut self.path, options);
+                let is_chan = disk::ending(Path::new(self.path.trim())) == "chan";
+                options.object = view.active_object().filter(|_| is_chan).map(|object| object.name.clone());
+                self.estimate.show(&mut form, view.document.shot(), Path::new(self.path.trim()), options);
+            }
+            if let Purpose::Render(options) = &mut self.purpose {
+                form.gap();
+                render::show(&mut form, view, &mut self.path, options);
             }
             if self.path != before {
                 (self.problem, self.warned_of) = (None, None);
@@ -204,7 +221,7 @@ impl FileDialog {
             return None;
         }
         let file = self.with_ending(file);
-        if !self.purpose.reads() && file.exists() && self.warned_of.as_ref() != Some(&file) {
+        if !self.purpose.reads() && playblast::is_taken(&file) && self.warned_of.as_ref() != Some(&file) {
             self.problem = Some(format!("{} is there already. Replace it?", file.display()));
             self.warned_of = Some(file);
             return None;
@@ -215,6 +232,7 @@ impl FileDialog {
     fn with_ending(&self, file: PathBuf) -> PathBuf {
         match (&self.purpose, file.extension()) {
             (Purpose::Export(_), None) => file.with_extension("glb"),
+            (Purpose::Render(_), None) => file.with_extension("gif"),
             (Purpose::Open | Purpose::Save { .. }, None) if !file.is_file() => file.with_extension("trundle.json"),
             _ => file,
         }

@@ -42,6 +42,15 @@ impl History {
         cross(&mut self.undone, &mut self.done, now);
     }
 
+    /// Every step, oldest first, with those that were undone at the end.
+    pub fn labels(&self) -> impl Iterator<Item = &str> {
+        self.done.iter().chain(self.undone.iter().rev()).map(|step| step.label.as_str())
+    }
+
+    pub fn steps_done(&self) -> usize {
+        self.done.len()
+    }
+
     pub fn next_undo(&self) -> Option<&str> {
         self.done.back().map(|step| step.label.as_str())
     }

@@ -1,9 +1,13 @@
 //! The open shot: its file, its edits and their history. Nothing here knows of egui.
 
+mod autosave;
 mod baker;
 mod history;
+mod task;
 
+pub(crate) use autosave::{Abandoned, Autosave};
 pub(crate) use baker::Baker;
+pub(crate) use task::Task;
 
 use super::selection::Selection;
 use crate::Result;

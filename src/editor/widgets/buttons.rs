@@ -58,6 +58,11 @@ pub(crate) fn primary_button(ui: &mut Ui, text: &str) -> Response {
     Face { ink: color::BRIGHT, ..Face::new(None, text, color::PRIMARY) }.show(ui, text)
 }
 
+/// One of a few choices, lit while it is the chosen one.
+pub(crate) fn toggle_button(ui: &mut Ui, text: &str, is_on: bool) -> Response {
+    Face::new(None, text, if is_on { color::CHOSEN } else { color::CONTROL }).show(ui, text)
+}
+
 /// A bare icon in `rect`, with its name as a tooltip.
 pub(crate) fn icon_button(ui: &Ui, rect: Rect, icon: Icon, ink: Color32, name: &str) -> Response {
     Face { ink, ..Face::new(Some(icon), "", Color32::TRANSPARENT) }.show_in(ui, rect, name).on_hover_text(name)
@@ -88,6 +93,9 @@ fn show_command(ui: &mut Ui, view: &View, requests: &mut Requests, command: Comm
             ui.label(command.label_in(view));
             ui.weak(command.shortcut_text(ui.ctx(), view.preferences.keymap));
         });
+        if !command.tip().is_empty() {
+            ui.weak(command.tip());
+        }
     };
     if response.on_hover_ui(tooltip).on_disabled_hover_ui(tooltip).clicked() {
         requests.run(command);

@@ -97,6 +97,7 @@ impl<'a> Form<'a> {
     pub fn readout(&mut self, label: &str, text: &str) {
         let rect = self.row(label);
         text_in(self.ui.painter(), rect, Align::Min, text, font::BODY, color::TEXT);
+        super::landmark(self.ui, rect, &format!("{}: {text}", self.name(label)));
     }
 
     /// Makes `rect` open and close something, and paints its arrow. Gives whether it is open.
@@ -285,6 +286,13 @@ impl<'a> Form<'a> {
         text_in(self.ui.painter(), rect.with_min_x(rect.left() + size::ROW), Align::Min, text, font::BODY, color::TEXT);
         *value ^= is_changed;
         is_changed
+    }
+
+    /// A tick box with no label column. Gives whether it was clicked.
+    pub fn wide_switch(&mut self, text: &str, is_on: bool) -> bool {
+        let rect = self.take_row(size::ROW);
+        text_in(self.ui.painter(), rect.with_min_x(rect.left() + size::ROW), Align::Min, text, font::BODY, color::TEXT);
+        self.tick_box(rect, text, is_on)
     }
 
     /// Gives what was typed, once it is entered.

@@ -6,12 +6,17 @@ use crate::editor::command::Command;
 use crate::editor::requests::{Requests, View};
 use crate::editor::theme::{color, font, size};
 use crate::shot::Color;
-use eframe::egui::{Align, Popup, Rect, Role, ScrollArea, Sense, Ui, WidgetInfo, pos2, vec2};
+use eframe::egui::containers::menu::SubMenu;
+use eframe::egui::{Align, Popup, Rect, Response, Role, ScrollArea, Sense, Ui, WidgetInfo, pos2, vec2};
 
 const MENU_WIDTH: f32 = 232.0;
 
 /// One line of a menu. Gives whether it was picked.
 pub(crate) fn menu_item(ui: &mut Ui, icon: Option<Icon>, label: &str, shortcut: &str) -> bool {
+    menu_row(ui, icon, label, shortcut).clicked()
+}
+
+fn menu_row(ui: &mut Ui, icon: Option<Icon>, label: &str, shortcut: &str) -> Response {
     let (rect, response) = ui.allocate_exact_size(vec2(MENU_WIDTH, size::ROW), Sense::click());
     response.widget_info(|| WidgetInfo::labeled(Role::MenuItem, ui.is_enabled(), label));
     if response.hovered() || response.has_focus() {
@@ -24,7 +29,38 @@ pub(crate) fn menu_item(ui: &mut Ui, icon: Option<Icon>, label: &str, shortcut: 
     let room = text.with_max_x(text.right() - 6.5 * shortcut.chars().count() as f32);
     text_in(ui.painter(), room, Align::Min, label, font::BODY, color::TEXT);
     text_in(ui.painter(), text, Align::Max, shortcut, font::SMALL, color::MUTED);
-    response.clicked()
+    response
+}
+
+/// A line that opens a menu of `commands` beside it.
+pub(crate) fn submenu(ui: &mut Ui, view: &View, requests: &mut Requests, label: &str, commands: &[Command]) {
+    let row = ui.add_enabled_ui(!commands.is_empty(), |ui| menu_row(ui, None, label, "")).inner;
+    Icon::Right.paint(ui.painter(), row.rect.right_center() - vec2(12.0, 0.0), color::MUTED);
+    SubMenu::new().show(ui, &row, |ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        commands.iter().for_each(|command| command_item(ui, view, requests, *command));
+    });
+}
+
+/// A line of a list, as wide as there is room for, with a quiet `note` after its label and `aside` at its end.
+pub(crate) fn list_row(ui: &mut Ui, label: &str, note: &str, aside: &str, is_chosen: bool) -> Response {
+    let (rect, row) = ui.allocate_exact_size(vec2(ui.available_width(), size::ROW), Sense::click());
+    row.widget_info(|| WidgetInfo::selected(Role::ListItem, ui.is_enabled(), is_chosen, label));
+    if is_chosen || row.hovered() || row.has_focus() {
+        ui.painter().rect_filled(rect, size::CORNER, if is_chosen { color::CHOSEN } else { color::CONTROL });
+    }
+    let text = rect.shrink2(vec2(size::PADDING, 0.0));
+    let end = if note.is_empty() { text.right() - 6.5 * aside.len() as f32 } else { text.center().x + 24.0 };
+    text_in(ui.painter(), text.with_max_x(end), Align::Min, label, font::BODY, color::TEXT);
+    text_in(ui.painter(), text.with_min_x(end + size::PADDING), Align::Min, note, font::SMALL, color::MUTED);
+    text_in(ui.painter(), text, Align::Max, aside, font::SMALL, color::MUTED);
+    row
+}
+
+/// A quiet heading over a list.
+pub(crate) fn caption(ui: &mut Ui, text: &str) {
+    let (_, rect) = ui.allocate_space(vec2(ui.available_width(), 28.0));
+    text_in(ui.painter(), rect.with_min_y(rect.top() + 6.0), Align::Min, text, font::strong(11.0), color::MUTED);
 }
 
 pub(crate) fn command_item(ui: &mut Ui, view: &View, requests: &mut Requests, command: Command) {
@@ -34,7 +70,12 @@ pub(crate) fn command_item(ui: &mut Ui, view: &View, requests: &mut Requests, co
         _ => (command.is_on(view) == Some(true)).then_some(Icon::Check),
     };
     let (label, shortcut) = (command.label_in(view), command.shortcut_text(ui.ctx(), view.preferences.keymap));
-    if ui.add_enabled_ui(command.is_enabled(view), |ui| menu_item(ui, icon, &label, &shortcut)).inner {
+    let row = ui.add_enabled_ui(command.is_enabled(view), |ui| menu_row(ui, icon, &label, &shortcut)).inner;
+    let tip = match command {
+        Command::OpenRecent(index) => view.preferences.recent[index].to_string_lossy(),
+        _ => command.tip().into(),
+    };
+    if (if tip.is_empty() { row } else { row.on_hover_text(&*tip).on_disabled_hover_text(tip) }).clicked() {
         requests.run(command);
     }
 }

@@ -6,11 +6,11 @@ mod form;
 mod icons;
 mod menus;
 
-pub(crate) use buttons::{button, command_button, icon_button, primary_button, tab, tool_button};
+pub(crate) use buttons::{button, command_button, icon_button, primary_button, tab, toggle_button, tool_button};
 pub(crate) use fields::{Quantity, number_field, text_field};
 pub(crate) use form::{Form, KeyState};
 pub(crate) use icons::{Icon, diamond};
-pub(crate) use menus::{command_item, dropdown, menu_gap};
+pub(crate) use menus::{caption, command_item, dropdown, list_row, menu_gap, submenu};
 
 use super::theme::{color, size};
 use eframe::egui::text::{LayoutJob, TextWrapping};

@@ -1,0 +1,94 @@
+//! What each frame of a render shows, and from where.
+
+use super::{PictureSize, Viewpoint};
+use crate::bake::{Bake, BakedObject};
+use crate::error::suggest;
+use crate::render::{Camera, Scene, bounding_radius};
+use crate::{Error, Result};
+use glam::{DQuat, DVec3, EulerRot};
+
+pub(super) struct Framing<'a> {
+    bake: &'a Bake,
+    eye: Eye<'a>,
+}
+
+enum Eye<'a> {
+    Through(&'a BakedObject),
+    Fixed(Camera),
+}
+
+impl<'a> Framing<'a> {
+    pub fn new(bake: &'a Bake, viewpoint: &Viewpoint, aspect: f64) -> Result<Self> {
+        let cameras = || bake.objects().filter(|object| object.lens.is_some());
+        let camera = match viewpoint {
+            Viewpoint::FirstCamera => cameras().next(),
+            Viewpoint::Overview => None,
+            Viewpoint::Camera(name) => Some(cameras().find(|camera| camera.name == *name).ok_or_else(|| {
+                Error::new(format!("no camera is named \"{name}\""))
+                    .with_remedy(suggest(name, cameras().map(BakedObject::name)))
+            })?),
+        };
+        Ok(Self { bake, eye: camera.map_or_else(|| Eye::Fixed(overview(bake, aspect)), Eye::Through) })
+    }
+
+    pub fn camera_name(&self) -> Option<String> {
+        match self.eye {
+            Eye::Through(camera) => Some(camera.name.clone()),
+            Eye::Fixed(_) => None,
+        }
+    }
+
+    pub fn scene(&self, frame: f64, size: PictureSize) -> Scene {
+        let camera = match self.eye {
+            Eye::Through(camera) => self.through(camera, frame),
+            Eye::Fixed(camera) => camera,
+        };
+        let mut scene = Scene::new(camera);
+        scene.pixels_per_point = (size.pixels()[1] as f32 / 720.0).max(1.0);
+        scene.add_bake(self.bake, frame, |_| None);
+        scene
+    }
+
+    fn through(&self, camera: &BakedObject, frame: f64) -> Camera {
+        let pose = camera.pose(frame);
+        // A harmonic mean leans to what is near, which must not be clipped, and it changes smoothly.
+        let nearness: Vec<_> =
+            subjects(self.bake).map(|it| 1.0 / it.pose(frame).position.distance(pose.position)).collect();
+        let focus = if nearness.is_empty() { 10.0 } else { nearness.len() as f64 / nearness.iter().sum::<f64>() };
+        let fov = camera.field_of_view(frame).unwrap_or(OVERVIEW_FOV);
+        Camera { position: pose.position, rotation: pose.rotation, fov, focus: focus.max(1e-3) }
+    }
+}
+
+const OVERVIEW_FOV: f64 = 35.0;
+
+fn subjects(bake: &Bake) -> impl Iterator<Item = &BakedObject> {
+    bake.objects().filter(|object| object.lens.is_none())
+}
+
+/// Looks down at the middle of the action, from just far enough away to hold all of it.
+fn overview(bake: &Bake, aspect: f64) -> Camera {
+    const SAMPLES: u32 = 400;
+    const FILL: f64 = 0.9;
+    let rotation = DQuat::from_euler(EulerRot::YXZ, 0.35, -0.52, 0.0);
+    let [first, last] = bake.frames;
+    let mut spheres = Vec::new();
+    for object in subjects(bake) {
+        let radius = bounding_radius(&object.prop, object.model.as_ref());
+        let poses =
+            (0..=SAMPLES).map(|step| object.pose(first + (last - first) * f64::from(step) / f64::from(SAMPLES)));
+        spheres.extend(poses.map(|pose| (rotation.inverse() * pose.position, radius * pose.scale.max_element())));
+    }
+    if spheres.is_empty() {
+        spheres.push((DVec3::ZERO, 3.0));
+    }
+    let corner = |pick: fn(DVec3, DVec3) -> DVec3| spheres.iter().map(|it| it.0).fold(spheres[0].0, pick);
+    let middle = corner(DVec3::min).midpoint(corner(DVec3::max));
+    let slope = FILL * libm::tan(OVERVIEW_FOV.to_radians() / 2.0);
+    let room_for = |&(centre, radius): &(DVec3, f64)| {
+        let offset: DVec3 = centre - middle;
+        offset.z + radius / 2.0 + ((offset.x.abs() + radius) / aspect).max(offset.y.abs() + radius) / slope
+    };
+    let focus = spheres.iter().map(room_for).fold(1e-3, f64::max);
+    Camera { position: rotation * (middle + DVec3::Z * focus), rotation, fov: OVERVIEW_FOV, focus }
+}

@@ -1,0 +1,97 @@
+//! An MP4, encoded by the `ffmpeg` program.
+
+use super::{Picture, PictureSize, Writer};
+use crate::disk::{self, Draft};
+use crate::shot::FrameRate;
+use crate::{Error, Result};
+use std::ffi::OsString;
+use std::fs::File;
+use std::io::{self, ErrorKind, Read, Seek, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+
+/// Even sides, and the colours of HD video: what every player takes. The codec is H.264 where ffmpeg has it.
+const ENCODING: &str = "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709 -pix_fmt yuv420p \
+    -colorspace bt709 -color_primaries bt709 -color_trc bt709 -crf 18 -q:v 2 -threads 4 \
+    -fflags +bitexact -movflags +faststart -f mp4 -y";
+
+pub(super) struct Mp4 {
+    ffmpeg: Ffmpeg,
+    draft: Draft,
+    path: PathBuf,
+}
+
+/// The running program, which is stopped if it is dropped.
+struct Ffmpeg {
+    child: Child,
+    /// What it prints. A pipe that nobody reads could fill up and stall it.
+    log: File,
+}
+
+impl Mp4 {
+    pub fn new(path: &Path, size: PictureSize, fps: FrameRate) -> Result<Self> {
+        let draft = Draft::new(path)?;
+        let ffmpeg = Ffmpeg::start(draft.path(), size, fps).map_err(|error| {
+            let cause = match error.kind() {
+                ErrorKind::NotFound => "an MP4 is made by ffmpeg, which is not on the PATH".to_owned(),
+                _ => format!("ffmpeg cannot be started: {error}"),
+            };
+            let remedy = "Install it (`apt install ffmpeg`, `brew install ffmpeg` or `winget install ffmpeg`), \
+                          or render a .gif or frames_####.png, which need nothing else";
+            Error::new(cause).with_remedy(remedy).in_file(path)
+        })?;
+        Ok(Self { ffmpeg, draft, path: path.to_owned() })
+    }
+
+    fn failure(&mut self) -> Error {
+        Error::new(format!("ffmpeg could not write it: {}", self.ffmpeg.last_words())).in_file(&self.path)
+    }
+}
+
+impl Writer for Mp4 {
+    fn add(&mut self, _: f64, picture: &Picture) -> Result<()> {
+        match self.ffmpeg.child.stdin.as_mut().map(|input| input.write_all(picture.as_flattened())) {
+            Some(Ok(())) => Ok(()),
+            _ => Err(self.failure()),
+        }
+    }
+
+    fn finish(mut self: Box<Self>) -> Result<u64> {
+        // Waiting closes its input, which ends the film.
+        if self.ffmpeg.child.wait().is_ok_and(|status| status.success()) {
+            self.draft.commit()
+        } else {
+            Err(self.failure())
+        }
+    }
+}
+
+impl Ffmpeg {
+    fn start(file: &Path, size: PictureSize, fps: FrameRate) -> io::Result<Self> {
+        let input = format!("-v error -f rawvideo -pix_fmt rgb24 -video_size {size} -framerate {fps} -i pipe:0");
+        // With this in front, no name is taken for a flag or an address.
+        let mut output = OsString::from("file:");
+        output.push(file);
+        let log = tempfile::tempfile()?;
+        let mut command = Command::new("ffmpeg");
+        command.args(input.split(' ')).args(ENCODING.split(' ')).arg(output);
+        // Ctrl+C then reaches only Trundle, which cancels in good order.
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        let child = command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(log.try_clone()?).spawn()?;
+        Ok(Self { child, log })
+    }
+
+    fn last_words(&mut self) -> String {
+        let status = self.child.wait().map_or_else(|error| error.to_string(), |status| status.to_string());
+        let mut printed = Vec::new();
+        self.log.rewind().and_then(|()| (&self.log).take(4096).read_to_end(&mut printed)).ok();
+        disk::decode(&printed).lines().next().map_or(status, |line| line.trim().trim_end_matches('.').to_owned())
+    }
+}
+
+impl Drop for Ffmpeg {
+    fn drop(&mut self) {
+        self.child.kill().and_then(|()| self.child.wait()).ok();
+    }
+}

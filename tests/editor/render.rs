@@ -1,0 +1,119 @@
+//! `trundle render`, from end to end. Those that draw are ignored unless asked for, as CI does.
+
+use serde_json::json;
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+use std::process::{Command, Stdio};
+use tempfile::TempDir;
+
+/// A red ball of radius 1 that goes from (0, 2) to (3, 3), seen from 10 m by a lens with tan(fov / 2) = 0.5.
+fn stage(last_frame: u32) -> TempDir {
+    let keys =
+        |from, to| json!([{"type": "keys", "keys": [{"frame": 0, "position": from}, {"frame": 12, "position": to}]}]);
+    let shot = json!({"version": 1, "fps": "24000/1001", "frames": [0, last_frame], "objects": [
+        {"name": "Ball", "color": "#ff0000", "body": {"type": "ball", "radius": 1}, "path": keys([0, 2, 0], [3, 3, 0])},
+        {"name": "Eye", "body": {"type": "camera", "fov": 2.0 * 0.5f64.atan().to_degrees()},
+         "path": keys([0, 2, 10], [0, 2, 10]), "orient": {"type": "look_at", "target": [0, 2, 0]}},
+    ]});
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("shot.json"), shot.to_string()).unwrap();
+    folder
+}
+
+fn render(folder: &TempDir, arguments: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_trundle"));
+    command.current_dir(folder).args(["render", "shot.json"]).args(arguments.split(' '));
+    command
+}
+
+#[track_caller]
+fn assert_ends(command: &mut Command, status: i32, words: &str) {
+    let output = command.output().unwrap();
+    let printed = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+    assert!(output.status.code() == Some(status) && printed.contains(words), "{}: {printed}", output.status);
+}
+
+/// Every frame of a picture or a film, as ffmpeg decodes it.
+fn decode(file: &Path) -> Vec<[u8; 3]> {
+    let mut ffmpeg = Command::new("ffmpeg");
+    ffmpeg.arg("-i").arg(file).args("-fps_mode passthrough -f rawvideo -pix_fmt rgb24 -".split(' '));
+    ffmpeg.output().unwrap().stdout.as_chunks().0.to_vec()
+}
+
+/// The middle of the box round all that is red or bright, in a picture 320 wide.
+fn ball_in(picture: &[[u8; 3]]) -> [f64; 2] {
+    let is_ball = |[r, _, b]: [u8; 3]| r > b.saturating_add(50) || r > 150;
+    let found = || (0..picture.len()).filter(|index| is_ball(picture[*index]));
+    let middle =
+        |of: fn(usize) -> usize| (found().map(of).min().unwrap() + found().map(of).max().unwrap() + 1) as f64 / 2.0;
+    [middle(|index| index % 320), middle(|index| index / 320)]
+}
+
+#[test]
+#[ignore = "needs an OpenGL driver and ffmpeg"]
+fn every_format_shows_the_ball_where_the_lens_puts_it() {
+    let folder = stage(12);
+    for (output, file, count) in [
+        ("a.png --frame 12", "a.png", 1),
+        ("b_##.png", "b_%02d.png", 13),
+        ("c.gif", "c.gif", 13),
+        ("d.mp4", "d.mp4", 13),
+    ] {
+        let arguments = format!("--size 320x180 --json -o {output}");
+        assert_ends(&mut render(&folder, &arguments), 0, &format!("\"frames\": {count}"));
+        let pixels = decode(&folder.path().join(file));
+        assert_eq!(pixels.len(), count * 320 * 180, "{file}");
+        // Half the height is 5 m at the ball, which is 18 pixels to the metre. The floor is below row 135.
+        let [x, y] = ball_in(&pixels[(count - 1) * 320 * 180..][..320 * 100]);
+        assert!((x - 214.0).abs() < 2.0 && (y - 72.0).abs() < 2.0, "{file}: {x}, {y}");
+
+        let bytes = || std::fs::read(folder.path().join(file.replace("%02d", "12"))).unwrap();
+        let first = bytes();
+        assert_ends(&mut render(&folder, &arguments), 0, "");
+        assert!(first == bytes(), "{file} is not the same the second time");
+    }
+}
+
+#[test]
+#[cfg(unix)]
+#[ignore = "needs an OpenGL driver and ffmpeg"]
+fn an_interrupt_leaves_the_old_file_and_nothing_else() {
+    for name in ["a.mp4", "a.gif"] {
+        let folder = stage(2000);
+        std::fs::write(folder.path().join(name), "old").unwrap();
+        let mut child = render(&folder, &format!("-o {name} --size 32x18")).stderr(Stdio::piped()).spawn().unwrap();
+        let mut lines = BufReader::new(child.stderr.take().unwrap()).lines().map_while(Result::ok);
+        assert!(lines.any(|line| line.starts_with("Rendered")));
+        Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
+        assert_eq!(child.wait().unwrap().code(), Some(130));
+        assert_eq!(std::fs::read(folder.path().join(name)).unwrap(), b"old");
+        assert_eq!(folder.path().read_dir().unwrap().count(), 2);
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_missing_ffmpeg_is_explained() {
+    let folder = stage(12);
+    assert_ends(render(&folder, "-o a.mp4").env("PATH", folder.path()), 2, "install ffmpeg");
+    assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+#[ignore = "needs an EGL that finds its drivers through libglvnd"]
+fn a_missing_driver_is_explained() {
+    let folder = stage(12);
+    assert_ends(render(&folder, "-o a.gif").env("__EGL_VENDOR_LIBRARY_DIRS", folder.path()), 2, "Install Mesa");
+    assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+}
+
+#[test]
+fn wrong_flags_are_refused_before_anything_is_drawn() {
+    let folder = stage(12);
+    for (flags, words) in
+        [("--size 0x9", "from 1 to 8192"), ("--frame -1", "from 0 to 12"), ("--camera Ball", "\"Eye\"")]
+    {
+        assert_ends(&mut render(&folder, &format!("-o a.png {flags}")), 2, words);
+    }
+}
