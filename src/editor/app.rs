@@ -233,6 +233,10 @@ impl eframe::App for Editor {
             ctx.request_repaint();
         }
         self.state.baker.update(self.state.document.shot());
+        if self.state.baker.is_busy() || self.exports.is_running() {
+            // A wake from another thread can be missed, and the result would then wait for the mouse to move.
+            ctx.request_repaint_after_secs(0.25);
+        }
         self.update_title();
         self.update_profile();
     }

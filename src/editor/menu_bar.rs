@@ -10,6 +10,9 @@ use super::theme::{color, font, size};
 use super::widgets::{Icon, command_button, command_item, menu_gap, row_in, submenu, text_in, tool_button};
 use eframe::egui::{Align, Button, Popup, Response, Ui, vec2};
 
+/// In a narrower window the tools show only their icons.
+const WIDTH_FOR_WORDS: f32 = 1200.0;
+
 pub(crate) fn show(ui: &mut Ui, view: &View, requests: &mut Requests) {
     let bar = ui.max_rect().shrink2(vec2(size::PADDING, 0.0));
     let mut left = row_in(ui, bar, Align::Min);
@@ -20,14 +23,15 @@ pub(crate) fn show(ui: &mut Ui, view: &View, requests: &mut Requests) {
     command_button(&mut left, view, requests, Command::Undo, Icon::Undo);
     command_button(&mut left, view, requests, Command::Redo, Icon::Redo);
     divider(&mut left);
-    for kind in BodyKind::ALL {
-        tool_button(&mut left, view, requests, Command::Add(kind), kind.into(), kind.label());
+    let bodies = BodyKind::ALL.map(|kind| (Command::Add(kind), kind.into(), kind.label()));
+    let sets = SetKind::ALL.map(|kind| (Command::AddSet(kind), kind.into(), kind.label()));
+    let generators = [
+        (Command::AddPreset(Preset::ThrownBall), Icon::Throw, "Throw"),
+        (Command::AddTable(Layout::ALL[1]), Icon::Pool, "Pool"),
+    ];
+    for (command, icon, word) in bodies.into_iter().chain(generators).chain(sets) {
+        tool_button(&mut left, view, requests, command, icon, if bar.width() < WIDTH_FOR_WORDS { "" } else { word });
     }
-    tool_button(&mut left, view, requests, Command::AddPreset(Preset::ThrownBall), Icon::Throw, "Throw");
-    for kind in SetKind::ALL {
-        tool_button(&mut left, view, requests, Command::AddSet(kind), kind.into(), kind.label());
-    }
-    tool_button(&mut left, view, requests, Command::AddTable(Layout::ALL[1]), Icon::Pool, "Pool");
 
     let mut right = row_in(ui, bar, Align::Max);
     tool_button(&mut right, view, requests, Command::Export, Icon::Export, "Export");

@@ -17,6 +17,10 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};
+use std::time::Duration;
+
+/// Drawing the editor more often than this would only slow the render down.
+const PROGRESS_INTERVAL: Duration = Duration::from_millis(250);
 
 #[derive(Default)]
 pub(crate) struct Renders {
@@ -108,7 +112,6 @@ impl Editor {
         let (shot, file, options) = (self.state.document.shot().clone(), file.to_owned(), options.clone());
         let ((sender, news), wake) = (channel(), self.waker());
         let work = move || {
-            let tell = |news| sender.send(news).map(|()| wake()).is_ok();
             let bake = bake(&shot)?;
             let playblast = Playblast::new(&bake, &file, &options)?;
             let mut offscreen = Offscreen::new();
@@ -116,12 +119,13 @@ impl Editor {
                 Ok(offscreen) => Ok(offscreen.picture(scene, size)),
                 Err(no_driver) => {
                     let (reply, picture) = channel();
-                    tell(News::Draw(Box::new(scene.clone()), size, reply));
+                    sender.send(News::Draw(Box::new(scene.clone()), size, reply)).ok();
+                    wake();
                     picture.recv().unwrap_or_else(|_| Err(no_driver.clone()))
                 }
             };
             playblast.run(draw, |done, total| {
-                if tell(News::Progress([done, total])) { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+                sender.send(News::Progress([done, total])).map_or(ControlFlow::Break(()), ControlFlow::Continue)
             })
         };
         let task = Task::start(work, self.waker());
@@ -139,6 +143,7 @@ impl Editor {
     /// Answers the render, and reports on it when it has ended.
     pub(super) fn follow_render(&mut self, gl: Option<&Arc<glow::Context>>) {
         let Some(running) = &mut self.renders.running else { return };
+        self.ctx.request_repaint_after(PROGRESS_INTERVAL);
         while let Ok(news) = running.news.try_recv() {
             match (news, gl) {
                 (News::Progress(progress), _) => running.progress = progress,

@@ -3,7 +3,9 @@
 use super::command::Command::{self, *};
 use super::edit::generators::Preset;
 use super::edit::sets::SetKind;
+use super::edit::tables::Layout;
 use super::edit::templates::BodyKind;
+use super::import::ImportKind;
 
 impl Command {
     /// Empty where the name says it all.
@@ -21,6 +23,11 @@ impl Command {
             AddPreset(Preset::OrbitCamera) => "A camera that circles the selected object",
             AddSet(SetKind::Box) => "A block that balls can roll on, bounce off and fall from",
             AddSet(SetKind::Ramp) => "A slope that balls can roll down",
+            AddTable(Layout::Practice) => "A billiard table with a few balls to practise on",
+            AddTable(Layout::Racked(_)) => "A pool table, racked, with a break that is ready to play",
+            Import(ImportKind::Set) => "A glTF file as scenery, and as ground to roll on",
+            Import(ImportKind::Model) => "A glTF file as an object to animate",
+            Import(ImportKind::Motion) => "A CSV, .chan or glTF file as the selected object's path",
             AddPoint => "Insert a point after the selected one",
             ConvertToKeys => "Bake a generated path to keys that can be edited, and keep its spin",
             SetKey => "Insert a keyframe for the selected objects, where they are now",

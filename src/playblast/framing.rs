@@ -79,6 +79,10 @@ fn overview(bake: &Bake, aspect: f64) -> Camera {
             (0..=SAMPLES).map(|step| object.pose(first + (last - first) * f64::from(step) / f64::from(SAMPLES)));
         spheres.extend(poses.map(|pose| (rotation.inverse() * pose.position, radius * pose.scale.max_element())));
     }
+    for table in &bake.tables {
+        let points = table.prop.iter().flat_map(|part| &part.mesh.positions);
+        spheres.extend(points.map(|point| (rotation.inverse() * (table.origin() + point.as_dvec3()), 0.0)));
+    }
     if spheres.is_empty() {
         spheres.push((DVec3::ZERO, 3.0));
     }

@@ -1,7 +1,7 @@
 //! Choosing a file: by typing its path, from a list of its folder, or in the system's own dialog.
 
 use super::estimate::Estimate;
-use super::{Answer, export, footer, render};
+use super::{Answer, export, footer, is_entered, render};
 use crate::editor::files::Leaving;
 use crate::editor::import::Import;
 use crate::editor::requests::View;
@@ -91,7 +91,8 @@ impl FileDialog {
         ui.heading(title);
         ui.add_space(10.0);
         let before = self.path.clone();
-        let mut is_confirmed = self.path_field(ui);
+        let mut is_confirmed = is_entered(ui);
+        is_confirmed |= self.path_field(ui);
         ui.add_space(4.0);
         is_confirmed |= self.folder_list(ui);
         ui.scope(|ui| {

@@ -46,13 +46,15 @@ fn section(ui: &mut Ui, view: &View, title: &str, commands: &[Command]) {
         let (_, row) = ui.allocate_space(vec2(ui.available_width(), LINE));
         let keys: Vec<_> =
             command.shortcuts(view.preferences.keymap).iter().map(|it| ui.ctx().format_shortcut(it)).collect();
+        let mut room = 0.6 * row.width();
+        let galleys = keys.iter().map(|text| ui.painter().layout_no_wrap(text.clone(), font::SMALL, color::TEXT));
+        let fitting = galleys.take_while(|galley| {
+            room -= galley.size().x + 14.0;
+            room > 0.0
+        });
         let mut right = row.right();
-        for (index, text) in keys.iter().enumerate() {
-            let galley = ui.painter().layout_no_wrap(text.clone(), font::SMALL, color::TEXT);
+        for galley in fitting.collect::<Vec<_>>().into_iter().rev() {
             let cap = row.with_max_x(right).with_min_x(right - galley.size().x - 10.0).shrink2(vec2(0.0, 1.5));
-            if index > 0 && cap.left() < row.center().x {
-                break;
-            }
             ui.painter().rect_filled(cap, size::CORNER, color::CONTROL);
             ui.painter().galley(cap.center() - galley.size() / 2.0, galley, color::TEXT);
             right = cap.left() - 4.0;

@@ -1,0 +1,64 @@
+//! How long the editor's own thread takes over one frame, with 100 objects over 10,000 frames.
+//!
+//! There is no graphics context, so the driver's drawing is left out.
+
+use criterion::{Criterion, criterion_group, criterion_main};
+use eframe::egui::{Key, vec2};
+use egui_kittest::Harness;
+use egui_kittest::kittest::Queryable;
+use serde_json::json;
+use trundle::editor::Editor;
+
+/// Balls that wander, each with a key on every 100th frame.
+fn crowded_editor() -> Harness<'static, Editor> {
+    let ball = |index: u32| {
+        let key = |step: u32| {
+            let (phase, [x, z]) = (f64::from(step + index), [index % 10, index / 10].map(f64::from));
+            json!({"frame": 100 * step, "position": [6.0 * x + 2.0 * libm::sin(phase), 0.5, 6.0 * z + 2.0 * libm::cos(1.3 * phase)]})
+        };
+        let path = json!([{"type": "keys", "keys": (0..=100).map(key).collect::<Vec<_>>()}]);
+        json!({"name": format!("Ball {index}"), "body": {"type": "ball", "radius": 0.5}, "path": path})
+    };
+    let shot =
+        json!({"version": 1, "fps": 24, "frames": [0, 10_000], "objects": (0..100).map(ball).collect::<Vec<_>>()});
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, shot.to_string()).unwrap();
+    let builder = Harness::builder().with_size(vec2(1280.0, 720.0)).with_step_dt(1.0 / 60.0);
+    let mut editor = builder.build_eframe(|creation| Editor::new(creation, Some(file.path())).unwrap());
+    editor.state_mut().finish_background_work();
+    editor.run_steps(3);
+    editor
+}
+
+fn frames(criterion: &mut Criterion) {
+    let mut editor = crowded_editor();
+    editor.get_by_label("Select Ball 0").click();
+    editor.key_press(Key::Space);
+    editor.step();
+    criterion.bench_function("100 objects, 10,000 frames: play", |bencher| bencher.iter(|| editor.step()));
+
+    editor.key_press(Key::Space);
+    editor.step();
+    let (field, before) = (editor.get_by_label("Position X").rect().center(), editor.state().shot().clone());
+    editor.hover_at(field);
+    editor.drag_at(field);
+    let mut offsets = (10..60u8).cycle();
+    let mut drag = || {
+        editor.hover_at(field + vec2(offsets.next().unwrap().into(), 0.0));
+        editor.step();
+        *editor.state().shot() != before
+    };
+    assert!((0..3).any(|_| drag()), "the drag moves no key");
+    criterion.bench_function("100 objects, 10,000 frames: drag a key", |bencher| bencher.iter(&mut drag));
+    editor.drop_at(field);
+
+    editor.hover_at([640.0, 200.0].into());
+    editor.key_press(Key::A);
+    editor.key_press(Key::Space);
+    editor.step();
+    criterion
+        .bench_function("100 objects, 10,000 frames: play, all selected", |bencher| bencher.iter(|| editor.step()));
+}
+
+criterion_group!(benches, frames);
+criterion_main!(benches);
