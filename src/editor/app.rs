@@ -1,6 +1,5 @@
 //! The shell: it holds the editor's state and lays out the panels.
 
-use super::command::{TIMELINE_MENU, VIEWPORT_MENU};
 use super::context_menu::ContextMenu;
 use super::dialogs::Dialog;
 use super::document::{Baker, Document};
@@ -173,8 +172,7 @@ impl Editor {
         status_bar::show(&mut status, view, &requests.hints, &self.exports);
         self.notices.show(ui, viewport.response.rect);
         self.renders.show(ui.ctx(), viewport.response.rect, requests);
-        let menus = [(viewport.response.rect, VIEWPORT_MENU), (timeline.response.rect, TIMELINE_MENU)];
-        self.context_menu.show(ui.ctx(), menus, view, requests);
+        self.context_menu.show(ui.ctx(), viewport.response.rect, view, requests);
 
         if let Some(pointer) = ui.input(|input| input.pointer.latest_pos()) {
             self.area = if timeline.response.rect.contains(pointer) { Area::Timeline } else { Area::Viewport };

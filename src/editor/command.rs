@@ -114,12 +114,12 @@ pub(crate) const MENUS: &[(&str, Groups)] = &[
     ("Help", &[&[Palette, Shortcuts], &[Welcome]]),
 ];
 
-/// What a right-click offers in the viewport, and in the timeline.
+/// What a right-click offers in the viewport.
 pub(crate) const VIEWPORT_MENU: Groups =
     &[&[SetKey, AddPoint, ConvertToKeys], &[FrameSelection, FrameAll, LookThrough], &[AddMenu], &[Rename, Delete]];
-pub(crate) const TIMELINE_MENU: Groups = &[&[SetKey, ConvertToKeys], &[Play, Loop], &[FrameAll], &[Delete]];
 
-fn menus() -> impl Iterator<Item = &'static (&'static str, Groups)> {
+/// Those of the menu bar, and then the timeline's.
+pub(crate) fn menus() -> impl Iterator<Item = &'static (&'static str, Groups)> {
     MENUS.iter().chain(timeline::commands::MENUS)
 }
 

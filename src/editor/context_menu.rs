@@ -1,6 +1,6 @@
 //! The menus that open at the pointer.
 
-use super::command::{Command, Groups};
+use super::command::{Command, Groups, VIEWPORT_MENU};
 use super::requests::{Requests, View};
 use super::widgets::{command_item, menu_gap};
 use eframe::egui::{Context, Id, LayerId, PointerButton, Popup, PopupKind, Pos2, Rect, SetOpenCommand};
@@ -19,8 +19,8 @@ impl ContextMenu {
         (self.open, self.is_new) = (Some((groups, at)), true);
     }
 
-    /// A right-click in one of `panels` opens its menu.
-    pub fn show(&mut self, ctx: &Context, panels: [(Rect, Groups); 2], view: &View, requests: &mut Requests) {
+    /// A right-click in the viewport opens its menu.
+    pub fn show(&mut self, ctx: &Context, viewport: Rect, view: &View, requests: &mut Requests) {
         let (is_pressed, is_clicked, pointer) = ctx.input(|input| {
             let pointer = &input.pointer;
             (pointer.button_pressed(PointerButton::Secondary), pointer.secondary_clicked(), pointer.interact_pos())
@@ -32,9 +32,9 @@ impl ContextMenu {
         let is_other_open = Popup::is_any_open(ctx) && !Popup::is_id_open(ctx, id);
         if let Some(pointer) = pointer.filter(|_| is_clicked && !self.was_pressed_in_gesture && !is_other_open)
             && ctx.layer_id_at(pointer).is_none_or(|layer| layer == LayerId::background())
-            && let Some((_, groups)) = panels.into_iter().find(|(rect, _)| rect.contains(pointer))
+            && viewport.contains(pointer)
         {
-            self.open(ctx, groups);
+            self.open(ctx, VIEWPORT_MENU);
         }
         let Some((groups, at)) = self.open else { return };
         let command = std::mem::take(&mut self.is_new).then_some(SetOpenCommand::Bool(true));

@@ -23,7 +23,7 @@ impl Command {
             AddPreset(Preset::OrbitCamera) => "A camera that circles the selected object",
             AddSet(SetKind::Box) => "A block that balls can roll on, bounce off and fall from",
             AddSet(SetKind::Ramp) => "A slope that balls can roll down",
-            AddTable(Layout::Practice) => "A billiard table with a few balls to practise on",
+            AddTable(Layout::Practice) => "A table with two balls, and a pot that is called",
             AddTable(Layout::Racked(_)) => "A pool table, racked, with a break that is ready to play",
             Import(ImportKind::Set) => "A glTF file as scenery, and as ground to roll on",
             Import(ImportKind::Model) => "A glTF file as an object to animate",

@@ -1,7 +1,7 @@
 //! The sheet of every shortcut in the chosen keymap.
 
 use super::{Answer, close_button, keymap_choice};
-use crate::editor::command::{Command, MENUS};
+use crate::editor::command::{Command, menus};
 use crate::editor::keymap::Area;
 use crate::editor::requests::{Requests, View};
 use crate::editor::theme::{color, font, size};
@@ -24,7 +24,7 @@ pub(super) fn show(ui: &mut Ui, view: &View, requests: &mut Requests) -> Option<
         Some(Area::Timeline) => "In the timeline",
         None => command.menu(),
     };
-    let headings = MENUS.iter().map(|menu| menu.0).chain(["In the viewport", "In the timeline"]);
+    let headings = menus().map(|menu| menu.0).chain(["In the viewport", "In the timeline"]);
     let sections = headings.map(|title| (title, commands().filter(|it| heading(it) == title).collect::<Vec<_>>()));
     ScrollArea::vertical().min_scrolled_height(room.y).max_height(room.y).show(ui, |ui| {
         ui.spacing_mut().item_spacing = vec2(28.0, 0.0);
