@@ -78,7 +78,7 @@ impl Editor {
             Command::AddTable(layout) => {
                 state.document.edit(command.label(), |shot, selection| tables::add(shot, selection, layout));
                 state.through = None;
-                self.viewport.frame_selection(&state.view());
+                self.viewport.look_down_on_selection(&state.view());
             }
             Command::ConvertToKeys => self.convert_to_keys(),
             Command::AddPoint => self.add_point(),

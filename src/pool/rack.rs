@@ -2,9 +2,6 @@
 
 use glam::{DVec2, dvec2};
 
-/// The gap between racked balls, in radii. In a perfectly tight rack the middle balls would hardly move.
-const GAP: f64 = 0.004;
-
 /// A way to rack the balls.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Rack {
@@ -23,8 +20,10 @@ impl Rack {
     }
 
     /// Each ball's number and place on a table of this length, in order. The cue ball is number 0.
+    ///
+    /// The balls touch. With even gaps between them, a break would run down the edges and move only the corners.
     pub fn places(self, length: f64, radius: f64) -> Vec<(u8, DVec2)> {
-        let pitch = (2.0 + GAP) * radius;
+        let pitch = 2.0 * radius;
         let mut places = vec![(0, dvec2(-length / 4.0, 0.0))];
         for (row, numbers) in self.rows().iter().enumerate() {
             let x = length / 4.0 + row as f64 * pitch * 0.75_f64.sqrt();

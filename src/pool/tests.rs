@@ -110,7 +110,7 @@ fn random_game(seed: u64) -> Game {
     let mut places: Vec<DVec2> = Vec::new();
     if unit() < 0.25 {
         let rack = if unit() < 0.5 { Rack::EightBall } else { Rack::NineBall };
-        let scale = (2.0 * R + gaps[(8.0 * unit()) as usize]) / (2.004 * R);
+        let scale = (2.0 * R + gaps[(8.0 * unit()) as usize]) / (2.0 * R);
         places.extend(rack.places(2.54, R).into_iter().map(|(_, place)| place * scale));
     }
     let (count, limit) = (1 + (16.0 * unit()) as usize, table.half_size - R);

@@ -53,7 +53,8 @@ pub(crate) fn striker<'a>(shot: &'a Shot, table: &'a str) -> Option<&'a Object> 
 }
 
 fn placed(table: &str, frame: Option<f64>, at: DVec2) -> Segment {
-    Segment::Pool(PoolSegment { table: table.to_owned(), frame, at: Some(at.to_array().map(tidy)) })
+    // With digits enough for a rack to stay tight.
+    Segment::Pool(PoolSegment { table: table.to_owned(), frame, at: Some(at.to_array().map(|it| round_to(it, 10))) })
 }
 
 fn push_ball(shot: &mut Shot, table: &str, number: u8, radius: f64, at: DVec2) -> String {
@@ -116,7 +117,7 @@ pub(crate) fn rack(shot: &mut Shot, selection: &mut Selection, table: &str, kind
     find_mut(shot, table).into_iter().for_each(|table| table.shots.clear());
     let (frame, ball) = (opening_frame(shot), names.swap_remove(0));
     // A touch off centre, as a dead straight break looks staged.
-    let first = PoolShot { frame, ball, speed: Some(9.0), heading: Some(0.2), tip: [0.0, -0.1], ..PoolShot::default() };
+    let first = PoolShot { frame, ball, speed: Some(9.0), heading: Some(0.1), tip: [0.0, -0.1], ..PoolShot::default() };
     put_shot(shot, selection, table, None, first);
     make_room(shot, frame, BREAK_TIME);
 }
@@ -196,7 +197,7 @@ pub(crate) fn put_ball(ball: &mut Object, frame: f64, has_moved: bool, at: DVec2
     let starts_now = frames_of(ball, index)[0] == frame;
     let Some(Segment::Pool(pool)) = ball.path.get_mut(index) else { return };
     if has_moved && !starts_now {
-        let again = placed(&pool.table, Some(frame), at);
+        let again = placed(&pool.table, Some(frame), at.map(tidy));
         ball.path.insert(index + 1, again);
     } else {
         pool.at = Some(at.to_array().map(tidy));

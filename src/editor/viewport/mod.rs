@@ -67,6 +67,12 @@ impl Viewport {
         self.to_frame = Some(Framing::Everything);
     }
 
+    /// Frames the selection from high up, as suits a pool table.
+    pub fn look_down_on_selection(&mut self, view: &View) {
+        self.orbit.look_from(DVec3::new(0.0, 0.82, 0.57).normalize());
+        self.frame_selection(view);
+    }
+
     pub fn frame_selection(&mut self, view: &View) {
         let sphere = |(item, place): (&super::selection::Item, DVec3)| {
             let baked = view.bake.and_then(|bake| bake.object(&item.object));
