@@ -330,3 +330,25 @@ impl BakedTable {
         Error::new(format!("\"{object}\" cannot be potted in {pocket}: {why}")).with_remedy(remedy)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::bake::rebake;
+    use crate::shot::{Body, Shot};
+    use std::sync::Arc;
+
+    #[test]
+    fn a_table_is_solved_again_only_when_an_edit_touches_it() {
+        let mut shot = Shot::from_json(include_str!("../../examples/draw-shot.trundle.json")).unwrap();
+        let first = rebake(&shot, None).unwrap();
+        shot.objects[3].body = Body::Plane { length: 1.0 };
+        let second = rebake(&shot, Some(&first)).unwrap();
+        assert!(Arc::ptr_eq(&first.tables[0], &second.tables[0]) && Arc::ptr_eq(&first.objects[0], &second.objects[0]));
+
+        // A pot that cannot be made is left out, and the balls are still there.
+        shot.tables[0].shots[0].speed = Some(0.1);
+        let third = rebake(&shot, Some(&second)).unwrap();
+        assert_eq!((third.objects.len(), third.failures.len()), (4, 1));
+        assert_eq!(third.objects[0].pose(100.0), third.objects[0].pose(0.0));
+    }
+}

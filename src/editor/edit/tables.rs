@@ -117,7 +117,8 @@ pub(crate) fn rack(shot: &mut Shot, selection: &mut Selection, table: &str, kind
     find_mut(shot, table).into_iter().for_each(|table| table.shots.clear());
     let (frame, ball) = (opening_frame(shot), names.swap_remove(0));
     // A touch off centre, as a dead straight break looks staged.
-    let first = PoolShot { frame, ball, speed: Some(9.0), heading: Some(0.1), tip: [0.0, -0.1], ..PoolShot::default() };
+    let first =
+        PoolShot { frame, ball, speed: Some(9.0), heading: Some(0.12), tip: [0.0, -0.1], ..PoolShot::default() };
     put_shot(shot, selection, table, None, first);
     make_room(shot, frame, BREAK_TIME);
 }

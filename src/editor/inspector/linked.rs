@@ -64,7 +64,7 @@ pub(super) fn fit(form: &mut Form, forward: &mut Forward, scale: &mut Option<f64
 /// What a ball wears.
 pub(super) fn skin(form: &mut Form, subject: &mut Subject, file: &mut Option<String>, chosen: &mut Option<Clip>) {
     let mut wears = file.is_some();
-    let options = [(false, "Chequers", ""), (true, "Model…", "A glTF file, centred and scaled to the radius")];
+    let options = [(false, "Built-in", ""), (true, "Model…", "A glTF file, centred and scaled to the radius")];
     match (form.choice("Look", &mut wears, &options), &*file) {
         (true, None) => subject.requests.push(Request::Import(Import::New(ImportKind::Skin))),
         (true, Some(_)) => (*file, *chosen) = (None, None),

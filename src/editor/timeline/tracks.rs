@@ -224,7 +224,10 @@ impl<'a> Tracks<'a> {
             if kind != SegmentKind::Keys && room.width() > 72.0 {
                 let ink = track.tint.lerp_to_gamma(color::BRIGHT, 0.45);
                 Icon::from(kind).paint(painter, pos2(room.left() + 16.0, bar.center().y), ink);
-                text_in(painter, bar.with_min_x(room.left() + 30.0), Align::Min, kind.label(), font::SMALL, ink);
+                // A word there would lie under the first shot's mark.
+                if kind != SegmentKind::Pool {
+                    text_in(painter, bar.with_min_x(room.left() + 30.0), Align::Min, kind.label(), font::SMALL, ink);
+                }
             }
         }
     }

@@ -91,7 +91,9 @@ pub(super) fn paths(view: &View) -> Vec<Mark> {
         let mut points: Vec<DVec3> = times.map(|time| path.state(time).position).collect();
         points.dedup_by(|next, kept| next.distance(*kept) < 1e-4);
         let [_, .., last] = points[..] else { continue };
-        let line = |points, width| Mark { style: MarkStyle::Line, points, color: ball.color, opacity: 0.85, width };
+        // Paler than the ball, so that a green one shows on green cloth.
+        let color = color::to_srgb(color::from_srgb(ball.color).lerp_to_gamma(color::BRIGHT, 0.3));
+        let line = |points, width| Mark { style: MarkStyle::Line, points, color, opacity: 0.85, width };
         marks.extend([line(ring(last, ball.radius(frame)).collect(), 1.1), line(points.into(), 1.4)]);
     }
     marks
