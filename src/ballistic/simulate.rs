@@ -13,6 +13,27 @@ use glam::DVec3;
 const LONGEST_STEP: f64 = 1.0;
 const TOLERANCE: f64 = 1e-9;
 
+/// Counts slow impacts in one spot. Between three walls they can go on for ever.
+#[derive(Default)]
+struct Rattle {
+    spot: DVec3,
+    impacts: u32,
+}
+
+impl Rattle {
+    fn note(&mut self, &[position, velocity, _]: &Values) {
+        if position.distance(self.spot) < 1e-5 && velocity.length() < 0.01 {
+            self.impacts += 1;
+        } else {
+            *self = Self { spot: position, impacts: 0 };
+        }
+    }
+
+    fn is_jammed(&self) -> bool {
+        self.impacts > 100
+    }
+}
+
 /// The flight from `launch` at `start`, until it rests or until `until`; and its impacts.
 pub(crate) fn simulate(
     body: &Projectile,
@@ -24,10 +45,11 @@ pub(crate) fn simulate(
         launch[2] = DVec3::ZERO;
     }
     let (mut flight, mut events) = (Stepped::new(start, launch[0], body.rolls), Vec::new());
-    let (mut time, mut values) = (start, launch);
+    let (mut time, mut values, mut rattle) = (start, launch, Rattle::default());
     while until - time > instant(time) {
         let Aftermath { contacts, bounced, values: after } = body.collide(values);
         values = after;
+        rattle.note(&values);
         if bounced {
             events.push(Event { time, kind: EventKind::Impact });
         }
@@ -35,7 +57,7 @@ pub(crate) fn simulate(
         let mut length = LONGEST_STEP;
         flight.mark(0.0);
         while until - time > instant(time) {
-            if support.is_at_rest() {
+            if support.is_at_rest() || rattle.is_jammed() {
                 flight.settle(values[0]);
                 return Ok((flight, events));
             }

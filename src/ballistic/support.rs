@@ -67,10 +67,13 @@ impl<'a> Support<'a> {
         }
         let normal = support.bearing(values).normal;
         let twist = values[2].dot(normal);
-        if twist.abs() * body.radius > STOPPED {
-            support.twisting = twist.signum()
-        } else {
-            values[2] -= normal * twist
+        // Round an edge, roll keeps turning into twist, and resisting that would only chatter.
+        if matches!(support.contacts[0], Feature::Face { .. }) || values[1].length() <= STOPPED {
+            if twist.abs() * body.radius > STOPPED {
+                support.twisting = twist.signum()
+            } else {
+                values[2] -= normal * twist
+            }
         }
 
         let slip = body.slip(values[1], values[2], normal);
