@@ -15,6 +15,7 @@ use super::requests::{Requests, View};
 use super::theme::{self, color, size};
 use super::timeline::Timeline;
 use super::viewport::Viewport;
+use super::widgets::empty_hint;
 use super::{inspector, menu_bar, status_bar};
 use crate::Result;
 use crate::shot::Shot;
@@ -170,6 +171,11 @@ impl Editor {
             .show(ui, |ui| self.outliner.show(ui, view, requests));
         let viewport = CentralPanel::no_frame().show(ui, |ui| self.viewport.show(ui, view, requests));
         status_bar::show(&mut status, view, &requests.hints, &self.exports);
+        if view.shot.objects.is_empty() && view.shot.sets.is_empty() && view.shot.tables.is_empty() {
+            let hint = "Add something from the bar above, right-click for a menu, or drop a file here.";
+            let rect = viewport.response.rect;
+            empty_hint(ui, rect.with_min_y(rect.center().y), hint);
+        }
         self.notices.show(ui, viewport.response.rect);
         self.renders.show(ui.ctx(), viewport.response.rect, requests);
         self.context_menu.show(ui.ctx(), viewport.response.rect, view, requests);

@@ -126,3 +126,21 @@ fn an_editor_at_rest_asks_for_no_frames() {
     editor.press(Key::Space);
     assert!(editor.harness.ctx.has_requested_repaint());
 }
+
+#[test]
+fn empty_panels_say_what_to_do() {
+    let mut editor = Driver::new_shot(&[]);
+    let hints = ["Add something from the bar", "gets a track here"];
+    assert!(hints.iter().all(|hint| editor.sees(hint)));
+    editor.click("Add Ball");
+    assert!(!hints.iter().any(|hint| editor.sees(hint)));
+}
+
+#[test]
+fn an_orbit_camera_on_a_break_goes_round_the_table() {
+    let mut editor = Driver::new_shot(&["Add 8-Ball Rack"]);
+    editor.menu("Add", "Add Orbit Camera");
+    let (camera, middle) = (editor.object(16), editor.shot()["tables"][0]["position"].clone());
+    assert_eq!([&camera["path"][0]["target"], &camera["orient"]["target"]], [&middle; 2]);
+    assert!(camera["path"][0]["distance"].as_f64().unwrap() > 2.0);
+}

@@ -2,12 +2,12 @@
 
 use super::place::Locator;
 use super::templates::{self, BodyKind, rounded};
-use super::{frames_of, round_to, tidy};
+use super::{frames_of, round_to, tables, tidy};
 use crate::bake;
 use crate::editor::selection::Aim;
 use crate::shot::{
     BallisticSegment, Body, FollowSegment, FollowSpace, Interpolation, Keyable, LookAt, Object, OrbitSegment, Orient,
-    PerAxis, Segment, Shot, Target, ThrowArc, ValueKey,
+    PerAxis, Segment, Shot, Table, Target, ThrowArc, ValueKey,
 };
 use glam::{DVec3, dvec3};
 
@@ -25,7 +25,8 @@ pub(crate) enum Preset {
 impl Preset {
     pub const ALL: [Self; 3] = [Self::ThrownBall, Self::ChaseCamera, Self::OrbitCamera];
 
-    /// A camera is tied to `subject`, or else to the first thing that is not a camera.
+    /// A camera is tied to `subject`, or else to the first thing that is not a camera. For a pool ball, an orbit
+    /// goes round its table.
     pub fn object(self, shot: &Shot, subject: Option<&Object>) -> Object {
         let mut object =
             templates::object(shot, if self == Self::ThrownBall { BodyKind::Ball } else { BodyKind::Camera }, subject);
@@ -33,7 +34,15 @@ impl Preset {
             Some(Orient::LookAt(LookAt { target })) => target.clone(),
             _ => Target::Point([0.0; 3]),
         };
-        let reach = target.name().and_then(|name| shot.objects.iter().find(|it| it.name == name)).map_or(1.0, size_of);
+        let subject = target.name().and_then(|name| shot.objects.iter().find(|it| it.name == name));
+        let table = subject.and_then(|it| tables::find(shot, it.path.iter().find_map(Segment::table)?));
+        if let (Self::OrbitCamera, Some(table)) = (self, table) {
+            let (target, length) = (Target::Point(table.position), table.size.unwrap_or(Table::SIZE)[0]);
+            object.orient = Some(Orient::LookAt(LookAt { target: target.clone() }));
+            object.path = vec![orbit(shot.frames, target, dvec3(-0.8, 0.7, 0.55) * length)];
+            return object;
+        }
+        let reach = subject.map_or(1.0, size_of);
         object.path = vec![match (self, target) {
             (Self::ThrownBall, _) => {
                 let start = Locator { object: &object, baked: None, fps: shot.fps }.position(shot.frames[0]);

@@ -12,7 +12,7 @@ pub(crate) use form::{Form, KeyState};
 pub(crate) use icons::{Icon, diamond};
 pub(crate) use menus::{caption, command_item, dropdown, list_row, menu_gap, submenu};
 
-use super::theme::{color, size};
+use super::theme::{color, font, size};
 use eframe::egui::text::{LayoutJob, TextWrapping};
 use eframe::egui::{Align, Color32, FontId, Layout, Painter, Rect, Role, Sense, Ui, UiBuilder, WidgetInfo, pos2, vec2};
 
@@ -37,6 +37,12 @@ pub(crate) fn panel_header(ui: &mut Ui) -> Rect {
     let (_, rect) = ui.allocate_space(vec2(ui.available_width(), size::HEADER));
     ui.painter().hline(rect.x_range(), rect.bottom() - 0.5, (1.0, color::BORDER));
     rect.shrink2(vec2(size::PADDING, 0.0))
+}
+
+/// Says what to do, in the middle of a panel that has nothing to show.
+pub(crate) fn empty_hint(ui: &Ui, panel: Rect, text: &str) {
+    text_in(ui.painter(), panel.shrink(size::PADDING), Align::Center, text, font::BODY, color::MUTED);
+    landmark(ui, Rect::from_center_size(panel.center(), vec2(1.0, 1.0)), text);
 }
 
 /// Tells screen readers where something that is only painted lies.
