@@ -39,7 +39,7 @@ impl Preset {
         if let (Self::OrbitCamera, Some(table)) = (self, table) {
             let (target, length) = (Target::Point(table.position), table.size.unwrap_or(Table::SIZE)[0]);
             object.orient = Some(Orient::LookAt(LookAt { target: target.clone() }));
-            object.path = vec![orbit(shot.frames, target, dvec3(-0.8, 0.7, 0.55) * length)];
+            object.path = vec![orbit(shot.frames, target, dvec3(-0.92, 0.75, 0.63) * length)];
             return object;
         }
         let reach = subject.map_or(1.0, size_of);

@@ -127,7 +127,10 @@ impl Handles {
                 }
             }
             let zone = Rect::from_center_size(*centre, Vec2::splat(2.0 * reach));
-            landmark(ui, zone, &format!("{} in the viewport", item.label()));
+            // Thousands of names would be no help to a screen reader, and would cost most of the frame.
+            if item.part == Part::Whole || self.0.len() <= 1000 {
+                landmark(ui, zone, &format!("{} in the viewport", item.label()));
+            }
         }
     }
 }
