@@ -66,7 +66,7 @@ impl Outliner {
             requests.select(Selection::default());
         }
         background.context_menu(|ui| add_items(ui, view, requests));
-        if view.shot.objects.is_empty() {
+        if self.rows(view).len() == 1 {
             let room = background.rect.shrink(16.0).translate(vec2(0.0, size::ROW));
             let hint = "Nothing here yet. Add a ball, a camera or a paper plane from the bar above.";
             let galley = ui.painter().layout(hint.to_owned(), font::SMALL, color::MUTED, room.width());
