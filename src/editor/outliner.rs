@@ -1,6 +1,7 @@
 //! The list of objects, with their keys and spline points.
 
 use super::command::Command;
+use super::edit::Channel;
 use super::edit::generators::Preset;
 use super::edit::place::path_parts;
 use super::edit::sets::SetKind;
@@ -214,6 +215,9 @@ fn shot_row(ui: &mut Ui, rect: Rect, view: &View, requests: &mut Requests) {
 fn part_row(ui: &mut Ui, rect: Rect, view: &View, requests: &mut Requests, object: &Object, part: Part) {
     let (icon, text) = match part {
         Part::Point { index, .. } => ((Icon::Point, color::MUTED), format!("Point {}", index + 1)),
+        Part::Key { channel: channel @ (Channel::Gaze | Channel::Target(_)), frame } => {
+            ((Icon::KeyOutline, color::KEY), format!("{} on {frame}", channel.label()))
+        }
         Part::Key { frame, .. } => ((Icon::KeyOutline, color::KEY), format!("Frame {frame}")),
         Part::Aim { aim, .. } => ((Icon::Point, color::MUTED), aim.label().to_owned()),
         Part::Whole | Part::Segment(_) | Part::Shot(_) => return,

@@ -207,6 +207,40 @@ fn a_bar_takes_the_segments_after_it_along_and_never_passes_the_one_before() {
     assert_eq!(editor.object(0)["path"].as_array().unwrap().len(), 1);
 }
 
+#[test]
+fn a_key_that_joins_on_to_a_throw_stays_first() {
+    let throw = json!({"type": "ballistic", "frame": 0, "from": [0, 0.5, 0], "velocity": [1, 5, 0]});
+    let landing = json!({"type": "keys", "keys": [{"frame": 20}, {"frame": 60, "position": [4, 0.5, 0]}]});
+    let mut editor = open(json!([ball("Ball", json!([throw, landing]))]));
+    editor.drag(key(&editor, 20), frames(&editor, 50.0));
+    assert_eq!(editor.object(0)["path"][1]["keys"][0], json!({"frame": 59}));
+    assert_eq!(baked(&editor).warnings(), [""; 0]);
+}
+
+#[test]
+fn a_pool_bar_carries_its_tables_shots_and_a_file_bar_its_rows() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("rows.csv"), "time,x,y,z\n0,0,1,0\n2,4,1,0\n").unwrap();
+    let cue = json!({"name": "Cue", "body": {"type": "ball", "radius": 0.028575}, "path": [{"type": "pool", "table": "Table", "at": [0, 0]}]});
+    let shot = json!({
+        "version": 1, "fps": 24, "frames": [0, 120],
+        "tables": [{"name": "Table", "shots": [{"frame": 12, "ball": "Cue", "speed": 0.4, "heading": 0}]}],
+        "objects": [cue, ball("Ball", json!([{"type": "file", "file": "rows.csv"}]))],
+    });
+    let file = folder.path().join("shot.trundle.json");
+    std::fs::write(&file, shot.to_string()).unwrap();
+    let mut editor = Driver::open(Some(&file));
+    let before = baked(&editor);
+    for bar in ["Cue segment 1", "Ball segment 1"] {
+        editor.drag(editor.place(bar), frames(&editor, 8.0));
+    }
+    assert_plays_as(&baked(&editor), &before, |frame| frame - 8.0);
+    editor.click("Shot settings");
+    editor.fill("Exact rate", "48");
+    editor.click("Keep the Timing");
+    assert_plays_as(&baked(&editor), &before, |frame| frame / 2.0 - 8.0);
+}
+
 /// Every kind of key and of segment.
 pub fn everything() -> Value {
     let values = |from: f64, to: f64| json!([{"frame": 0, "value": from, "out": 0.1}, {"frame": 60, "value": to}]);
@@ -281,7 +315,7 @@ fn a_new_frame_rate_offers_to_keep_the_timing() {
     assert!(!editor.sees("Keep the Timing"));
     editor.fill("Exact rate", "60");
     editor.menu("Frame rate", "30 fps");
-    assert!(editor.sees("125% of their speed at 24 fps"));
+    assert!(editor.sees("125% speed. They can move to the times that they had at 24 fps"));
     editor.click("Keep the Timing");
     assert!(!editor.sees("Keep the Timing"));
     assert_eq!(editor.shot()["frames"], json!([0, 150]));
@@ -296,6 +330,8 @@ fn a_field_of_view_a_bank_and_a_look_at_point_are_keyed_from_the_inspector() {
     let camera = editor.object(0);
     assert_eq!(camera["body"]["fov"], json!([{"frame": 0, "value": 40}, {"frame": 60, "value": 53.130102}]));
     assert_eq!(camera["orient"]["target"][1], json!({"frame": 60, "position": [3, 0.5, 0]}));
+    editor.drag(editor.place("Camera look-at point key 0 in the viewport"), vec2(40.0, 0.0));
+    assert!(editor.object(0)["orient"]["target"][0]["position"][0].as_f64().unwrap() > 0.1);
     editor.click("Camera look-at point key 0 in the timeline");
     editor.press(Key::Delete);
     editor.click("Unkey Look-at point");

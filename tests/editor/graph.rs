@@ -53,7 +53,8 @@ fn a_key_moves_in_value_and_in_time_on_its_own_axis() {
 fn handles_are_automatic_aligned_broken_or_flat() {
     let mut editor = graph_of_hops();
     editor.click_at(key(&editor, "X", 48), Modifiers::NONE);
-    editor.menu("Curves", "Flat Handles");
+    editor.press(Key::V);
+    editor.click("Flat Handles");
     assert_eq!(slopes(&editor), [Some(0.0); 2]);
     // Pointed at the next key, the handle has the slope between the two: one metre in a second.
     let handle = |editor: &Driver, side: &str| editor.place(&format!("Ball Position X key 48 handle {side}"));
@@ -86,7 +87,9 @@ fn each_ease_gives_its_curve() {
         ("Linear", 0.25),
     ];
     for (ease, share) in eases {
-        editor.menu("Curves", ease);
+        editor.harness.hover_at(key(&editor, "X", 24));
+        editor.press(Key::T);
+        editor.click(ease);
         let position = baked(&editor).object("Ball").unwrap().pose(30.0).position;
         assert!((position.x - 2.0 - 3.0 * share).abs() < 1e-6, "{ease}: {position}");
         assert_eq!(position.z, -2.5);
@@ -127,6 +130,17 @@ fn a_splines_timing_is_eased_with_no_key_set_first() {
     editor.click("Undo");
     editor.drag(editor.place("Plane Timing key 120 in the graph"), frames(&editor, -60.0));
     assert_eq!(numbers(&editor.object(0)["path"][0]["frames"]), [0.0, 60.0]);
+}
+
+#[test]
+fn timing_by_point_is_drawn_with_a_key_on_each_point() {
+    let points = [[0, 1, 0], [1, 1, 0], [4, 1, 0]];
+    let spline = json!({"type": "spline", "frames": [0, 120], "points": points, "timing": "segments"});
+    let mut editor = open(json!([ball("Ball", json!([spline]))]));
+    for label in ["Graph", "Curves of Ball", "Ball Timing key 60 in the graph"] {
+        editor.click(label);
+    }
+    assert_eq!(editor.object(0)["path"][0]["timing"][1]["value"], 0.25);
 }
 
 #[test]

@@ -2,8 +2,10 @@
 
 use super::key_list::KeyList;
 use crate::shot::{
-    BallisticSegment, Body, Keyable, LookAlong, LookAt, Object, OrbitSegment, Orient, Segment, Target, Timing,
+    BallisticSegment, Body, Keyable, LookAlong, LookAt, Object, OrbitSegment, Orient, PositionKey, Segment, Target,
+    Timing,
 };
+use std::any::Any;
 
 /// One list of keys. A number is the index of a path segment.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -172,6 +174,12 @@ impl Channel {
             },
             _ => None,
         }
+    }
+
+    /// Its keys, if they are those of a target.
+    pub(super) fn point_keys(self, object: &Object) -> Option<&[PositionKey]> {
+        let keys: &dyn Any = self.keys(object).filter(|_| matches!(self, Self::Gaze | Self::Target(_)))?;
+        keys.downcast_ref::<Vec<PositionKey>>().map(Vec::as_slice)
     }
 
     /// The target behind it, if it is a point's.

@@ -1,9 +1,9 @@
 //! Where objects, keys and spline points are, and moving them.
 
-use super::{Channel, frames_of, generators, insert_key, round_to, segment_at, tidy};
+use super::{Channel, frames_of, generators, insert_key, keys, round_to, segment_at, tidy};
 use crate::bake::{self, BakedObject};
 use crate::editor::selection::Part;
-use crate::shot::{FrameRate, KeysSegment, Object, PositionKey, Segment, Shot};
+use crate::shot::{FrameRate, KeysSegment, Object, PositionKey, Segment, Shot, Target};
 use glam::DVec3;
 
 /// An object with what is known of its motion.
@@ -20,7 +20,11 @@ impl Locator<'_> {
         match part {
             Part::Whole => Some(self.position(frame)),
             Part::Key { channel: Channel::Position(segment), frame } => Some(self.on_segment(segment, frame)),
-            Part::Key { .. } | Part::Segment(_) | Part::Shot(_) => None,
+            Part::Key { channel, frame } => {
+                let keyed = Target::Keyed(channel.point_keys(self.object)?.to_vec());
+                keys::point_at(&keyed, self.fps, frame).map(DVec3::from)
+            }
+            Part::Segment(_) | Part::Shot(_) => None,
             Part::Aim { segment, aim } => self.aim(segment, aim),
             Part::Point { segment, index } => match self.object.path.get(segment)? {
                 Segment::Spline(spline) => spline.points.get(index).copied().map(DVec3::from),
@@ -57,7 +61,9 @@ impl Locator<'_> {
     pub fn is_grounded(&self, part: Part, frame: f64) -> bool {
         let is_generated =
             || self.object.path.get(segment_at(self.object, frame)).is_some_and(generators::is_generator);
-        self.is_stuck() && (matches!(part, Part::Key { .. }) || part == Part::Whole && !is_generated())
+        self.is_stuck()
+            && (matches!(part, Part::Key { channel: Channel::Position(_), .. })
+                || part == Part::Whole && !is_generated())
     }
 
     /// Whether the ground sets the object's height, whatever its keys say.
@@ -99,7 +105,13 @@ pub(crate) fn shift(object: &mut Object, part: Part, frame: f64, from: DVec3, by
         Part::Whole => (segment_at(object, frame), frame),
         Part::Key { channel: Channel::Position(segment), frame } => (segment, frame),
         Part::Point { segment, .. } | Part::Aim { segment, .. } => (segment, frame),
-        Part::Key { .. } | Part::Segment(_) | Part::Shot(_) => return,
+        Part::Key { channel, frame } => {
+            if let Some(Target::Keyed(list)) = channel.target_mut(object) {
+                keys::set_point(list, frame, [0, 1, 2].map(|axis| shifted(from[axis], by[axis])));
+            }
+            return;
+        }
+        Part::Segment(_) | Part::Shot(_) => return,
     };
     match object.path.get_mut(segment) {
         Some(Segment::Keys(segment)) => key(segment, frame, from, by),
@@ -139,7 +151,7 @@ pub(super) fn key(segment: &mut KeysSegment, frame: f64, from: DVec3, by: DVec3)
     }
 }
 
-/// The position keys, spline points and handles of an object, in order.
+/// The position keys, spline points, handles and keyed targets of an object, in order.
 pub(crate) fn path_parts(object: &Object) -> Vec<Part> {
     let parts_of = |(segment, kind): (usize, &Segment)| -> Vec<Part> {
         let channel = Channel::Position(segment);
@@ -149,5 +161,8 @@ pub(crate) fn path_parts(object: &Object) -> Vec<Part> {
             generator => generators::aims(generator).into_iter().map(|aim| Part::Aim { segment, aim }).collect(),
         }
     };
-    object.path.iter().enumerate().flat_map(parts_of).collect()
+    let targets = Channel::all_of(object).flat_map(|channel| {
+        channel.point_keys(object).into_iter().flatten().map(move |key| Part::Key { channel, frame: key.frame })
+    });
+    object.path.iter().enumerate().flat_map(parts_of).chain(targets).collect()
 }

@@ -170,9 +170,13 @@ impl<'a> Plot<'a> {
             }
             _ => return,
         };
-        let place = self.area.center_bottom() - vec2(0.0, size::PADDING);
-        let rect = ui.painter_at(self.area).text(place, Align2::CENTER_BOTTOM, advice, font::SMALL, color::MUTED);
-        landmark(ui, rect, advice);
+        // In the corner that a rising curve leaves empty.
+        let (painter, margin) = (ui.painter_at(self.area), vec2(size::PADDING, 4.0));
+        let galley = painter.layout(advice.to_owned(), font::SMALL, color::MUTED, 290.0);
+        let card = Align2::RIGHT_BOTTOM.anchor_size(self.area.max - Vec2::splat(32.0), galley.size() + 2.0 * margin);
+        painter.rect_filled(card, size::CORNER, color::HEADER);
+        painter.galley(card.min + margin, galley, color::MUTED);
+        landmark(ui, card, advice);
     }
 
     fn name(line: &Line, index: usize) -> String {

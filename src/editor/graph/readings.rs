@@ -56,7 +56,9 @@ impl Reading {
             (x, self.read(object, view, time.frame(x).clamp(view.shot.frames[0], view.shot.frames[1])))
         };
         let samples: Vec<(f32, f64)> = (0..=count).filter(|_| count > 0).map(sample).collect();
-        let Some(&(peak_x, peak)) = samples.iter().max_by(|a, b| a.1.total_cmp(&b.1)) else { return };
+        let peak = samples.iter().fold(f64::MIN, |peak, (_, value)| peak.max(*value));
+        // The first that is as good as the peak, so that the name of a level plot does not wander with rounding.
+        let Some(&(peak_x, _)) = samples.iter().find(|(_, value)| peak - value <= 1e-4 * peak.abs()) else { return };
         let low = samples.iter().fold(0.0, |low: f64, (_, value)| low.min(*value));
         // Each stops at a different height, so that their peaks and names stay apart.
         let span = (area.top() + 22.0 + 16.0 * self as usize as f32..=area.bottom() - 1.0).into();

@@ -63,7 +63,7 @@ fn offer_to_keep_timing(form: &mut Form, wanted: FrameRate, view: &View, request
     let Some(earlier) = earlier.filter(|earlier| *earlier != fps && !view.shot.objects.is_empty()) else { return };
     let warp = retime::for_new_rate(view.shot.frames[0], earlier, fps);
     form.problem(&format!(
-        "The keys stayed on their frames, so they play at {}% of their speed at {} fps. Move them to the same times?",
+        "The keys stayed on their frames, so they now play at {}% speed. They can move to the times that they had at {} fps.",
         round_to(100.0 * warp.stretch, 1),
         round_to(earlier.per_second(), 3)
     ));

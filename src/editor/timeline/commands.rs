@@ -22,6 +22,8 @@ pub(crate) enum TimeCommand {
     Snap,
     SetHandles(Handles),
     SetEase(Ease),
+    EaseMenu,
+    HandleMenu,
     GraphEditor,
     Normalise,
     FitAll,
@@ -37,6 +39,25 @@ pub(crate) enum TimeCommand {
 use Command::Time;
 use TimeCommand::*;
 
+/// Groups of commands, with a line between them.
+pub(super) type Menu = &'static [&'static [Command]];
+
+const CLIPBOARD: &[Command] = &[Time(CutKeys), Time(CopyKeys), Time(PasteKeys)];
+const SPANS: &[Command] = &[Time(SetEase(Ease::Smooth)), Time(SetEase(Ease::Linear)), Time(SetEase(Ease::Step))];
+const EASES: &[Command] = &[
+    Time(SetEase(Ease::In)),
+    Time(SetEase(Ease::Out)),
+    Time(SetEase(Ease::InAndOut)),
+    Time(SetEase(Ease::Anticipate)),
+    Time(SetEase(Ease::Overshoot)),
+];
+const HANDLES: &[Command] = &[
+    Time(SetHandles(Handles::Automatic)),
+    Time(SetHandles(Handles::Aligned)),
+    Time(SetHandles(Handles::Broken)),
+    Time(SetHandles(Handles::Flat)),
+];
+
 /// The menus in the timeline's own header.
 pub(crate) const MENUS: &[(&str, &[&[Command]])] = &[
     (
@@ -44,32 +65,18 @@ pub(crate) const MENUS: &[(&str, &[&[Command]])] = &[
         &[
             &[Time(SelectAllKeys), Time(SelectColumn)],
             &[Time(MoveKeys), Time(ScaleKeys), Time(DuplicateKeys), Time(DeleteKeys)],
-            &[Time(CutKeys), Time(CopyKeys), Time(PasteKeys)],
+            CLIPBOARD,
             &[Time(Snap), Time(RoundKeys)],
             &[Time(FitAll), Time(FitSelected)],
         ],
     ),
-    (
-        "Curves",
-        &[
-            &[Time(SetEase(Ease::Smooth)), Time(SetEase(Ease::Linear)), Time(SetEase(Ease::Step))],
-            &[
-                Time(SetEase(Ease::In)),
-                Time(SetEase(Ease::Out)),
-                Time(SetEase(Ease::InAndOut)),
-                Time(SetEase(Ease::Anticipate)),
-                Time(SetEase(Ease::Overshoot)),
-            ],
-            &[
-                Time(SetHandles(Handles::Automatic)),
-                Time(SetHandles(Handles::Aligned)),
-                Time(SetHandles(Handles::Broken)),
-                Time(SetHandles(Handles::Flat)),
-            ],
-            &[Time(GraphEditor), Time(Normalise)],
-        ],
-    ),
+    ("Curves", &[SPANS, EASES, HANDLES, &[Time(EaseMenu), Time(HandleMenu)], &[Time(GraphEditor), Time(Normalise)]]),
 ];
+
+/// The menus that open at the pointer.
+pub(super) const CONTEXT_MENU: Menu = &[SPANS, EASES, HANDLES, CLIPBOARD, &[Time(DuplicateKeys), Time(DeleteKeys)]];
+pub(super) const EASE_MENU: Menu = &[SPANS, EASES];
+pub(super) const HANDLE_MENU: Menu = &[HANDLES];
 
 /// Two groups of the Playback menu.
 pub(crate) const JUMPS: &[Command] = &[Time(PreviousKey), Time(NextKey)];
@@ -101,6 +108,8 @@ impl TimeCommand {
             SetEase(Ease::InAndOut) => "Ease In and Out",
             SetEase(Ease::Anticipate) => "Anticipate",
             SetEase(Ease::Overshoot) => "Overshoot",
+            EaseMenu => "Choose an Ease…",
+            HandleMenu => "Choose Handles…",
             GraphEditor => "Graph Editor",
             Normalise => "Normalise Curves",
             FitAll => "Fit All Keys",
@@ -134,6 +143,8 @@ impl TimeCommand {
             (CutKeys, _) => vec![control(Key::X)],
             (CopyKeys, _) => vec![control(Key::C)],
             (PasteKeys, _) => vec![control(Key::V)],
+            (EaseMenu, _) => vec![bare(Key::T)],
+            (HandleMenu, _) => vec![bare(Key::V)],
             (RoundKeys, _) => vec![shift(Key::S)],
             (GraphEditor, _) => vec![KeyboardShortcut::new(Modifiers::CTRL, Key::Tab)],
             (PreviousKey, Blender) => vec![bare(Key::ArrowDown)],
@@ -163,7 +174,7 @@ impl TimeCommand {
             DeleteKeys => view.selection.targets().any(|item| item.part != Part::Whole),
             MoveKeys | ScaleKeys | RoundKeys | RangeAroundKeys => has_keys() || has_bars(),
             DuplicateKeys | CutKeys | CopyKeys => has_keys(),
-            SetHandles(_) | SetEase(_) => view.selected_objects().next().is_some(),
+            SetHandles(_) | SetEase(_) | EaseMenu | HandleMenu => view.selected_objects().next().is_some(),
             SelectAllKeys | SelectColumn | PreviousKey | NextKey => !view.shot.objects.is_empty(),
             ClearRange => view.playback.has_range(),
             Normalise => view.preferences.graph,

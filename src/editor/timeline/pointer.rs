@@ -2,14 +2,13 @@
 
 use super::transform::{Kind, Transform};
 use super::{TimeCommand, TimeScale, Timeline, commands, drags_keys_by_middle, extent};
-use crate::editor::command::Command;
 use crate::editor::edit::curves::KeyCurve;
-use crate::editor::graph::{HandleDrag, Lifter, ValueScale};
+use crate::editor::graph::{self, HandleDrag, Lifter, ValueScale};
 use crate::editor::requests::{Requests, View};
 use crate::editor::selection::{Item, Part, Selection};
 use crate::editor::theme::color;
 use crate::editor::widgets::{command_item, landmark, menu_gap};
-use eframe::egui::{CursorIcon, Key, PointerButton, Popup, Pos2, Rect, Response, StrokeKind, Ui, vec2};
+use eframe::egui::{CursorIcon, Key, PointerButton, Popup, Pos2, Rect, Response, SetOpenCommand, StrokeKind, Ui, vec2};
 
 /// How far outside the selected keys their frame is drawn, in points.
 const FRAME_MARGIN: f32 = 13.0;
@@ -106,9 +105,24 @@ impl Timeline {
         }
         self.gesture =
             self.gesture.take().and_then(|gesture| carry_on(gesture, sheet, ui, response.rect, view, requests));
-        if !modifiers.alt {
-            Popup::context_menu(response).show(|ui| context_menu(ui, view, requests));
+        self.show_menu(response, view, requests);
+    }
+
+    fn show_menu(&mut self, response: &Response, view: &View, requests: &mut Requests) {
+        let mut popup = Popup::context_menu(response);
+        if let Some(menu) = self.menu_to_open.take().or(response.secondary_clicked().then_some(commands::CONTEXT_MENU))
+        {
+            (self.menu, popup) = (menu, popup.open_memory(SetOpenCommand::Bool(true)));
         }
+        popup.show(|ui| {
+            ui.spacing_mut().item_spacing.y = 0.0;
+            for (index, group) in self.menu.iter().enumerate() {
+                if index > 0 {
+                    menu_gap(ui);
+                }
+                group.iter().for_each(|command| command_item(ui, view, requests, *command));
+            }
+        });
     }
 
     fn press(
@@ -153,7 +167,7 @@ fn pick(hit: Option<Hit>, extend: bool, view: &View, requests: &mut Requests) ->
             .iter()
             .take(1)
             .filter(|curve| !curve.is_implied)
-            .flat_map(|curve| crate::editor::graph::items(view, curve))
+            .flat_map(|curve| graph::items(view, curve))
             .collect(),
         Some(Hit::Handle(_) | Hit::Edge(None, _)) => return view.selection.clone(),
         None => Vec::new(),
@@ -185,7 +199,7 @@ fn double_click(hit: Hit, frame: f64, view: &View, requests: &mut Requests) {
         Hit::Curve(mut curves) => {
             curves.iter_mut().for_each(|curve| curve.insert(frame));
             let is_new = |item: &Item| matches!(item.part, Part::Key { frame: own, .. } if own == frame);
-            let new = replaced(crate::editor::graph::items(view, &curves[0]).filter(is_new).collect(), false, view);
+            let new = replaced(graph::items(view, &curves[0]).filter(is_new).collect(), false, view);
             requests.edit("Insert Key", move |shot, selection| {
                 curves.iter().for_each(|curve| curve.write(shot));
                 *selection = new;
@@ -283,16 +297,4 @@ fn hint(ui: &Ui, pointed: Option<&Hit>, view: &View, requests: &mut Requests) {
     };
     ui.set_cursor_icon(cursor);
     requests.hint(hints);
-}
-
-fn context_menu(ui: &mut Ui, view: &View, requests: &mut Requests) {
-    ui.spacing_mut().item_spacing.y = 0.0;
-    let [(_, keys), (_, curves)] = commands::MENUS else { return };
-    let delete: &[Command] = &[Command::Time(TimeCommand::DuplicateKeys), Command::Time(TimeCommand::DeleteKeys)];
-    for (index, group) in curves[..3].iter().chain([&keys[2], &delete]).enumerate() {
-        if index > 0 {
-            menu_gap(ui);
-        }
-        group.iter().for_each(|command| command_item(ui, view, requests, *command));
-    }
 }
