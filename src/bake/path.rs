@@ -257,11 +257,7 @@ impl Motion {
     }
 
     fn on_ground(&self, inner: Box<dyn Trajectory>) -> Box<dyn Trajectory> {
-        if self.source.stick {
-            Box::new(Stuck { inner, ground: self.ground.clone(), radius: self.radius.clone() })
-        } else {
-            inner
-        }
+        if self.source.stick { Box::new(Stuck::new(inner, self.ground.clone(), self.radius.clone())) } else { inner }
     }
 
     pub(super) fn ball(&self, fps: FrameRate) -> Ball {

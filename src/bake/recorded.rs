@@ -17,10 +17,19 @@ use std::sync::Arc;
 
 pub(super) fn from_file(stage: &Stage, segment: &FileSegment) -> Result<Built> {
     let reading = Reading { shot: stage.shot, segment };
-    match stage.assets.get(&segment.file)?.content()? {
+    let mut built = match stage.assets.get(&segment.file)?.content()? {
         Content::Model(model) => reading.node(model).map(Built::from),
         Content::Rows(table) => reading.table(table),
+    }?;
+    let (times, [first, last]) = (built.trajectory.breaks(), stage.shot.frames);
+    let [from, to] = [times[0], times[times.len() - 1]].map(|time| stage.shot.fps.frame(time).round());
+    if times.len() > 1 && (to < first || from > last) {
+        let file = &segment.file;
+        built
+            .warnings
+            .push(format!("{file} covers frames {from} to {to}, which the shot does not. Move it with \"delay\""));
     }
+    Ok(built)
 }
 
 struct Reading<'a> {

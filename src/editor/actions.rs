@@ -3,10 +3,11 @@
 use super::Editor;
 use super::command::{Command, menu_named};
 use super::dialogs::Dialog;
+use super::document::GltfRequest;
 use super::edit::templates::{self, BodyKind};
 use super::edit::{ShotExt, keys, objects, points, sets, tables};
 use super::files::Leaving;
-use super::import::Import;
+use super::import::{self, Import};
 use super::requests::Request;
 use super::selection::{Item, Part, Selection};
 use crate::shot::{Object, Shot};
@@ -23,6 +24,9 @@ impl Editor {
             Request::Edit { label, is_preview: true, edit } => state.document.preview(&label, edit),
             Request::Edit { label, is_preview: false, edit } => state.document.edit(&label, edit),
             Request::Rename { object, to } => self.rename(&object, &to),
+            Request::Gltf(request) => {
+                state.document.gltf.iter_mut().zip([request]).for_each(|(gltf, it)| gltf.carry_out(it))
+            }
             Request::Import(import) => self.ask_what_to_import(import),
             Request::Cancel => state.document.cancel(),
             Request::PlayRange(range) => state.playback.set_range(range),
@@ -48,6 +52,8 @@ impl Editor {
             Command::Save => self.save(None),
             Command::SaveAs => self.ask_where_to_save(None),
             Command::Import(kind) => self.ask_what_to_import(Import::New(kind)),
+            Command::AddRoll => self.carry_out(Request::Gltf(GltfRequest::AddRoll)),
+            Command::ShowBefore => state.document.gltf.iter_mut().for_each(|gltf| gltf.shows_before ^= true),
             Command::Export => self.ask_where_to_export(),
             Command::ExportAgain => self.export_again(),
             Command::Render | Command::RenderStill => self.ask_where_to_render(command == Command::RenderStill),
@@ -142,7 +148,8 @@ impl Editor {
 
     fn add(&mut self, command: Command, make: impl FnOnce(&Shot, Option<&Object>) -> Object) {
         let view = self.state.view();
-        let object = make(view.shot, view.active_object());
+        let mut object = make(view.shot, view.active_object());
+        import::settle(&mut object, &view);
         self.state.document.edit(command.label(), |shot, selection| {
             *selection = Item::whole(&object.name).into();
             shot.objects.push(object);

@@ -76,6 +76,8 @@ pub struct Editor {
     pub(super) viewport: Viewport,
     /// The panel that keys go to.
     pub(super) area: Area,
+    /// The file that was last dropped on the window.
+    pub(super) dropped: std::path::PathBuf,
     title: String,
 }
 
@@ -110,6 +112,7 @@ impl Editor {
             timeline: Timeline::default(),
             viewport: Viewport::new(creation.gl.clone())?,
             area: Area::default(),
+            dropped: Default::default(),
             title: String::new(),
             ctx,
         };
@@ -135,6 +138,7 @@ impl Editor {
 
     /// Blocks until the bake, the autosave and any export are done.
     pub fn finish_background_work(&mut self) {
+        self.state.document.update_gltf(true);
         self.state.baker.wait(Duration::MAX);
         self.finish_export(true);
         self.flush_profile();
@@ -216,6 +220,7 @@ impl eframe::App for Editor {
         baker.update(document.shot());
         self.finish_export(false);
         self.follow_render(frame.gl());
+        self.take_dropped_file();
 
         let mut requests = Requests::default();
         let is_busy =
@@ -235,6 +240,10 @@ impl eframe::App for Editor {
         {
             self.state.document.commit();
             ctx.request_repaint();
+        }
+        if self.state.view().gltf().is_some_and(|gltf| gltf.is_busy()) {
+            self.state.document.update_gltf(false);
+            ctx.request_repaint_after(Duration::from_millis(30));
         }
         self.state.baker.update(self.state.document.shot());
         if self.state.baker.is_busy() || self.exports.is_running() {

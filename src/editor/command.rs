@@ -1,5 +1,6 @@
 //! Every command, with its name. Menus, buttons and the keyboard all read this list.
 
+use super::document::GltfDocument;
 use super::edit::generators::Preset;
 use super::edit::sets::SetKind;
 use super::edit::tables::Layout;
@@ -25,6 +26,8 @@ pub(crate) enum Command {
     Import(ImportKind),
     Export,
     ExportAgain,
+    AddRoll,
+    ShowBefore,
     Quit,
     Undo,
     Redo,
@@ -85,6 +88,7 @@ pub(crate) const MENUS: &[(&str, Groups)] = &[
         &[
             &[Undo, Redo, History],
             &[SetKey, ConvertToKeys, Rename, Delete],
+            &[AddRoll, ShowBefore],
             &[SelectAll, SelectNone],
             &[UseKeymap(Keymap::ALL[0]), UseKeymap(Keymap::ALL[1])],
         ],
@@ -162,6 +166,8 @@ impl Command {
             Import(ImportKind::Set) | AddSet(SetKind::File) => "Import Set…",
             Import(ImportKind::Model | ImportKind::Skin) | Add(BodyKind::Model) => "Import Model…",
             Import(ImportKind::Motion) => "Import Path…",
+            AddRoll => "Add Roll",
+            ShowBefore => "Show Before Roll",
             Export => "Export…",
             ExportAgain => "Export Again",
             Quit => "Quit",
@@ -222,8 +228,27 @@ impl Command {
         }
     }
 
-    pub fn is_enabled(self, view: &View) -> bool {
+    /// With a glTF file open, there is no shot to edit.
+    fn is_enabled_on(self, gltf: &GltfDocument) -> bool {
         match self {
+            Undo => gltf.can_step(-1),
+            Redo => gltf.can_step(1),
+            AddRoll => gltf.choices.ball.is_some() && matches!(gltf.analysis.ball, Some(Ok(_))),
+            ShowBefore => gltf.analysis.after.is_some(),
+            New | Open | OpenExample(_) | Save | SaveAs | Quit | UseKeymap(_) => true,
+            Play | Loop | PreviousFrame | NextFrame | FirstFrame | LastFrame => true,
+            FrameSelection | FrameAll | Trails | Grid => true,
+            Palette | Shortcuts | Welcome | WelcomeAtStart | OpenRecent(_) => true,
+            _ => false,
+        }
+    }
+
+    pub fn is_enabled(self, view: &View) -> bool {
+        if let Some(gltf) = view.gltf() {
+            return self.is_enabled_on(gltf);
+        }
+        match self {
+            AddRoll | ShowBefore => false,
             Time(command) => command.is_enabled(view),
             Undo => view.document.history().next_undo().is_some(),
             Redo => view.document.history().next_redo().is_some(),
@@ -244,6 +269,7 @@ impl Command {
     pub fn is_on(self, view: &View) -> Option<bool> {
         match self {
             UseKeymap(keymap) => Some(view.preferences.keymap == keymap),
+            ShowBefore => view.gltf().map(|gltf| gltf.shows_before),
             Time(command) => command.is_on(view),
             Loop => Some(view.preferences.looping),
             Trails => Some(view.preferences.trails),

@@ -17,6 +17,7 @@ pub(crate) enum Leaving {
     ForRecent(usize),
     ToOpen,
     ToRecover,
+    ForDropped,
     ToQuit,
 }
 
@@ -45,6 +46,11 @@ impl Editor {
             }
             Leaving::ToRecover => self.offer_recovery(),
             Leaving::ToOpen => self.ask_for_file(Purpose::Open, &self.folder().join("")),
+            Leaving::ForDropped => {
+                if let Err(error) = self.use_file(&self.dropped.clone(), &Purpose::Open) {
+                    self.notices.warn(error.to_string());
+                }
+            }
             Leaving::ToQuit => {
                 self.may_close = true;
                 self.ctx.send_viewport_cmd(ViewportCommand::Close);
@@ -85,13 +91,19 @@ impl Editor {
     }
 
     pub(super) fn ask_where_to_save(&mut self, then: Option<Leaving>) {
-        self.ask_for_file(Purpose::Save { then }, &self.beside_shot("trundle.json"));
+        let gltf = self.state.document.file().filter(|_| self.state.document.gltf.is_some());
+        let ending = gltf.map_or("trundle.json".to_owned(), crate::disk::ending);
+        self.ask_for_file(self.saving(then), &self.beside_shot(&ending));
+    }
+
+    fn saving(&self, then: Option<Leaving>) -> Purpose {
+        if self.state.document.gltf.is_some() { Purpose::SaveGltf { then } } else { Purpose::Save { then } }
     }
 
     pub(super) fn save(&mut self, then: Option<Leaving>) {
         let Some(file) = self.state.document.file().map(Path::to_owned) else { return self.ask_where_to_save(then) };
         if let Err(error) = self.save_as(&file, then) {
-            self.dialog = Some(Dialog::File(FileDialog::new(Purpose::Save { then }, &file).failed(&error)));
+            self.dialog = Some(Dialog::File(FileDialog::new(self.saving(then), &file).failed(&error)));
         }
     }
 
@@ -117,6 +129,8 @@ impl Editor {
                 self.dialog = self.abandoned_work().map(Dialog::Recover);
             }
             (Answer::Run(command), _) => requests.run(command),
+            (Answer::Open, _) => self.leave(Leaving::ForDropped),
+            (Answer::Import(kind), _) => self.import_dropped(kind),
             (Answer::File(file), Dialog::File(dialog)) => {
                 if let Err(error) = self.use_file(&file, &dialog.purpose) {
                     self.dialog = Some(Dialog::File(dialog.failed(&error)));
@@ -130,7 +144,7 @@ impl Editor {
         match purpose {
             Purpose::Open => self.replace_document(Document::open(file)?),
             Purpose::Import(import) => self.import(file, import)?,
-            Purpose::Save { then } => self.save_as(file, *then)?,
+            Purpose::Save { then } | Purpose::SaveGltf { then } => self.save_as(file, *then)?,
             Purpose::Export(options) => self.start_export(file, options),
             Purpose::Render(options) => self.start_render(file, options),
         }

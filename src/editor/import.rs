@@ -1,15 +1,20 @@
 //! Bringing other files into the shot, and pointing it at another when one has gone.
 
 use super::Editor;
-use super::dialogs::Purpose;
+use super::dialogs::{Dialog, Purpose};
 use super::edit::objects::free_name;
 use super::edit::templates::{self, BodyKind};
 use super::edit::{ShotExt, sets};
+use super::files::Leaving;
+use super::requests::View;
 use super::selection::Item;
 use crate::Result;
+use crate::bake::Scenery;
 use crate::disk;
-use crate::formats::gltf::Model;
-use crate::shot::{Body, FileSegment, Forward, Segment, Set};
+use crate::formats::gltf::{Model, Player, Shape};
+use crate::mesh::Bounds;
+use crate::shot::{Body, FileSegment, Forward, Ground, Object, Segment, Set};
+use glam::DAffine3;
 use std::path::Path;
 
 /// What a file is to become.
@@ -54,7 +59,57 @@ impl Import {
     }
 }
 
+/// Whether the floor would hide the valleys of a set, and keep a ball out of them.
+fn dips_below_floor(model: &Model, place: DAffine3) -> bool {
+    let Ok(rest) = Player::new(&model.document, &[]) else { return false };
+    let boxed = |shape: &Shape| shape.bounds.placed(&(place * rest.world(shape.node, 0.0).transform * shape.offset));
+    let Bounds { min, max } = Bounds::of(model.shapes.iter().flat_map(|shape| boxed(shape).corners()));
+    min.y < -0.02 * (max.y - min.y) - 1e-3
+}
+
+/// Gives an object the set `instead` in place of the floor.
+fn leave_floor(object: &mut Object, instead: &str) {
+    if object.ground.contains(&Ground::FLOOR) {
+        object.ground.retain(|ground| *ground != Ground::FLOOR && *ground != sets::as_ground(instead));
+        object.ground.push(sets::as_ground(instead));
+    }
+}
+
+/// Takes a new object off the floor, if a set of the shot dips below that.
+pub(super) fn settle(object: &mut Object, view: &View) {
+    for Scenery { name, model, pose, .. } in view.bake.iter().flat_map(|bake| &bake.scenery) {
+        let Some(staged) = model else { continue };
+        let place = DAffine3::from_scale_rotation_translation(pose.scale, pose.rotation, pose.position);
+        if !staged.model.can_be_ground() {
+            object.ground.retain(|ground| *ground != sets::as_ground(name));
+        } else if dips_below_floor(&staged.model, place) {
+            leave_floor(object, name);
+        }
+    }
+}
+
 impl Editor {
+    /// A dropped path joins the shot, and anything else is opened. Over work in progress, a glTF could be meant either way.
+    pub(super) fn take_dropped_file(&mut self) {
+        let dropped = self.ctx.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()));
+        let Some(file) = dropped.filter(|_| self.dialog.is_none()) else { return };
+        let (document, name) =
+            (&self.state.document, file.file_name().unwrap_or_default().to_string_lossy().into_owned());
+        let (is_shot, is_work) = (document.gltf.is_none(), document.file().is_some() || document.has_unsaved_changes());
+        self.dropped = file;
+        match disk::ending(&self.dropped).as_str() {
+            "glb" | "gltf" if is_shot && is_work => self.dialog = Some(Dialog::Dropped(name)),
+            "csv" | "tsv" | "txt" | "chan" if is_shot => self.import_dropped(ImportKind::Motion),
+            _ => self.leave(Leaving::ForDropped),
+        }
+    }
+
+    pub(super) fn import_dropped(&mut self, kind: ImportKind) {
+        if let Err(error) = self.import(&self.dropped.clone(), &Import::New(kind)) {
+            self.notices.warn(error.to_string());
+        }
+    }
+
     pub(super) fn ask_what_to_import(&mut self, import: Import) {
         let folder = match &import {
             Import::Relink { file, .. } => Some(disk::folder_of(file.as_ref())).filter(|folder| folder.is_dir()),
@@ -70,7 +125,8 @@ impl Editor {
             "glb" => Some(Model::open(path)?),
             _ => disk::read(path, u64::MAX - 1).map(|_| None)?,
         };
-        let can_be_ground = model.is_some_and(|model| model.can_be_ground());
+        let can_be_ground = model.as_ref().is_some_and(Model::can_be_ground);
+        let hides_floor = can_be_ground && model.is_some_and(|model| dips_below_floor(&model, DAffine3::IDENTITY));
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
         let active = self.state.view().active_object().map(|object| object.name.clone());
         let label = if matches!(import, Import::New(_)) { format!("Import {stem}") } else { format!("Relink {stem}") };
@@ -105,6 +161,9 @@ impl Editor {
                     let set = Set { name: name.clone(), file: Some(file), ..Set::default() };
                     if can_be_ground { sets::add(shot, set) } else { shot.sets.push(set) }
                 }
+            }
+            if hides_floor && matches!(import, Import::New(ImportKind::Set)) {
+                shot.objects.iter_mut().for_each(|object| leave_floor(object, &name));
             }
             *selection = Item::whole(&name).into();
         });

@@ -29,12 +29,17 @@ pub(crate) fn show(ui: &mut Ui, view: &View, requests: &mut Requests) {
         (Command::AddPreset(Preset::ThrownBall), Icon::Throw, "Throw"),
         (Command::AddTable(Layout::ALL[1]), Icon::Pool, "Pool"),
     ];
-    for (command, icon, word) in bodies.into_iter().chain(generators).chain(sets) {
+    let tools = match view.gltf() {
+        Some(_) => vec![(Command::AddRoll, Icon::Ball, "Add Roll"), (Command::ShowBefore, Icon::Eye, "Before")],
+        None => bodies.into_iter().chain(generators).chain(sets).collect(),
+    };
+    for (command, icon, word) in tools {
         tool_button(&mut left, view, requests, command, icon, if bar.width() < WIDTH_FOR_WORDS { "" } else { word });
     }
 
     let mut right = row_in(ui, bar, Align::Max);
-    tool_button(&mut right, view, requests, Command::Export, Icon::Export, "Export");
+    let (finish, word) = if view.gltf().is_some() { (Command::Save, "Save") } else { (Command::Export, "Export") };
+    tool_button(&mut right, view, requests, finish, Icon::Export, word);
     let between = bar.with_min_x(left.min_rect().right() + 16.0).with_max_x(right.min_rect().left() - 16.0);
     let state = if view.document.has_unsaved_changes() { "  •  Unsaved" } else { "" };
     text_in(ui.painter(), between, Align::Max, &(view.document.name() + state), font::BODY, color::MUTED);

@@ -1,6 +1,7 @@
 //! The list of objects, with their keys and spline points.
 
 use super::command::Command;
+use super::document::{GltfDocument, GltfRequest};
 use super::edit::Channel;
 use super::edit::generators::Preset;
 use super::edit::place::path_parts;
@@ -57,6 +58,9 @@ impl Outliner {
             font::strong(12.0),
             color::TEXT,
         );
+        if let Some(gltf) = view.gltf() {
+            return node_rows(ui, gltf, requests);
+        }
         let add =
             icon_button(ui, end_slot(header.expand2(vec2(4.0, 0.0)), 0), Icon::Plus, color::MUTED, "Add to the shot");
         Popup::menu(&add).show(|ui| add_items(ui, view, requests));
@@ -190,6 +194,28 @@ impl Outliner {
             ui.memory_mut(|memory| memory.request_focus(id));
         }
     }
+}
+
+/// The nodes of a glTF file, of which one can be picked as the ball.
+fn node_rows(ui: &mut Ui, file: &GltfDocument, requests: &mut Requests) {
+    requests.hints.truncate(if ui.rect_contains_pointer(ui.max_rect()) { 1 } else { usize::MAX });
+    ui.add_space(4.0);
+    ScrollArea::vertical().auto_shrink(false).show_rows(ui, size::ROW, file.rows.len(), |ui, visible| {
+        for row in &file.rows[visible] {
+            let rect = ui.allocate_space(vec2(ui.available_width(), size::ROW)).1.shrink2(vec2(4.0, 0.0));
+            let (id, is_picked) = (ui.scope_id().with(row.node), file.choices.ball == Some(row.node));
+            if row_background(ui, rect, id, &format!("Select {}", row.name), is_picked).clicked() {
+                requests.push(Request::Gltf(GltfRequest::Pick(Some(row.node))));
+            }
+            let icon = match (row.is_ball, row.has_mesh) {
+                (true, _) => (Icon::Ball, color::KEY),
+                (_, true) => (Icon::Model, color::MUTED),
+                _ => (Icon::Point, color::FAINT),
+            };
+            let ink = if is_picked { color::BRIGHT } else { color::TEXT };
+            paint_label(ui, rect, 14.0 + 12.0 * row.depth.min(8) as f32, icon, &row.name, ink);
+        }
+    });
 }
 
 fn add_items(ui: &mut Ui, view: &View, requests: &mut Requests) {

@@ -1,7 +1,7 @@
 //! How panels talk to the rest of the editor: they read a [`View`] and queue [`Requests`].
 
 use super::command::Command;
-use super::document::{Baker, Document, Edit};
+use super::document::{Baker, Document, Edit, GltfDocument, GltfRequest};
 use super::edit::generators::is_generator;
 use super::edit::place::Locator;
 use super::edit::{ShotExt, segment_at};
@@ -30,6 +30,11 @@ pub(crate) struct View<'a> {
 }
 
 impl<'a> View<'a> {
+    /// The glTF file that is open, if no shot is.
+    pub fn gltf(&self) -> Option<&'a GltfDocument> {
+        self.document.gltf.as_deref()
+    }
+
     pub fn active_object(&self) -> Option<&'a Object> {
         self.shot.find(&self.selection.active()?.object)
     }
@@ -76,6 +81,7 @@ pub(crate) enum Request {
     /// Ends a preview as if it had never begun.
     Cancel,
     PlayRange(Option<[f64; 2]>),
+    Gltf(GltfRequest),
     Select(Selection),
     Seek(f64),
     LookThrough(Option<String>),

@@ -12,6 +12,8 @@ pub(crate) fn show(ui: &mut Ui, view: &View, hints: &[(&str, &str)], exports: &E
     let bar = ui.max_rect().shrink2(vec2(size::PADDING + 4.0, 0.0));
     let mut right = row_in(ui, bar, Align::Max);
     let state = match (exports.is_running(), view.baker.is_busy(), view.baker.error()) {
+        _ if view.gltf().is_some_and(|gltf| gltf.is_busy()) => "Working…",
+        _ if view.gltf().is_some() => "",
         (true, ..) => "Exporting…",
         (_, true, _) => "Baking…",
         (.., Some(_)) => "Not baked",

@@ -42,6 +42,14 @@ pub(crate) mod color {
     pub const READINGS: [Color32; 3] =
         [Color32::from_rgb(0x9F, 0xB4, 0xC7), Color32::from_rgb(0xC7, 0xA9, 0x8C), Color32::from_rgb(0x93, 0xB8, 0x9C)];
 
+    /// From a ball that rolls, at 0, to one that never turns, at 1.
+    pub fn of_slip(slip: f64) -> Color32 {
+        let (rolls, slides) = (Color32::from_rgb(0x2E, 0xC4, 0xB6), Color32::from_rgb(0xF2, 0x4F, 0x7C));
+        // A little sliding already shows on screen, so it already shows here.
+        let share = 2.0 * slip.clamp(0.0, 1.0).sqrt() as f32;
+        if share < 1.0 { rolls.lerp_to_gamma(KEY, share * share) } else { KEY.lerp_to_gamma(slides, share - 1.0) }
+    }
+
     pub fn from_srgb([r, g, b]: [u8; 3]) -> Color32 {
         Color32::from_rgb(r, g, b)
     }

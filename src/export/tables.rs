@@ -52,12 +52,12 @@ impl<'a> Export<'a> {
         let (mut prims, fps, first) = (Vec::new(), self.bake.fps, self.bake.frames[0]);
         for table in self.tables() {
             let standing = |export: &Self, name: String, prop: &Prop| Prim {
+                geometry: export.geometry(&name, prop, None),
                 name,
                 translation: vec![(first, table.origin())],
                 rotation: vec![(first, DQuat::IDENTITY)],
                 scale: Vec::new(),
                 lens: None,
-                geometry: export.geometry(prop, None),
             };
             prims.push(standing(self, table.source().name.clone(), &table.prop));
             if let Some((cue, prop)) = &table.cue {

@@ -20,7 +20,7 @@ impl Export<'_> {
                 rotation: self.samples(&tracks.rotation, |frame| object.pose(frame).rotation),
                 scale: scales.into_iter().flatten().map(|(frame, radius)| (frame, DVec3::splat(radius))).collect(),
                 lens: object.lens.as_ref().map(|lens| (self.zoom(lens, tracks.zoom.as_ref()), lens.aspect)),
-                geometry: self.geometry(&object.prop, object.model.as_ref()),
+                geometry: self.geometry(&object.name, &object.prop, object.model.as_ref()),
             });
         }
         for scenery in self.scenery() {
@@ -31,7 +31,7 @@ impl Export<'_> {
                 rotation: vec![(frame, pose.rotation)],
                 scale: vec![(frame, pose.scale)],
                 lens: None,
-                geometry: self.geometry(&scenery.prop, scenery.model.as_ref()),
+                geometry: self.geometry(&scenery.name, &scenery.prop, scenery.model.as_ref()),
             });
         }
         prims.extend(self.table_prims());
@@ -66,10 +66,10 @@ impl Export<'_> {
     }
 
     /// A model's clip is sampled on whole frames.
-    pub(super) fn geometry(&self, prop: &Prop, model: Option<&Staged>) -> Vec<Geometry> {
+    pub(super) fn geometry(&self, owner: &str, prop: &Prop, model: Option<&Staged>) -> Vec<Geometry> {
         let first = self.bake.frames[0];
         let mut all: Vec<Geometry> =
-            prop.iter().map(|part| Geometry::new("Mesh", part, first, DAffine3::IDENTITY)).collect();
+            prop.iter().map(|part| Geometry::new(&format!("{owner}Shape"), part, first, DAffine3::IDENTITY)).collect();
         let Some(staged) = model else { return all };
         let shown = |frame: f64| staged.shown(self.bake.fps.seconds(frame));
         all.extend(

@@ -13,7 +13,7 @@ const SEPARATORS: [u8; 5] = *b",;\t| ";
 const MOST_LEADING_ROWS: usize = 100;
 
 /// A heading without its case, its unit in brackets and its punctuation: `Pos_X (m)` is `posx`.
-fn plain(heading: &str) -> String {
+pub(super) fn plain(heading: &str) -> String {
     let name = heading.split(['(', '[']).next().unwrap_or_default();
     name.chars().filter(|character| character.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
@@ -23,7 +23,10 @@ pub(super) struct Table {
     text: String,
     separator: u8,
     header: StringRecord,
-    header_index: usize,
+    /// A row of units under the header, as motion capture software writes. Empty if there is none.
+    units: StringRecord,
+    /// The place of the first record after those two.
+    body_index: usize,
 }
 
 impl Table {
@@ -46,7 +49,13 @@ impl Table {
         });
         match candidates.min_by_key(|(_, _, (_, record))| missing(record).len()) {
             Some((separator, header_index, (_, header))) if missing(&header).is_empty() => {
-                Ok(Self { text, separator, header, header_index })
+                let is_units = |row: &StringRecord| {
+                    let cells = row.iter().filter(|cell| !cell.trim().is_empty()).count();
+                    cells > 1 && *row != header && !row.as_slice().contains(|letter: char| letter.is_ascii_digit())
+                };
+                let units = records(&text, separator).nth(header_index + 1).map(|(_, row)| row).filter(is_units);
+                let body_index = header_index + 1 + usize::from(units.is_some());
+                Ok(Self { text, separator, header, units: units.unwrap_or_default(), body_index })
             }
             best => {
                 let names: Vec<&str> = needed.iter().map(|names| names[0]).collect();
@@ -74,15 +83,24 @@ impl Table {
         }
     }
 
-    pub fn heading(&self, column: usize) -> &str {
-        self.header[column].trim()
+    /// With its unit in brackets, if a row below gives one.
+    pub fn heading(&self, column: usize) -> String {
+        match self
+            .units
+            .get(column)
+            .map(|unit| unit.trim_matches([' ', '(', ')', '[', ']', '-']))
+            .filter(|unit| !unit.is_empty())
+        {
+            Some(unit) => format!("{} ({unit})", self.header[column].trim()),
+            None => self.header[column].trim().to_owned(),
+        }
     }
 
     /// The rows under the header, each with its line. Blank rows, comments and repeats of the header are left out.
     fn body(&self, numeric: &[usize]) -> impl Iterator<Item = (usize, StringRecord)> {
         let is_blank =
             |record: &StringRecord, column: &usize| record.get(*column).is_none_or(|cell| cell.trim().is_empty());
-        records(&self.text, self.separator).skip(self.header_index + 1).filter(move |(_, record)| {
+        records(&self.text, self.separator).skip(self.body_index).filter(move |(_, record)| {
             let is_comment =
                 record.len() < self.header.len() && record.get(0).is_some_and(|cell| cell.starts_with('#'));
             let is_note = record.get(0).is_some_and(|cell| numbers::parse(cell, '.').is_none())
@@ -134,7 +152,7 @@ impl Table {
             }
             values.clear();
             for &column in numeric {
-                let (cell, heading) = (record.get(column).unwrap_or_default().trim(), self.heading(column));
+                let cell = record.get(column).unwrap_or_default().trim();
                 values.push(numbers::parse(cell, mark).ok_or_else(|| {
                     let cause = if cell.is_empty() {
                         "is empty".to_owned()
@@ -142,7 +160,7 @@ impl Table {
                         format!("holds \"{cell:.60}\", which is not a number")
                     };
                     let remedy = format!("Write a number such as 1{mark}5, or remove the row");
-                    Error::new(format!("column \"{heading}\" {cause}")).with_remedy(remedy).on_line(line)
+                    Error::new(format!("column \"{}\" {cause}", self.heading(column))).with_remedy(remedy).on_line(line)
                 })?);
             }
             take(line, &record, &values).map_err(|error| error.on_line(line))?;

@@ -1,7 +1,7 @@
 //! A path as rows of a table: a tracker's output, a spreadsheet, or an earlier bake.
 
 use super::csv::unescape;
-use super::table::Table;
+use super::table::{Table, plain};
 use crate::error::{Error, Result};
 use glam::DVec3;
 use std::path::Path;
@@ -26,6 +26,7 @@ pub(crate) struct Waypoints {
     pub unit: Result<DVec3>,
 }
 
+const MOST_OBJECTS: usize = 10_000;
 const LENGTHS: [(&[&str], f64); 6] = [
     (&["m", "metre", "metres", "meter", "meters"], 1.0),
     (&["mm", "millimetres", "millimeters"], 0.001),
@@ -39,45 +40,65 @@ const DURATIONS: [(&[&str], f64); 3] =
 const FRAME: [&str; 7] = ["frame", "frames", "frameno", "framenumber", "framenum", "frameindex", "frameid"];
 const TIME: [&str; 4] = ["time", "t", "seconds", "timestamp"];
 
-/// Each name, alone and followed by each unit.
-fn with_units(names: impl IntoIterator<Item = String>, units: &[(&[&str], f64)]) -> Vec<String> {
-    let endings = || [""].iter().chain(units.iter().flat_map(|(words, _)| *words));
-    names.into_iter().flat_map(|name| endings().map(move |ending| format!("{name}{ending}"))).collect()
+type Units = [(&'static [&'static str], f64)];
+
+/// The headings that one quantity may have: each name, alone or followed by a unit.
+struct Headings {
+    /// With the factor of the unit, if there is one. Those of the plainest name come first.
+    all: Vec<(String, Option<f64>)>,
+    units: &'static Units,
 }
 
-fn axis_names(axis: char) -> Vec<String> {
-    let words = ["", "t", "p", "pos", "position", "loc", "location", "translate", "translation"];
-    with_units(words.iter().flat_map(|word| [format!("{word}{axis}"), format!("{axis}{word}")]), &LENGTHS)
-}
+impl Headings {
+    fn new(names: impl IntoIterator<Item = String>, units: &'static Units) -> Self {
+        let endings = || units.iter().flat_map(|(words, factor)| words.iter().map(|word| (*word, Some(*factor))));
+        let of_name = |name: String| {
+            [("", None)].into_iter().chain(endings()).map(move |(word, factor)| (format!("{name}{word}"), factor))
+        };
+        Self { all: names.into_iter().flat_map(of_name).collect(), units }
+    }
 
-/// The factor of the unit that ends a heading, as in `X (mm)` or `x_mm`. `None` if brackets hold an unknown one.
-fn unit(heading: &str, units: &[(&[&str], f64)]) -> Option<f64> {
-    let heading = heading.to_lowercase();
-    let last = heading.split(|letter: char| !letter.is_alphanumeric()).rfind(|word| !word.is_empty())?;
-    let known = units.iter().find(|(words, _)| words.contains(&last)).map(|(_, factor)| *factor);
-    known.or((!heading.contains(['(', '['])).then_some(1.0))
-}
+    fn of_axis(axis: char) -> Self {
+        let words = ["t", "p", "pos", "position", "loc", "location", "translate", "translation"];
+        let longer = words.iter().flat_map(|word| [format!("{word}{axis}"), format!("{axis}{word}")]);
+        Self::new([axis.to_string()].into_iter().chain(longer), &LENGTHS)
+    }
 
-fn as_strs(names: &[String]) -> Vec<&str> {
-    names.iter().map(String::as_str).collect()
+    fn names(&self) -> Vec<&str> {
+        self.all.iter().map(|(name, _)| name.as_str()).collect()
+    }
+
+    /// A column with the plainest name is preferred, so that `px` beside `x` is no rival.
+    fn column(&self, table: &Table) -> Result<Option<usize>> {
+        let (names, plainest) = (self.names(), 1 + self.units.iter().map(|(words, _)| words.len()).sum::<usize>());
+        table.column(&names[..plainest])?.map_or_else(|| table.column(&names), |column| Ok(Some(column)))
+    }
+
+    /// The factor of a heading's unit, as in `X (mm)` or `x_mm`. `None` if brackets hold one that is not known.
+    fn unit(&self, heading: &str) -> Option<f64> {
+        let Some((_, bracketed)) = heading.split_once(['(', '[']) else {
+            return self.all.iter().find(|(name, _)| *name == plain(heading)).map(|(_, factor)| factor.unwrap_or(1.0));
+        };
+        self.units.iter().find(|(words, _)| words.contains(&plain(bracketed).as_str())).map(|(_, factor)| *factor)
+    }
 }
 
 pub(crate) fn read(path: &Path) -> Result<Waypoints> {
-    let (axes, times) = (['x', 'y', 'z'].map(axis_names), with_units(TIME.map(str::to_owned), &DURATIONS));
-    let (axes, times) = (axes.each_ref().map(|names| as_strs(names)), as_strs(&times));
-    let table = Table::open(path, &[&[&FRAME[..], &times].concat(), &axes[0], &axes[1], &axes[2]])?;
-    let (frame, time) = (table.column(&FRAME)?, table.column(&times)?);
+    let (axes, times) = (['x', 'y', 'z'].map(Headings::of_axis), Headings::new(TIME.map(str::to_owned), &DURATIONS));
+    let [x, y, z] = axes.each_ref().map(Headings::names);
+    let table = Table::open(path, &[&[&FRAME[..], &times.names()].concat(), &x, &y, &z])?;
+    let (frame, time) = (table.column(&FRAME)?, times.column(&table)?);
     let mut columns: Vec<usize> =
-        axes.iter().filter_map(|names| table.column(names).transpose()).collect::<Result<_>>()?;
+        axes.iter().filter_map(|axis| axis.column(&table).transpose()).collect::<Result<_>>()?;
     let unknown =
         |column: usize| Error::new(format!("the unit of column \"{:.60}\" is not known", table.heading(column)));
-    let metres = |column: &usize| {
-        unit(table.heading(*column), &LENGTHS)
+    let metres = |(column, axis): (&usize, &Headings)| {
+        axis.unit(&table.heading(*column))
             .ok_or_else(|| unknown(*column).with_remedy("Give the segment a \"scale\": the metres in that unit"))
     };
-    let metres = columns.iter().map(metres).collect::<Result<Vec<f64>>>().map(|all| DVec3::from_slice(&all));
+    let metres = columns.iter().zip(&axes).map(metres).collect::<Result<Vec<f64>>>().map(|all| DVec3::from_slice(&all));
     // Where frames are given, times that cannot be read are not needed.
-    let seconds = time.and_then(|column| unit(table.heading(column), &DURATIONS));
+    let seconds = time.and_then(|column| times.unit(&table.heading(column)));
     if let (None, Some(column), None) = (frame, time, seconds) {
         return Err(unknown(column).with_remedy("Give times in seconds or milliseconds"));
     }
@@ -106,5 +127,3 @@ pub(crate) fn read(path: &Path) -> Result<Waypoints> {
     };
     Ok(Waypoints { objects: objects?, unit: metres })
 }
-
-const MOST_OBJECTS: usize = 10_000;

@@ -1,8 +1,10 @@
 //! Where a ball meets the ground.
 
 use super::mover::Drift;
+use super::surface::rest_on;
 use super::{Mover, Surface};
 use glam::DVec3;
+use parry3d_f64::shape::Triangle;
 use std::sync::Arc;
 
 /// An endless plane, solid behind its normal.
@@ -26,6 +28,11 @@ impl Plane {
 
     fn face(&self) -> Feature {
         Feature::Face { point: self.point, normal: self.normal }
+    }
+
+    fn rest(&self, over: DVec3, radius: f64) -> Rest {
+        let height = (radius - self.distance(over.with_y(0.0))) / self.normal.y;
+        Rest { height, normal: self.normal, feature: self.face(), drift: None, triangle: None }
     }
 
     /// Whether something can rest on it: it is neither a wall nor a ceiling.
@@ -90,6 +97,29 @@ pub(crate) struct Rest {
     pub feature: Feature,
     /// `None` on ground that stands still.
     pub drift: Option<Drift>,
+    /// `None` on a plane.
+    pub(super) triangle: Option<Triangle>,
+}
+
+impl Rest {
+    /// Whether both are on one face, edge or corner. Ground that moves has new ones at every instant, and counts as one.
+    pub fn is_like(&self, other: &Self) -> bool {
+        let is_one_face = self.triangle == other.triangle || !matches!(self.feature, Feature::Face { .. });
+        (self.drift.is_some() && other.drift.is_some()) || (self.feature == other.feature && is_one_face)
+    }
+
+    pub fn is_on_still_mesh(&self) -> bool {
+        self.triangle.is_some() && self.drift.is_none()
+    }
+
+    /// Where a ball that is lowered elsewhere stops on the same triangle or plane.
+    pub fn again(&self, over: DVec3, radius: f64) -> Option<Self> {
+        match (&self.triangle, self.feature) {
+            (Some(triangle), _) => rest_on(triangle, over, radius),
+            (None, Feature::Face { point, normal }) => Some(Plane { point, normal }.rest(over, radius)),
+            (None, _) => None,
+        }
+    }
 }
 
 /// All the surfaces that one object can touch.
@@ -165,12 +195,7 @@ impl Ground {
 
     /// Lowers a ball from high above `over`, whose y is ignored. `None` if nothing holds it.
     pub fn rest(&self, over: DVec3, radius: f64, time: f64) -> Option<Rest> {
-        let on_planes = self.planes.iter().filter(|plane| plane.faces_up()).map(|plane| Rest {
-            height: (radius - plane.distance(over.with_y(0.0))) / plane.normal.y,
-            normal: plane.normal,
-            feature: plane.face(),
-            drift: None,
-        });
+        let on_planes = self.planes.iter().filter(|plane| plane.faces_up()).map(|plane| plane.rest(over, radius));
         let on_surfaces = self.surfaces.iter().filter_map(|surface| surface.rest(over, radius, None));
         let on_movers = self.movers.iter().filter_map(|mover| mover.rest(over, radius, time));
         on_planes.chain(on_surfaces).chain(on_movers).max_by(|a, b| a.height.total_cmp(&b.height))

@@ -9,7 +9,7 @@ mod solids;
 mod surface;
 
 pub(crate) use bounds::Bounds;
-pub(crate) use ground::{Feature, Ground, Nearest, Plane};
+pub(crate) use ground::{Feature, Ground, Nearest, Plane, Rest};
 pub(crate) use mover::Mover;
 pub(crate) use placement::{Carrier, Placement};
 pub(crate) use solids::Solid;

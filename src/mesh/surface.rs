@@ -1,7 +1,7 @@
 //! Triangles as ground: the nearest point to a ball, and where a ball that is lowered onto them stops.
 
-use super::Bounds;
 use super::ground::{Feature, Nearest, Rest};
+use super::{Bounds, Mesh};
 use glam::{DAffine3, DVec3, Vec3Swizzles};
 use parry3d_f64::partitioning::{Bvh, BvhBuildStrategy, BvhNode};
 use parry3d_f64::query::{PointQueryWithLocation, Ray, RayCast};
@@ -76,12 +76,21 @@ impl Surface {
         };
         let highest: Cell<Option<Rest>> = Cell::new(None);
         let depth = |leaf: u32, best: f64| {
-            let rest = rest_on(&self.triangles[leaf as usize], over, radius).filter(|rest| -rest.height < best)?;
+            let rest = rest_on(&self.triangle(leaf, place), over, radius).filter(|rest| -rest.height < best)?;
             highest.set(Some(rest));
             Some(-rest.height)
         };
         self.tree.find_best(f64::MAX, depth_bound, depth);
         highest.get()
+    }
+}
+
+impl Mesh {
+    /// As [`Surface::cast`], for a mesh that is asked too seldom to be worth indexing.
+    pub fn cast(&self, origin: DVec3, direction: DVec3) -> Option<f64> {
+        let corners = self.triangles.iter().map(|triangle| triangle.map(|it| self.positions[it as usize].as_dvec3()));
+        let ray = Ray::new(origin, direction);
+        corners.filter_map(|corners| Triangle::from(corners).cast_local_ray(&ray, f64::MAX, false)).reduce(f64::min)
     }
 }
 
@@ -109,7 +118,7 @@ fn nearest_on(triangle: &Triangle, point: DVec3) -> Nearest {
     Some(feature.nearest(point)).filter(|nearest| nearest.distance > 1e-12).unwrap_or_else(|| face.nearest(point))
 }
 
-fn rest_on(triangle: &Triangle, over: DVec3, radius: f64) -> Option<Rest> {
+pub(super) fn rest_on(triangle: &Triangle, over: DVec3, radius: f64) -> Option<Rest> {
     let corners = triangle.vertices();
     let sides = [0, 1, 2].map(|side| (corners[side], corners[(side + 1) % 3]));
     let winding = triangle.scaled_normal();
@@ -118,7 +127,13 @@ fn rest_on(triangle: &Triangle, over: DVec3, radius: f64) -> Option<Rest> {
         let height = (radius - (over.with_y(0.0) - triangle.a).dot(normal)) / normal.y;
         let contact = over.with_y(height) - normal * radius;
         if sides.iter().all(|(a, b)| (b - a).cross(contact - a).dot(winding) >= -1e-12 * winding.length_squared()) {
-            return Some(Rest { height, normal, feature: Feature::Face { point: triangle.a, normal }, drift: None });
+            return Some(Rest {
+                height,
+                normal,
+                feature: Feature::Face { point: triangle.a, normal },
+                drift: None,
+                triangle: Some(*triangle),
+            });
         }
     }
     let on_corner = |&corner: &DVec3| {
@@ -141,5 +156,5 @@ fn rest_on(triangle: &Triangle, over: DVec3, radius: f64) -> Option<Rest> {
         .max_by(|a, b| a.0.total_cmp(&b.0))?;
     let normal = feature.nearest(over.with_y(height)).normal;
     // Round the last of a ledge, a ball that keeps its pace across the ground would fall infinitely fast.
-    (normal.y > 0.01).then_some(Rest { height, normal, feature, drift: None })
+    (normal.y > 0.01).then_some(Rest { height, normal, feature, drift: None, triangle: Some(*triangle) })
 }

@@ -59,4 +59,9 @@ pub(crate) trait Trajectory: Send + Sync {
     ///
     /// Between two breaks the motion winds no more than a cubic does, so a few samples show its shape.
     fn breaks(&self) -> Vec<f64>;
+
+    /// Its state and the normal of the ground that it rests on, if it knows them with no search of that ground.
+    fn support(&self, _time: f64) -> Option<(State, DVec3)> {
+        None
+    }
 }

@@ -63,6 +63,11 @@ impl Path {
         }
     }
 
+    /// As [`Trajectory::support`].
+    pub fn support(&self, time: f64) -> Option<(State, DVec3)> {
+        self.segments[self.starts.partition_point(|start| *start <= time).checked_sub(1)?].support(time)
+    }
+
     /// The segment that is in charge at the start: the last of those that start then.
     fn leading(&self) -> usize {
         self.starts.partition_point(|start| *start <= self.start()) - 1

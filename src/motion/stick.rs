@@ -2,43 +2,125 @@
 
 use super::{State, Trajectory};
 use crate::curve::Curve;
-use crate::curve::search::{changes, pieces};
-use crate::mesh::Ground;
+use crate::curve::search::{after, before, bisect, pieces};
+use crate::mesh::{Ground, Rest};
+use rayon::prelude::*;
 use std::sync::Arc;
+
+/// What holds the ball from a time on. `None` where nothing does.
+type Hold = (f64, Option<Rest>);
+
+fn same(a: Option<Rest>, b: Option<Rest>) -> bool {
+    a.zip(b).map_or(a.is_none() && b.is_none(), |(a, b)| a.is_like(&b))
+}
+
+fn height(rest: Option<Rest>) -> f64 {
+    rest.map_or(f64::MIN, |rest| rest.height)
+}
 
 /// A trajectory whose y, and only that, is changed so that a ball rests on the ground.
 pub(crate) struct Stuck {
-    pub inner: Box<dyn Trajectory>,
-    pub ground: Arc<Ground>,
-    pub radius: Arc<Curve>,
+    inner: Box<dyn Trajectory>,
+    ground: Arc<Ground>,
+    radius: Arc<Curve>,
+    breaks: Vec<f64>,
+    /// One for each face, edge and corner that it passes over, in order.
+    holds: Vec<Hold>,
+}
+
+impl Stuck {
+    pub fn new(inner: Box<dyn Trajectory>, ground: Arc<Ground>, radius: Arc<Curve>) -> Self {
+        // A ball rises as it grows or as the ground lifts it, even after its own motion has ended.
+        let own = inner.breaks();
+        let all: Vec<f64> = own.iter().chain(radius.times()).copied().chain(ground.breaks()).collect();
+        let (start, end) = (own[0], all.iter().fold(own[0], |end, time| end.max(*time)));
+        let smooth = ground.split(&pieces(start, end, all), |time| (inner.state(time).position, radius.value(time)));
+        let mut stuck = Self { inner, ground, radius, breaks: Vec::new(), holds: Vec::new() };
+        stuck.holds = smooth.par_windows(2).flat_map_iter(|piece| stuck.trace(piece[0], piece[1])).collect();
+        stuck.holds.dedup_by(|next, kept| same(next.1, kept.1));
+        stuck.breaks = pieces(start, end, stuck.holds.iter().map(|(time, _)| *time).chain(smooth));
+        stuck
+    }
+
+    fn rest(&self, time: f64) -> Option<Rest> {
+        self.ground.rest(self.inner.state(time).position, self.radius.value(time), time)
+    }
+
+    /// The highest rest on the parts of the ground that gave `known`. That takes no search.
+    fn rest_among(&self, known: [Option<Rest>; 2], time: f64) -> Option<Rest> {
+        if known.iter().flatten().any(|rest| rest.drift.is_some()) {
+            return self.rest(time);
+        }
+        let (over, radius) = (self.inner.state(time).position, self.radius.value(time));
+        let [first, second] = known.map(|rest| rest?.again(over, radius));
+        if height(second) > height(first) { second } else { first }
+    }
+
+    /// The holds within a piece of smooth motion. One that comes and goes between two probes is missed.
+    fn trace(&self, start: f64, end: f64) -> Vec<Hold> {
+        let gaps: u32 = if self.ground.surfaces.is_empty() { 8 } else { 32 };
+        let (first, last) = (after(start).min(start.midpoint(end)), before(end).max(start.midpoint(end)));
+        let mut holds = vec![(start, self.rest(first))];
+        let mut from = (first, holds[0].1);
+        for probe in (1..=gaps).map(|gap| first + (last - first) * f64::from(gap) / f64::from(gaps)) {
+            let to = (probe, self.rest(probe));
+            self.trace_between(from, to, &mut holds);
+            from = to;
+        }
+        holds
+    }
+
+    /// Finds where one hold gives way to another, and searches the ground there once, for a third that is higher.
+    fn trace_between(&self, mut from: Hold, end: Hold, holds: &mut Vec<Hold>) {
+        // Rounding can make a hold flicker where it meets the next.
+        const MOST_SEARCHES: usize = 64;
+        let mut ahead = vec![end];
+        for _ in 0..MOST_SEARCHES {
+            while let Some(same) = ahead.pop_if(|(_, rest)| same(*rest, from.1)) {
+                from = same;
+            }
+            let Some(&to) = ahead.last() else { return };
+            let among = |time| self.rest_among([from.1, to.1], time);
+            let time = bisect(from.0, to.0, |time| !same(among(time), from.1));
+            let (expected, found) = (among(time), self.rest(time));
+            if time < to.0 && height(found) > height(expected) + 1e-12 * (1.0 + height(found).abs()) {
+                ahead.push((time, found));
+            } else {
+                from = if time < to.0 { (time, expected) } else { to };
+                holds.push(from);
+            }
+        }
+        holds.push(end);
+    }
+
+    fn lowered(&self, time: f64, rest: impl FnOnce(State, f64) -> Option<Rest>) -> (State, Option<Rest>) {
+        let (mut state, (radius, growth)) = (self.inner.state(time), self.radius.sample(time));
+        let rest = rest(state, radius);
+        if let Some(rest) = rest {
+            let over_ground = state.velocity.with_y(0.0) - rest.drift.unwrap_or_default().velocity;
+            (state.position.y, state.velocity.y) =
+                (rest.height, (growth - rest.normal.dot(over_ground)) / rest.normal.y);
+        }
+        (state, rest)
+    }
 }
 
 impl Trajectory for Stuck {
     fn state(&self, time: f64) -> State {
-        let mut state = self.inner.state(time);
-        let (radius, growth) = self.radius.sample(time);
-        if let Some(rest) = self.ground.rest(state.position, radius, time) {
-            state.position.y = rest.height;
-            let over_ground = state.velocity.with_y(0.0) - rest.drift.unwrap_or_default().velocity;
-            state.velocity.y = (growth - rest.normal.dot(over_ground)) / rest.normal.y;
-        }
-        state
+        self.lowered(time, |state, radius| self.ground.rest(state.position, radius, time)).0
     }
 
-    /// A ball rises as it grows or as the ground lifts it, even after its own motion has ended.
     fn breaks(&self) -> Vec<f64> {
-        let own = self.inner.breaks();
-        let start = own[0];
-        let all: Vec<f64> = own.iter().chain(self.radius.times()).copied().chain(self.ground.breaks()).collect();
-        let end = all.iter().fold(start, |end, time| end.max(*time));
-        let smooth = pieces(start, end, all);
-        let ball = |time| (self.inner.state(time).position, self.radius.value(time));
-        let smooth = self.ground.split(&smooth, ball);
-        let support = |time| {
-            let (over, radius) = ball(time);
-            self.ground.rest(over, radius, time).map(|rest| rest.drift.is_none().then_some(rest.feature))
-        };
-        let creases = changes(&smooth, support).into_iter().map(|(time, _)| time);
-        pieces(start, end, creases.chain(smooth.iter().copied()))
+        self.breaks.clone()
+    }
+
+    fn support(&self, time: f64) -> Option<(State, glam::DVec3)> {
+        let passed = self.holds.partition_point(|(from, _)| *from <= time);
+        let hold = self.holds[..passed]
+            .last()?
+            .1
+            .filter(|rest| rest.is_on_still_mesh() && time < self.breaks[self.breaks.len() - 1])?;
+        let (state, rest) = self.lowered(time, |state, radius| hold.again(state.position, radius));
+        Some((state, rest.filter(|rest| rest.is_like(&hold))?.normal))
     }
 }

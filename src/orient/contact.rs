@@ -25,6 +25,9 @@ pub(crate) struct Contact {
 
 impl Ball {
     pub fn contact(&self, time: f64) -> Contact {
+        if let Some((State { velocity, .. }, normal)) = self.path.support(time) {
+            return Contact { gap: 0.0, normal, velocity, ground_spin: DVec3::ZERO };
+        }
         let (State { position, velocity, .. }, radius) = (self.path.state(time), self.radius.value(time));
         let Some((nearest, drift)) = self.ground.nearest_at(position, time) else {
             let normal = velocity.cross(across(velocity)).normalize_or(DVec3::Y);

@@ -260,11 +260,14 @@ impl Renderer {
 
     fn draw_surfaces(&self, frame: &Frame, item: &Item) {
         let program = &self.programs.surface;
+        // A mirror reverses the winding, so that the front of a face is drawn as its back.
+        let (handedness, hidden) =
+            if item.transform.determinant() < 0.0 { (-1.0, Cull::Front) } else { (1.0, Cull::Back) };
         for part in &item.prop {
             let (mesh, material) = (self.meshes.get(&part.mesh), &part.material);
             self.use_light(program, frame);
             program.use_uniform("placement", matrix(frame.placement(item)));
-            program.use_uniform("normalPlacement", matrix(item.transform.inverse().transpose()));
+            program.use_uniform("normalPlacement", matrix(item.transform.inverse().transpose() * handedness));
             program.use_uniform("tint", srgb(material.color));
             program.use_uniform("roughness", material.roughness);
             program
@@ -272,7 +275,7 @@ impl Renderer {
             program.use_vertex_attribute("position", &mesh.positions);
             program.use_vertex_attribute("normal", &mesh.normals);
             program.use_vertex_attribute("uv", &mesh.uvs);
-            let cull = if material.double_sided { Cull::None } else { Cull::Back };
+            let cull = if material.double_sided { Cull::None } else { hidden };
             program.draw_elements(RenderStates { cull, ..RenderStates::default() }, frame.viewport, &mesh.indices);
         }
     }

@@ -117,11 +117,14 @@ impl Body {
         if first > HIDDEN * full { first } else { full }
     }
 
-    /// Whether its scale is uneven at some time, other than to make its mesh round.
+    /// Whether its own uneven scale, which turns with it, will show: it is keyed, or it makes up for a parent's.
     pub(super) fn is_squashed(&self, player: &Player, frames: &Frames) -> bool {
         let shape = |time: f64| player.parts(self.node, time).0.abs().normalize_or_zero();
-        let times = frames.split_at(player.scale_times(self.node));
-        times.windows(2).any(|pair| shape(pair[0]).distance(shape(pair[1])) > 1e-3)
+        let is_uneven = |scale: DVec3| scale.max_element() > 1.002 * scale.min_element();
+        let (start, times) = (frames.start(), frames.split_at(player.scale_times(self.node)));
+        let shapes: Vec<DVec3> = times.into_iter().map(shape).filter(|shape| shape.min_element() > 0.0).collect();
+        shapes.iter().any(|shape| shape.distance(shapes[0]) > 1e-3)
+            || (is_uneven(shape(start)) && is_uneven(player.above(self.node, start).stretch()))
     }
 
     pub(super) fn path(&self, player: &Arc<Player>, frames: &Frames) -> Carried {

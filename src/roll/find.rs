@@ -52,13 +52,16 @@ pub(super) fn balls(model: &Model, names: &[String]) -> Result<Vec<usize>> {
     }
     let mut nodes = Vec::new();
     for name in names {
-        let node = document.find_node(name)?;
-        // A skinned mesh ignores its own node, and goes where its joints go.
-        let skinned: Vec<_> = model.shapes.iter().filter(|shape| shape.owner == node && shape.node != node).collect();
-        nodes.extend(Some(holder(&rest, &skinned).unwrap_or(node)).filter(|node| !nodes.contains(node)));
+        nodes.extend(Some(carrier(model, document.find_node(name)?)?).filter(|node| !nodes.contains(node)));
     }
     nodes.sort_by_key(|node| rest.ancestry(*node).count());
     Ok(nodes)
+}
+
+/// The node that carries a node's mesh. A skinned mesh ignores its own, and goes where its joints go.
+pub(crate) fn carrier(model: &Model, node: usize) -> Result<usize> {
+    let skinned: Vec<_> = model.shapes.iter().filter(|shape| shape.owner == node && shape.node != node).collect();
+    Ok(holder(&Player::new(&model.document, &[])?, &skinned).unwrap_or(node))
 }
 
 fn nothing_moves(cause: String) -> Error {

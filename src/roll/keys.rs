@@ -110,7 +110,7 @@ impl Study {
         });
         report.warnings.extend(self.body.is_squashed(&self.player, &self.frames).then(|| {
             format!(
-                "\"{name}\" is squashed by its own scale, which now turns with it. Key the squash on a parent instead"
+                "\"{name}\" has an uneven scale of its own, which now turns with it. Keep its scale even, and key any squash on a parent"
             )
         }));
         let (setup, translation_rewritten) = (self.setup.clone(), translation.is_some());

@@ -12,9 +12,11 @@ mod options;
 mod report;
 mod study;
 
+pub(crate) use find::{carrier, clips_moving, known_as, moving_spheres};
+pub(crate) use frames::Frames;
 pub use options::{RollGround, RollOptions};
 pub use report::{BallSetup, CheckReport, CheckedBall, RollReport, RolledBall, SlipFrame};
-use study::Study;
+pub(crate) use study::Study;
 
 use crate::error::Result;
 use crate::formats::gltf::{Container, Model};

@@ -2,17 +2,22 @@
 
 #![allow(clippy::disallowed_methods, reason = "expected values are better for coming from other code")]
 
+mod adding_roll;
 mod command_line;
 mod export;
+mod gltf_files;
 mod golden;
+mod imports;
 mod keyed_values;
 mod look;
+mod path_files;
 mod paths;
 mod pipeline;
 mod playback;
 mod pool;
 mod rigs;
 mod rolling;
+mod scene;
 mod shot_file;
 mod support;
 mod throws;

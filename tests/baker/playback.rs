@@ -22,14 +22,19 @@ impl Glb {
         Self { json: serde_json::from_slice(&bytes[20..end]).unwrap(), binary: bytes[end + 8..].to_vec() }
     }
 
-    fn entry(&self, list: &str, index: &Value) -> &Value {
+    pub fn entry(&self, list: &str, index: &Value) -> &Value {
         &self.json[list][index.as_u64().unwrap() as usize]
     }
 
-    fn floats(&self, accessor: &Value) -> Vec<f64> {
-        let view = self.entry("bufferViews", &self.entry("accessors", accessor)["bufferView"]);
+    pub fn view(&self, index: &Value) -> &[u8] {
+        let view = self.entry("bufferViews", index);
         let [start, length] = ["byteOffset", "byteLength"].map(|field| view[field].as_u64().unwrap() as usize);
-        self.binary[start..][..length].as_chunks().0.iter().map(|bytes| f32::from_le_bytes(*bytes).into()).collect()
+        &self.binary[start..][..length]
+    }
+
+    fn floats(&self, accessor: &Value) -> Vec<f64> {
+        let bytes = self.view(&self.entry("accessors", accessor)["bufferView"]);
+        bytes.as_chunks().0.iter().map(|bytes| f32::from_le_bytes(*bytes).into()).collect()
     }
 
     pub fn channel(&self, name: &str, path: &str) -> Channel {

@@ -6,6 +6,7 @@ mod dope_sheet;
 mod driver;
 mod files;
 mod generators;
+mod gltf;
 mod graph;
 mod habits;
 mod inspector;

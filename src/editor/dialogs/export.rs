@@ -13,7 +13,7 @@ pub(super) const FORMATS: [(&str, &str, &str); 5] = [
     ("chan", "Chan", "One object's channels, for Nuke and Houdini: the selected one, if the shot has several"),
 ];
 
-const KEY_MODES: [(KeyMode, &str, &str); 3] = [
+pub(crate) const KEY_MODES: [(KeyMode, &str, &str); 3] = [
     (KeyMode::Subframes, "Subframes", "A key on every frame, and between frames where the tolerance needs one"),
     (KeyMode::Frames, "Whole Frames", "A key on every frame, and no others"),
     (KeyMode::Reduced, "Reduced", "As few keys as the tolerance allows, for games and the web"),

@@ -19,6 +19,7 @@ pub(crate) enum Purpose {
     Open,
     Import(Import),
     Save { then: Option<Leaving> },
+    SaveGltf { then: Option<Leaving> },
     Export(ExportOptions),
     Render(RenderOptions),
 }
@@ -31,9 +32,10 @@ impl Purpose {
     /// The dialog's title and its button.
     fn words(&self) -> (&'static str, &'static str) {
         match self {
-            Self::Open => ("Open a shot", "Open"),
+            Self::Open => ("Open a shot or a glTF file", "Open"),
             Self::Import(import) => (import.title(), "Choose"),
             Self::Save { .. } => ("Save the shot", "Save"),
+            Self::SaveGltf { .. } => ("Save the glTF file", "Save"),
             Self::Export(_) => ("Export the animation", "Export"),
             Self::Render(_) => ("Render a playblast", "Render"),
         }
@@ -41,7 +43,9 @@ impl Purpose {
 
     fn endings(&self) -> Vec<&'static str> {
         match self {
-            Self::Open | Self::Save { .. } => vec!["json"],
+            Self::Open => vec!["json", "glb", "gltf"],
+            Self::Save { .. } => vec!["json"],
+            Self::SaveGltf { .. } => vec!["glb", "gltf"],
             Self::Import(import) => import.endings(),
             Self::Export(_) => export::FORMATS.map(|format| format.0).to_vec(),
             Self::Render(_) => render::ENDINGS.to_vec(),
@@ -232,8 +236,8 @@ impl FileDialog {
 
     fn with_ending(&self, file: PathBuf) -> PathBuf {
         match (&self.purpose, file.extension()) {
-            (Purpose::Export(_), None) => file.with_extension("glb"),
             (Purpose::Render(_), None) => file.with_extension("gif"),
+            (Purpose::Export(_) | Purpose::SaveGltf { .. }, None) => file.with_extension("glb"),
             (Purpose::Open | Purpose::Save { .. }, None) if !file.is_file() => file.with_extension("trundle.json"),
             _ => file,
         }

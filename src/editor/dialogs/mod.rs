@@ -10,11 +10,13 @@ mod render;
 mod shortcuts;
 mod welcome;
 
+pub(crate) use export::KEY_MODES;
 pub(crate) use file::{FileDialog, Purpose};
 
 use super::command::Command;
 use super::document::Abandoned;
 use super::files::Leaving;
+use super::import::ImportKind;
 use super::keymap::Keymap;
 use super::requests::{Requests, View};
 use super::theme::{color, size};
@@ -23,13 +25,18 @@ use eframe::egui::{Align, Align2, Color32, Context, Frame, Id, Key, Modal, Popup
 use std::path::PathBuf;
 
 pub(crate) enum Dialog {
-    Unsaved { name: String, leaving: Leaving },
+    Unsaved {
+        name: String,
+        leaving: Leaving,
+    },
     File(FileDialog),
     Recover(Abandoned),
     Palette(palette::Palette),
     History,
     Shortcuts,
     Welcome,
+    /// What to do with a glTF file of this name.
+    Dropped(String),
 }
 
 pub(crate) enum Answer {
@@ -37,6 +44,8 @@ pub(crate) enum Answer {
     /// Keep the work that the dialog asks about.
     Save,
     Discard,
+    Open,
+    Import(ImportKind),
     File(PathBuf),
     Run(Command),
 }
@@ -62,6 +71,7 @@ impl Dialog {
             Self::History => history::show(ui, view, requests),
             Self::Shortcuts => shortcuts::show(ui, view, requests),
             Self::Welcome => welcome::show(ui, view, requests),
+            Self::Dropped(name) => ask_what_for(ui, name),
         });
         let is_light = matches!(self, Self::Palette(_) | Self::History | Self::Shortcuts | Self::Welcome);
         shown.inner.or((is_escaped || is_light && shown.backdrop_response.clicked()).then_some(Answer::Cancel))
@@ -99,6 +109,21 @@ fn ask_to_save(ui: &mut Ui, name: &str) -> Option<Answer> {
         (primary_button(&mut right, "Save").clicked() || is_entered(ui), Answer::Save),
         (button(&mut right, "Cancel").clicked(), Answer::Cancel),
         (button(&mut left, "Don't Save").clicked(), Answer::Discard),
+    ];
+    answers.into_iter().find_map(|(is_given, answer)| is_given.then_some(answer))
+}
+
+fn ask_what_for(ui: &mut Ui, name: &str) -> Option<Answer> {
+    ui.set_width(440.0);
+    ui.heading(format!("What is {name} for?"));
+    ui.add_space(6.0);
+    ui.weak("Open it to add roll to its ball, or bring it into this shot.");
+    let (mut left, mut right) = footer(ui);
+    let answers = [
+        (primary_button(&mut right, "Open").clicked(), Answer::Open),
+        (button(&mut right, "Import as Model").clicked(), Answer::Import(ImportKind::Model)),
+        (button(&mut right, "Import as Set").clicked(), Answer::Import(ImportKind::Set)),
+        (button(&mut left, "Cancel").clicked(), Answer::Cancel),
     ];
     answers.into_iter().find_map(|(is_given, answer)| is_given.then_some(answer))
 }

@@ -67,7 +67,7 @@ impl Autosave {
 
     /// Has the document kept if it has changed. Gives the cause if an earlier copy could not be written.
     pub fn update(&mut self, document: &Document) -> Result<()> {
-        let unsaved = document.has_unsaved_changes().then(|| document.shot().clone());
+        let unsaved = (document.has_unsaved_changes() && document.gltf.is_none()).then(|| document.shot().clone());
         if !document.is_previewing() && unsaved.as_ref().map(Arc::as_ptr) != self.kept.as_ref().map(Arc::as_ptr) {
             self.kept.clone_from(&unsaved);
             let file =

@@ -2,16 +2,21 @@
 
 mod autosave;
 mod baker;
+mod gltf;
 mod history;
+mod take;
 mod task;
 
 pub(crate) use autosave::{Abandoned, Autosave};
 pub(crate) use baker::Baker;
+pub(crate) use gltf::{Choices, GltfDocument, GltfRequest};
+pub(crate) use take::{Stretch, Take};
 pub(crate) use task::Task;
 
 use super::selection::Selection;
 use crate::Result;
 use crate::examples::{self, Example};
+use crate::formats::gltf::Container;
 use crate::shot::Shot;
 use history::{History, Snapshot};
 use std::path::{Path, PathBuf};
@@ -31,13 +36,15 @@ pub(crate) struct Document {
     file: Option<PathBuf>,
     /// What it is called until it has a file.
     stem: String,
+    /// A glTF file that is open in place of a shot. The shot is then empty, and only gives its frames.
+    pub gltf: Option<Box<GltfDocument>>,
 }
 
 impl Document {
     fn new(shot: Shot, stem: &str) -> Self {
         let saved = Arc::new(shot);
         let now = Snapshot { shot: saved.clone(), selection: Selection::default() };
-        Self { now, history: History::default(), gesture: None, saved, file: None, stem: stem.to_owned() }
+        Self { now, history: History::default(), gesture: None, saved, file: None, stem: stem.to_owned(), gltf: None }
     }
 
     pub fn empty() -> Self {
@@ -49,7 +56,26 @@ impl Document {
     }
 
     pub fn open(file: &Path) -> Result<Self> {
+        if Container::of(file).is_some() {
+            let gltf = Some(Box::new(GltfDocument::open(file)?));
+            let mut document = Self { file: Some(file.to_owned()), gltf, ..Self::empty() };
+            document.update_gltf(false);
+            return Ok(document);
+        }
         Ok(Self { file: Some(file.to_owned()), ..Self::new(Shot::open_unchecked(file)?, "") })
+    }
+
+    /// Takes in the work that has been done on a glTF file, or waits for all of it.
+    pub fn update_gltf(&mut self, wait: bool) {
+        let Some(gltf) = &mut self.gltf else { return };
+        gltf.update(wait);
+        let played = &gltf.analysis.frames;
+        let frames = [played.start(), played.end()].map(|time| super::edit::round_to(played.rate.frame(time), 2));
+        let frames = [frames[0].floor(), frames[1].ceil()];
+        if (played.rate, frames) != (self.saved.fps, self.saved.frames) {
+            self.saved = Arc::new(Shot { fps: played.rate, frames, ..Shot::default() });
+            self.now.shot = self.saved.clone();
+        }
     }
 
     pub fn open_or_example(file: Option<&Path>) -> Result<Self> {
@@ -58,7 +84,7 @@ impl Document {
 
     pub fn save_as(&mut self, file: &Path) -> Result<()> {
         self.commit();
-        self.now.shot.save(file)?;
+        self.gltf.as_mut().map_or_else(|| self.now.shot.save(file), |gltf| gltf.save(file))?;
         self.saved = self.now.shot.clone();
         self.file = Some(file.to_owned());
         Ok(())
@@ -77,7 +103,7 @@ impl Document {
     }
 
     pub fn has_unsaved_changes(&self) -> bool {
-        !Arc::ptr_eq(&self.saved, &self.now.shot)
+        !Arc::ptr_eq(&self.saved, &self.now.shot) || self.gltf.as_ref().is_some_and(|gltf| gltf.has_unsaved_changes())
     }
 
     /// The shot, with any drag in progress. Each change gives a new `Arc`.
@@ -132,11 +158,13 @@ impl Document {
     pub fn undo(&mut self) {
         self.commit();
         self.history.undo(&mut self.now);
+        self.gltf.iter_mut().for_each(|gltf| gltf.step(-1));
     }
 
     pub fn redo(&mut self) {
         self.commit();
         self.history.redo(&mut self.now);
+        self.gltf.iter_mut().for_each(|gltf| gltf.step(1));
     }
 
     pub fn history(&self) -> &History {

@@ -3,6 +3,7 @@
 //! Each section edits a copy. If the copy ends up different, it replaces the original in one undo step.
 
 mod body;
+mod gltf;
 mod ground;
 mod key_list;
 mod keyed_point;
@@ -47,6 +48,12 @@ pub(crate) fn show(ui: &mut Ui, view: &View, requests: &mut Requests) {
         requests.hint(&[("Drag a number", "Change it"), ("Shift", "Slowly"), ("Click", "Type"), ("Esc", "Cancel")]);
     }
     let header = panel_header(ui);
+    if let Some(file) = view.gltf() {
+        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| gltf::show(&mut Form::new(ui), file, requests));
+        let ball = file.rows.iter().find(|row| Some(row.node) == file.choices.ball);
+        let (icon, name) = ball.map_or((Icon::File, "glTF file"), |row| (Icon::Ball, &row.name));
+        return title(ui, header, icon, color::MUTED, name);
+    }
     // At the foot, so that no field moves under the pointer when a drag causes an error or mends one.
     let failure = view.selection.active().and_then(|item| view.failure(&item.object));
     Panel::bottom("problem").frame(Frame::NONE).resizable(false).show_separator_line(false).min_size(0.0).show(

@@ -6,6 +6,7 @@ mod pointer;
 mod pool_shots;
 mod ruler;
 mod scale;
+mod slip;
 mod tracks;
 mod transform;
 mod transport;
@@ -114,7 +115,11 @@ impl Timeline {
         ui.painter().rect_filled(lanes, 0, color::WELL);
         ruler::paint(ui, ruler, lanes, &scale, view);
         let paint_playhead = |ui: &Ui| ruler::paint_playhead(&ui.painter_at(sheet), ruler, &scale, view.playback);
-        if view.preferences.graph {
+        if let Some(gltf) = view.gltf() {
+            slip::show(ui, names, &response, &scale, gltf, requests);
+            ruler::paint_range(ui, ruler, lanes, &scale, view);
+            paint_playhead(ui);
+        } else if view.preferences.graph {
             self.graph.show_list(ui, names, view, requests);
             let plot = self.graph.lay_out(view, lanes, scale, self.gesture.is_some());
             plot.paint_curves(ui);
@@ -135,7 +140,9 @@ impl Timeline {
             super::widgets::empty_hint(ui, lanes, "Each object that you add gets a track here, with its keys.");
         }
         self.ruler.interact(ui, ruler, &scale, view, requests);
-        transport::show_modes(ui, corner, view, requests);
+        if view.gltf().is_none() {
+            transport::show_modes(ui, corner, view, requests);
+        }
         ruler::paint_time(ui.painter(), corner, view);
         ui.painter().vline(sheet.left() - 0.5, body.y_range(), (1.0, color::BORDER));
     }

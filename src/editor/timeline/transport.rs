@@ -10,12 +10,8 @@ use crate::shot::Shot;
 use eframe::egui::{Align, Rect, Response, RichText, Ui, vec2};
 
 pub(super) fn show(ui: &mut Ui, header: Rect, view: &View, requests: &mut Requests) {
-    let mut left = row_in(ui, header, Align::Min);
-    tool_button(&mut left, view, requests, Command::SetKey, Icon::Key, "Set Key");
-    menu_bar::menus(&mut left, commands::MENUS, view, requests);
-    command_button(&mut left, view, requests, Command::Time(TimeCommand::Snap), Icon::Magnet);
-    if view.preferences.graph {
-        command_button(&mut left, view, requests, Command::Time(TimeCommand::Normalise), Icon::Normalise);
+    if view.gltf().is_none() {
+        key_tools(ui, header, view, requests);
     }
 
     let start = (header.center().x - 150.0).min(header.right() - 500.0).max(header.left() + 268.0).round();
@@ -40,8 +36,18 @@ pub(super) fn show(ui: &mut Ui, header: Rect, view: &View, requests: &mut Reques
         requests.seek(frame);
     }
     // In a narrow window the shot's range is left to the inspector.
-    if header.right() - middle.min_rect().right() > 200.0 {
+    if header.right() - middle.min_rect().right() > 200.0 && view.gltf().is_none() {
         range(&mut row_in(ui, header, Align::Max), view, requests);
+    }
+}
+
+fn key_tools(ui: &mut Ui, header: Rect, view: &View, requests: &mut Requests) {
+    let mut left = row_in(ui, header, Align::Min);
+    tool_button(&mut left, view, requests, Command::SetKey, Icon::Key, "Set Key");
+    menu_bar::menus(&mut left, commands::MENUS, view, requests);
+    command_button(&mut left, view, requests, Command::Time(TimeCommand::Snap), Icon::Magnet);
+    if view.preferences.graph {
+        command_button(&mut left, view, requests, Command::Time(TimeCommand::Normalise), Icon::Normalise);
     }
 }
 

@@ -4,6 +4,7 @@ mod axis_widget;
 mod callouts;
 mod canvas;
 mod gizmo;
+mod gltf;
 mod guides;
 mod handles;
 mod move_tool;
@@ -93,6 +94,9 @@ impl Viewport {
         let inside = rect.shrink(ui.style().interaction.resize_grab_radius_side);
         let response = ui.interact(inside, id, Sense::CLICK | Sense::DRAG);
         ui.shrink_clip_rect(rect);
+        if let Some(gltf) = view.gltf() {
+            return self.show_gltf(ui, &response, gltf, view, requests);
+        }
         self.trails.update(view.bake);
         if view.bake.is_some() {
             let aspect = f64::from(rect.aspect_ratio());
