@@ -136,7 +136,7 @@ impl Timeline {
             self.work_on(&tracks, ui, &response, view, requests);
             pool_shots::show(ui, view, requests, &scale, |ball| tracks.row_of(ball));
         }
-        if view.shot.objects.is_empty() && !view.preferences.graph {
+        if view.shot.objects.is_empty() && !view.preferences.graph && view.gltf().is_none() {
             super::widgets::empty_hint(ui, lanes, "Each object that you add gets a track here, with its keys.");
         }
         self.ruler.interact(ui, ruler, &scale, view, requests);
