@@ -12,6 +12,7 @@ mod path;
 mod recorded;
 mod scenery;
 mod sets;
+mod squash;
 mod staged;
 mod table;
 mod turn;

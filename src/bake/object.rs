@@ -3,16 +3,18 @@
 use super::Staged;
 use super::curves::bounded_curve;
 use super::path::Motion;
+use super::squash::Squash;
 use super::turn::Turn;
 use crate::assets::Assets;
 use crate::curve::Curve;
+use crate::curve::search::sorted;
 use crate::error::{Locate, Result};
 use crate::mesh::{Prop, props};
 use crate::orient::Orientation;
 use crate::pool;
 use crate::shot::check::FIELDS_OF_VIEW;
 use crate::shot::{Body, Color, FrameRate, Keyable, Shot};
-use glam::{DQuat, DVec3};
+use glam::{DMat4, DQuat, DVec3};
 use std::sync::{Arc, LazyLock};
 
 /// Where something is and how it is turned, in world space.
@@ -71,6 +73,7 @@ pub struct BakedObject {
     pub(crate) orientation: Box<dyn Orientation>,
     /// How far a ball slides to meet its poses, in metres, if it has several.
     pub(crate) slide: Option<f64>,
+    pub(crate) squash: Option<Squash>,
     watched: Option<Arc<Motion>>,
     fps: FrameRate,
 }
@@ -97,6 +100,7 @@ impl BakedObject {
         let prop = LazyProp::new(Box::new(move || prop(&body, color, number)));
         Ok(Self {
             name: motion.source.name.clone(),
+            squash: Squash::of(&motion.source.body, shot.fps)?,
             color,
             number,
             prop,
@@ -126,10 +130,39 @@ impl BakedObject {
     pub fn pose(&self, frame: f64) -> Pose {
         let time = self.fps.seconds(frame);
         Pose {
-            position: self.motion.path.state(time).position,
+            position: self.centre(time),
             rotation: self.orientation.rotation(time),
             scale: DVec3::splat(if self.is_scaled() { self.motion.radius.value(time) } else { 1.0 }),
         }
+    }
+
+    /// A ball's squash and stretch on a frame: factors along the world's axes, applied after its rotation.
+    pub fn squash(&self, frame: f64) -> DVec3 {
+        self.squash.as_ref().map_or(DVec3::ONE, |squash| squash.scale(self.fps.seconds(frame)))
+    }
+
+    /// From its mesh to the world on a frame: its pose, with any squash.
+    pub fn transform(&self, frame: f64) -> DMat4 {
+        let Pose { position, rotation, scale } = self.pose(frame);
+        DMat4::from_scale_rotation_translation(self.squash(frame), DQuat::IDENTITY, position)
+            * DMat4::from_scale_rotation_translation(scale, rotation, DVec3::ZERO)
+    }
+
+    /// Where its path is on a frame. A squashed ball's centre lies below that.
+    pub(crate) fn on_path(&self, frame: f64) -> DVec3 {
+        self.motion.path.state(self.fps.seconds(frame)).position
+    }
+
+    /// Its position at a time in seconds.
+    pub(crate) fn centre(&self, time: f64) -> DVec3 {
+        let on_path = self.motion.path.state(time).position;
+        self.squash.as_ref().map_or(on_path, |squash| on_path - DVec3::Y * squash.sag(&self.motion, on_path, time))
+    }
+
+    /// Each time at which its centre may jump or turn a corner, in order.
+    pub(crate) fn centre_breaks(&self) -> Vec<f64> {
+        let shape = self.squash.iter().flat_map(|squash| squash.0.times().iter().chain(self.motion.radius.times()));
+        sorted(self.motion.path.breaks().iter().chain(shape).copied())
     }
 
     /// Its velocity on a frame, in metres per second.

@@ -5,7 +5,9 @@ use super::curves::keyable_curve;
 use super::path::{Motion, broken_target};
 use crate::error::{Error, Result};
 use crate::motion::Path;
-use crate::orient::{self, Along, Ball, Horizon, KeyedTurn, Method, Nose, Orientation, Rolled, Spin, TooFast, TurnKey};
+use crate::orient::{
+    self, Along, Ball, Horizon, KeyedTurn, Method, Nose, Orientation, Rolled, Spin, Styling, TooFast, TurnKey,
+};
 use crate::shot::{Body, FrameRate, LookAt, Object, Orient, Roll, RollMethod, STANDARD_GRAVITY, Shot, Target, Up};
 use glam::DQuat;
 use std::sync::Arc;
@@ -100,7 +102,8 @@ fn rolled(shot: &Shot, motion: &Motion, roll: &Roll) -> Result<Rolled> {
     if last_frame - shot.frames[1] > crate::shot::check::MOST_FRAMES {
         return Err(Error::new("a pose is more than ten million frames after the shot ends").at("pose").at("orient"));
     }
-    Rolled::new(spin(motion.ball(fps), roll.method, fps, last_frame), &poses).map_err(|TooFast(time)| {
+    let styling = Styling { amount: keyable_curve(&roll.amount, fps), twist: keyable_curve(&roll.twist, fps) };
+    Rolled::new(spin(motion.ball(fps), roll.method, fps, last_frame), styling, &poses).map_err(|TooFast(time)| {
         Error::new(format!("the ball turns too fast to follow, by frame {:.2}", fps.frame(time)))
             .with_remedy("Check that its radius and its path are in metres, and use a \"step\" key for a cut")
             .at("path")

@@ -35,6 +35,7 @@ impl Editor {
                 state.playback.pause();
                 state.playback.seek(frame);
             }
+            Request::Tell(notice) => self.notices.tell(notice),
             Request::LookThrough(camera) => state.through = camera,
         }
     }
@@ -107,10 +108,15 @@ impl Editor {
                 self.timeline.frame_all();
             }
             Command::LookThrough => {
+                state.preferences.viewport.fly = false;
                 let view = state.view();
                 let mut candidates = view.active_object().into_iter().chain(&shot.objects);
                 let camera = candidates.find(|object| BodyKind::of(&object.body) == BodyKind::Camera);
                 state.through = camera.filter(|_| view.through.is_none()).map(|camera| camera.name.clone());
+            }
+            Command::Viewport(command) => {
+                let is_through_camera = state.view().through.is_some();
+                self.viewport.run(command, &mut state.preferences.viewport, is_through_camera);
             }
             Command::Trails => state.preferences.trails ^= true,
             Command::Grid => state.preferences.grid ^= true,

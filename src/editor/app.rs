@@ -227,8 +227,11 @@ impl eframe::App for Editor {
         self.take_dropped_file();
 
         let mut requests = Requests::default();
-        let is_busy =
-            self.dialog.is_some() || Popup::is_any_open(&ctx) || ctx.dragged_id().is_some() || self.timeline.is_busy();
+        let is_busy = self.dialog.is_some()
+            || Popup::is_any_open(&ctx)
+            || ctx.dragged_id().is_some()
+            || self.timeline.is_busy()
+            || self.viewport.is_modal();
         let pressed = if is_busy { Vec::new() } else { self.state.preferences.keymap.take_pressed(&ctx, self.area) };
         self.show_panels(ui, &mut requests);
         pressed.into_iter().for_each(|command| requests.run(command));

@@ -11,6 +11,8 @@ use super::import::ImportKind;
 use super::keymap::Keymap;
 use super::requests::View;
 use super::timeline::{self, TimeCommand};
+use super::viewport::ViewportCommand::{self, Begin, LookFrom, Toggle, Use};
+use super::viewport::{Side, Switch, Tool, Verb};
 use crate::examples;
 use crate::pool::Rack;
 
@@ -64,6 +66,7 @@ pub(crate) enum Command {
     Shortcuts,
     Welcome,
     WelcomeAtStart,
+    Viewport(ViewportCommand),
 }
 
 use Command::*;
@@ -103,7 +106,44 @@ pub(crate) const MENUS: &[(&str, Groups)] = &[
             &[AddPoint],
         ],
     ),
-    ("View", &[&[FrameSelection, FrameAll], &[LookThrough], &[Trails, Grid]]),
+    (
+        "Tools",
+        &[
+            &[
+                Viewport(Use(Tool::Move)),
+                Viewport(Use(Tool::Rotate)),
+                Viewport(Use(Tool::Draw)),
+                Viewport(Toggle(Switch::Snap)),
+            ],
+            &[Viewport(Begin(Verb::Move)), Viewport(Begin(Verb::Rotate)), Viewport(Begin(Verb::Scale))],
+            &[
+                Viewport(ViewportCommand::Bounce),
+                Viewport(ViewportCommand::SquashLandings),
+                Viewport(ViewportCommand::FaceCamera),
+            ],
+        ],
+    ),
+    (
+        "View",
+        &[
+            &[FrameSelection, FrameAll],
+            &[
+                Viewport(LookFrom(Side::Perspective)),
+                Viewport(LookFrom(Side::Top)),
+                Viewport(LookFrom(Side::Front)),
+                Viewport(LookFrom(Side::Right)),
+            ],
+            &[
+                LookThrough,
+                Viewport(Toggle(Switch::Fly)),
+                Viewport(ViewportCommand::CameraToView),
+                Viewport(Toggle(Switch::Thirds)),
+                Viewport(Toggle(Switch::Inset)),
+            ],
+            &[Trails, Viewport(Toggle(Switch::OnionSkins)), Grid],
+            &[Viewport(Toggle(Switch::Trackpad))],
+        ],
+    ),
     (
         "Playback",
         &[
@@ -119,8 +159,13 @@ pub(crate) const MENUS: &[(&str, Groups)] = &[
 ];
 
 /// What a right-click offers in the viewport.
-pub(crate) const VIEWPORT_MENU: Groups =
-    &[&[SetKey, AddPoint, ConvertToKeys], &[FrameSelection, FrameAll, LookThrough], &[AddMenu], &[Rename, Delete]];
+pub(crate) const VIEWPORT_MENU: Groups = &[
+    &[SetKey, AddPoint, ConvertToKeys],
+    &[Viewport(ViewportCommand::Bounce), Viewport(ViewportCommand::FaceCamera)],
+    &[FrameSelection, FrameAll, LookThrough],
+    &[AddMenu],
+    &[Rename, Delete],
+];
 
 /// Those of the menu bar, and then the timeline's.
 pub(crate) fn menus() -> impl Iterator<Item = &'static (&'static str, Groups)> {
@@ -214,6 +259,7 @@ impl Command {
             Shortcuts => "Keyboard Shortcuts",
             Welcome => "Welcome",
             WelcomeAtStart => "Welcome at the Start",
+            Viewport(command) => command.label(),
         }
     }
 
@@ -259,6 +305,7 @@ impl Command {
                 view.shot.objects.iter().any(|it| BodyKind::of(&it.body) != BodyKind::Camera)
             }
             AddPoint => view.active_object().and_then(|it| points::insertion(it, view.selection, view.frame)).is_some(),
+            Viewport(command) => command.is_enabled(view),
             LookThrough => view.shot.objects.iter().any(|object| BodyKind::of(&object.body) == BodyKind::Camera),
             Export | ExportAgain | SelectAll => !view.shot.objects.is_empty(),
             _ => true,
@@ -274,6 +321,7 @@ impl Command {
             Loop => Some(view.preferences.looping),
             Trails => Some(view.preferences.trails),
             Grid => Some(view.preferences.grid),
+            Viewport(command) => command.is_on(view),
             LookThrough => Some(view.through.is_some()),
             _ => None,
         }

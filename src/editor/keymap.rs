@@ -67,6 +67,7 @@ impl Command {
             (FrameSelection, Maya) => vec![bare(Key::F)],
             (FrameAll, Blender) => vec![bare(Key::Home)],
             (FrameAll, Maya) => vec![bare(Key::A)],
+            (Viewport(command), _) => command.shortcuts(keymap),
             (LookThrough, _) => vec![bare(Key::Num0)],
 
             (Render, _) => vec![control(Key::F12)],
@@ -85,6 +86,7 @@ impl Command {
         match self {
             AddPoint => Some(Area::Viewport),
             Time(command) => command.area(),
+            Viewport(command) => command.is_local().then_some(Area::Viewport),
             _ => None,
         }
     }

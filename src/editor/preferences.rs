@@ -1,6 +1,7 @@
 //! What the editor remembers from one run to the next. None of it is in the shot, or can be undone.
 
 use super::keymap::Keymap;
+use super::viewport;
 use crate::{Error, Result, disk};
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
@@ -11,6 +12,7 @@ const MOST_RECENT: usize = 10;
 #[serde(default)]
 pub(crate) struct Preferences {
     pub keymap: Keymap,
+    pub viewport: viewport::Settings,
     pub outliner_width: f32,
     pub inspector_width: f32,
     pub timeline_height: f32,
@@ -35,6 +37,7 @@ impl Default for Preferences {
     fn default() -> Self {
         Self {
             keymap: Keymap::default(),
+            viewport: viewport::Settings::default(),
             outliner_width: 240.0,
             inspector_width: 300.0,
             timeline_height: 190.0,

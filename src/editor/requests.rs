@@ -84,6 +84,8 @@ pub(crate) enum Request {
     Gltf(GltfRequest),
     Select(Selection),
     Seek(f64),
+    /// Shows a notice.
+    Tell(String),
     LookThrough(Option<String>),
 }
 

@@ -23,7 +23,6 @@ impl Export<'_> {
             let tracks: Vec<Tracks> = batch.par_iter().map(|object| self.tracks(object, &timeline)).collect();
             for (object, tracks) in batch.iter().zip(tracks) {
                 let node = scene.add_root(&object.name, &object.prop);
-                roots.push(node);
                 scene.mark(node, &mark);
                 if let Some(lens) = &object.lens {
                     scene.attach_camera(node, lens.fov(frames[0]).to_radians(), lens.aspect);
@@ -36,6 +35,8 @@ impl Export<'_> {
                     ));
                 }
                 scene.animate(node, &tracks.translation);
+                let node = tracks.squash.as_ref().map_or(node, |scale| scene.squash(node, scale));
+                roots.push(node);
                 scene.animate(node, &tracks.rotation);
                 tracks.radius.iter().for_each(|radius| scene.animate(node, radius));
                 self.note(object, &tracks);

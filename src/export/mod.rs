@@ -121,6 +121,7 @@ struct Tracks {
     radius: Option<Track<f64>>,
     /// A field of view that changes, in radians.
     zoom: Option<Track<f64>>,
+    squash: Option<Track<DVec3>>,
 }
 
 impl<'a> Export<'a> {
@@ -164,11 +165,11 @@ impl<'a> Export<'a> {
     fn tracks(&self, object: &BakedObject, timeline: &Timeline) -> Tracks {
         let ExportOptions { keys, tolerance, .. } = *self.options;
         let (metres, radians) = (tolerance.millimetres / 1000.0, tolerance.degrees.to_radians());
-        let (path, radius, orientation) = (&object.motion.path, &object.motion.radius, &object.orientation);
+        let (radius, orientation) = (&object.motion.radius, &object.orientation);
         let (translation, rotation) = rayon::join(
             || {
                 clip::fit(
-                    &Signal { value: &|time| path.state(time).position, breaks: path.breaks() },
+                    &Signal { value: &|time| object.centre(time), breaks: &object.centre_breaks() },
                     timeline,
                     keys,
                     metres,
@@ -190,7 +191,11 @@ impl<'a> Export<'a> {
             let signal = Signal { value: &|time| zoom.value(time).to_radians(), breaks: zoom.times() };
             clip::fit(&signal, timeline, keys, radians)
         });
-        Tracks { translation, rotation, radius: object.is_scaled().then(growth), zoom }
+        let squash = object.squash.as_ref().map(|squash| {
+            let signal = Signal { value: &|time| squash.scale(time), breaks: squash.0.times() };
+            clip::fit(&signal, timeline, keys, metres / radius.range()[1])
+        });
+        Tracks { translation, rotation, radius: object.is_scaled().then(growth), zoom, squash }
     }
 
     fn timeline(&self) -> Timeline {
@@ -225,5 +230,7 @@ impl<'a> Export<'a> {
         gauge.note(report, &object.name, &tracks.rotation, Quantity::Rotation);
         tracks.radius.iter().for_each(|radius| gauge.note(report, &object.name, radius, Quantity::Radius));
         tracks.zoom.iter().for_each(|zoom| gauge.note(report, &object.name, zoom, Quantity::FieldOfView));
+        let quantity = Quantity::Squash(object.motion.radius.range()[1]);
+        tracks.squash.iter().for_each(|squash| gauge.note(report, &object.name, squash, quantity));
     }
 }

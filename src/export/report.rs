@@ -74,6 +74,9 @@ impl Gauge {
                 ("field of view", "degrees", 1f64.to_degrees(), tolerance.degrees, &mut report.worst_rotation)
             }
             Quantity::Position => ("position", "mm", 1000.0, tolerance.millimetres, &mut report.worst_position),
+            Quantity::Squash(size) => {
+                ("squash", "mm", 1000.0 * size, tolerance.millimetres, &mut report.worst_position)
+            }
             Quantity::Radius => ("radius", "mm", 1000.0, tolerance.millimetres, &mut report.worst_position),
         };
         let (error, frame) = (track.worst.error * scale, self.fps.frame(track.worst.time));
@@ -105,4 +108,6 @@ pub(crate) enum Quantity {
     Rotation,
     Radius,
     FieldOfView,
+    /// Of a ball with this radius.
+    Squash(f64),
 }

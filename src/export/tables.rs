@@ -57,6 +57,7 @@ impl<'a> Export<'a> {
                 translation: vec![(first, table.origin())],
                 rotation: vec![(first, DQuat::IDENTITY)],
                 scale: Vec::new(),
+                squash: Vec::new(),
                 lens: None,
             };
             prims.push(standing(self, table.source().name.clone(), &table.prop));

@@ -19,6 +19,7 @@ impl Export<'_> {
                 translation: self.samples(&tracks.translation, |frame| object.pose(frame).position),
                 rotation: self.samples(&tracks.rotation, |frame| object.pose(frame).rotation),
                 scale: scales.into_iter().flatten().map(|(frame, radius)| (frame, DVec3::splat(radius))).collect(),
+                squash: tracks.squash.map(|it| self.samples(&it, |frame| object.squash(frame))).unwrap_or_default(),
                 lens: object.lens.as_ref().map(|lens| (self.zoom(lens, tracks.zoom.as_ref()), lens.aspect)),
                 geometry: self.geometry(&object.name, &object.prop, object.model.as_ref()),
             });
@@ -30,6 +31,7 @@ impl Export<'_> {
                 translation: vec![(frame, pose.position)],
                 rotation: vec![(frame, pose.rotation)],
                 scale: vec![(frame, pose.scale)],
+                squash: Vec::new(),
                 lens: None,
                 geometry: self.geometry(&scenery.name, &scenery.prop, scenery.model.as_ref()),
             });

@@ -23,6 +23,8 @@ pub(crate) struct Prim {
     pub rotation: Samples<DQuat>,
     /// May be empty.
     pub scale: Samples<DVec3>,
+    /// A scale along the world's axes, outside the rotation. May be empty.
+    pub squash: Samples<DVec3>,
     /// A camera's vertical field of view in radians, and its aspect.
     pub lens: Option<(Samples<f64>, f64)>,
     pub geometry: Vec<Geometry>,
@@ -224,6 +226,10 @@ impl Prim {
         };
         let mut order = vec!["\"xformOp:translate\"", "\"xformOp:orient\""];
         attribute(file, INDENT, "double3 xformOp:translate", &self.translation, vector)?;
+        if !self.squash.is_empty() {
+            attribute(file, INDENT, "double3 xformOp:scale:squash", &self.squash, vector)?;
+            order.insert(1, "\"xformOp:scale:squash\"");
+        }
         let rotations: Vec<_> = self.rotation.iter().map(same_side).collect();
         attribute(file, INDENT, "quatd xformOp:orient", &rotations, |parts| tuple(*parts))?;
         if self.scale.iter().any(|(_, scale)| *scale != DVec3::ONE) {

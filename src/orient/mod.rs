@@ -13,6 +13,7 @@ mod magnus;
 mod roll;
 mod slip;
 mod spin;
+mod styling;
 mod upright;
 
 pub(crate) use compass::Compass;
@@ -21,6 +22,7 @@ pub(crate) use look::{Along, Nose, look_along, look_at};
 pub(crate) use roll::{Rolled, TooFast};
 pub(crate) use slip::Slip;
 pub(crate) use spin::{Ball, Method, Spin};
+pub(crate) use styling::Styling;
 pub(crate) use upright::Horizon;
 
 use glam::{DQuat, DVec3};

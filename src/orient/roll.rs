@@ -2,7 +2,7 @@
 
 use super::magnus::{self, Step, Stepper};
 use super::spin::{Rule, Spin};
-use super::{Orientation, exp, log};
+use super::{Orientation, Styling, exp, log};
 use crate::curve::search::sorted;
 use glam::{DQuat, DVec3};
 
@@ -25,6 +25,7 @@ struct Pin {
 /// A ball's rotation over time.
 pub(crate) struct Rolled {
     spin: Spin,
+    styling: Styling,
     times: Vec<f64>,
     nodes: Vec<Node>,
     pins: Vec<Pin>,
@@ -40,14 +41,18 @@ impl Rolled {
     const FASTEST: f64 = 1e6;
 
     /// `poses` are times and rotations, in time order.
-    pub fn new(spin: Spin, poses: &[(f64, DQuat)]) -> Result<Self, TooFast> {
+    pub fn new(mut spin: Spin, styling: Styling, poses: &[(f64, DQuat)]) -> Result<Self, TooFast> {
+        if !styling.is_steady() {
+            spin.phases = styling.split(&spin.phases);
+        }
         let (mut times, mut nodes) = (Vec::new(), Vec::new());
         let duration = spin.phases.iter().map(|phase| phase.end - phase.start).sum();
         let mut stepper = Stepper::new(duration);
         let (mut rotation, mut angle) = (DQuat::IDENTITY, 0.0);
         let most_nodes = Self::MOST_STEPS + 8 * spin.phases.len();
         for (index, phase) in spin.phases.iter().enumerate() {
-            let rate = |time| spin.ball.spin(phase.rule, time);
+            let rate = |time| styling.spin(&spin.ball, phase.rule, time);
+            rotation = styling.jump(&spin.ball, phase.start, index == 0).map_or(rotation, |jump| jump * rotation);
             let mut accept = |time: f64, step: Step| {
                 times.push(time);
                 nodes.push(Node { rotation, angle, phase: index });
@@ -55,14 +60,16 @@ impl Rolled {
                 nodes.len() < most_nodes && rate(time).length() < Self::FASTEST
             };
             let followed = match phase.rule {
-                Rule::Steady(spin) => accept(phase.start, steady(spin, phase.end - phase.start)),
+                Rule::Steady(_) if styling.is_steady() => {
+                    accept(phase.start, steady(rate(phase.start), phase.end - phase.start))
+                }
                 _ => stepper.cross(rate, phase.start, phase.end, accept),
             };
             if !followed {
                 return Err(TooFast(times.last().copied().unwrap_or(phase.start)));
             }
         }
-        let mut rolled = Self { spin, times, nodes, pins: Vec::new() };
+        let mut rolled = Self { spin, styling, times, nodes, pins: Vec::new() };
         let pin = |&(time, pose): &(f64, DQuat)| {
             let free = rolled.free(time);
             Pin { time, angle: free.angle, offset: free.rotation.conjugate() * pose }
@@ -74,14 +81,16 @@ impl Rolled {
     /// The roll since the path's start, with no regard to poses.
     fn free(&self, time: f64) -> Step {
         let Some(index) = self.times.partition_point(|node| *node <= time).checked_sub(1) else {
-            return Step { rotation: DQuat::IDENTITY, angle: 0.0 };
+            let twist = self.styling.jump(&self.spin.ball, time, true);
+            return Step { rotation: twist.unwrap_or_default(), angle: 0.0 };
         };
         let (node, start) = (self.nodes[index], self.times[index]);
         let phase = self.spin.phases[node.phase];
         let time = time.min(phase.end);
+        let rate = |time| self.styling.spin(&self.spin.ball, phase.rule, time);
         let step = match phase.rule {
-            Rule::Steady(spin) => steady(spin, time - start),
-            rule => magnus::step(|time| self.spin.ball.spin(rule, time), start, time),
+            Rule::Steady(_) if self.styling.is_steady() => steady(rate(start), time - start),
+            _ => magnus::step(rate, start, time),
         };
         Step { rotation: step.rotation * node.rotation, angle: node.angle + step.angle }
     }

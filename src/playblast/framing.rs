@@ -56,7 +56,7 @@ impl<'a> Framing<'a> {
             subjects(self.bake).map(|it| 1.0 / it.pose(frame).position.distance(pose.position)).collect();
         let focus = if nearness.is_empty() { 10.0 } else { nearness.len() as f64 / nearness.iter().sum::<f64>() };
         let fov = camera.field_of_view(frame).unwrap_or(OVERVIEW_FOV);
-        Camera { position: pose.position, rotation: pose.rotation, fov, focus: focus.max(1e-3) }
+        Camera { position: pose.position, rotation: pose.rotation, fov, focus: focus.max(1e-3), is_orthographic: false }
     }
 }
 
@@ -94,5 +94,11 @@ fn overview(bake: &Bake, aspect: f64) -> Camera {
         offset.z + radius / 2.0 + ((offset.x.abs() + radius) / aspect).max(offset.y.abs() + radius) / slope
     };
     let focus = spheres.iter().map(room_for).fold(1e-3, f64::max);
-    Camera { position: rotation * (middle + DVec3::Z * focus), rotation, fov: OVERVIEW_FOV, focus }
+    Camera {
+        position: rotation * (middle + DVec3::Z * focus),
+        rotation,
+        fov: OVERVIEW_FOV,
+        focus,
+        is_orthographic: false,
+    }
 }

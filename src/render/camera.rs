@@ -2,7 +2,10 @@
 
 use glam::{DMat4, DQuat, DVec2, DVec3};
 
-/// A perspective view down -Z.
+/// An orthographic view shows this many times its focus, before and behind the camera.
+const DEPTH: f64 = 200.0;
+
+/// A view down -Z.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Camera {
     pub position: DVec3,
@@ -11,11 +14,13 @@ pub(crate) struct Camera {
     pub fov: f64,
     /// About how far away the subject is. The clipping planes and the haze scale with it.
     pub focus: f64,
+    /// Whether everything is drawn at the size that it would have `focus` away, even behind the camera.
+    pub is_orthographic: bool,
 }
 
 impl Camera {
     pub fn near(&self) -> f64 {
-        self.focus * 0.004
+        if self.is_orthographic { 0.0 } else { self.focus * 0.004 }
     }
 
     /// Half the picture's height, one metre away.
@@ -27,6 +32,16 @@ impl Camera {
         self.rotation * DVec3::NEG_Z
     }
 
+    /// The point in the middle of the picture that is `focus` away.
+    pub fn target(&self) -> DVec3 {
+        self.position + self.forward() * self.focus
+    }
+
+    /// The direction in which it sees a point.
+    pub fn sight(&self, point: DVec3) -> DVec3 {
+        if self.is_orthographic { self.forward() } else { (point - self.position).normalize_or(self.forward()) }
+    }
+
     /// A point of the world in the camera's own axes.
     pub fn to_local(self, point: DVec3) -> DVec3 {
         self.rotation.inverse() * (point - self.position)
@@ -34,12 +49,20 @@ impl Camera {
 
     /// The ray through a spot of the picture, measured from its middle in half heights, with y up.
     pub fn ray(&self, spot: DVec2) -> Ray {
+        if self.is_orthographic {
+            let start = (spot * self.half_height()).extend(DEPTH) * self.focus;
+            return Ray { origin: self.position + self.rotation * start, direction: self.forward() };
+        }
         let direction = self.rotation * (spot * self.half_height()).extend(-1.0).normalize();
         Ray { origin: self.position, direction }
     }
 
     /// Projects offsets from the camera's position, which f32 holds well however far out the shot is.
     pub(super) fn projection(&self, aspect: f64) -> DMat4 {
+        if self.is_orthographic {
+            let halves = DVec3::new(aspect * self.half_height(), self.half_height(), -DEPTH) * self.focus;
+            return DMat4::from_scale(halves.recip()) * DMat4::from_quat(self.rotation.inverse());
+        }
         glam::dcamera::rh::proj::opengl::perspective(self.fov.to_radians(), aspect, self.near(), self.focus * 4000.0)
             * DMat4::from_quat(self.rotation.inverse())
     }

@@ -11,4 +11,4 @@ pub(crate) use camera::{Camera, Ray};
 pub(crate) use marks::{Mark, MarkStyle};
 pub(crate) use offscreen::Offscreen;
 pub(crate) use renderer::{PixelRect, Renderer};
-pub(crate) use scene::{Scene, bounding_radius};
+pub(crate) use scene::{Ghost, Scene, bounding_radius};

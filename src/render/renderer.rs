@@ -3,8 +3,8 @@
 use super::marks::Triangles;
 use super::scene::Item;
 use super::uploads::{GpuMesh, Uploads, upload_texture};
-use super::{Camera, Scene};
-use crate::mesh::{Mesh, Texture};
+use super::{Camera, Ghost, Scene};
+use crate::mesh::{Mesh, Part, Texture};
 use crate::{Error, Result};
 use glam::{DMat4, DVec2, DVec3, dvec2, dvec3};
 use std::convert::Infallible;
@@ -42,11 +42,14 @@ pub(crate) struct Renderer {
     whole_screen: gl::VertexBuffer<[f32; 2]>,
     shadow_map: gl::DepthTexture2D,
     canvas: Option<Canvas>,
+    /// The one before, so that a viewport and its inset each keep their own.
+    spare_canvas: Option<Canvas>,
 }
 
 struct Programs {
     backdrop: Program,
     surface: Program,
+    ghost: Program,
     flat: Program,
     mark: Program,
     copy: Program,
@@ -94,6 +97,7 @@ impl Renderer {
         let programs = Programs {
             backdrop: program(screen, &lit(include_str!("shaders/backdrop.frag")))?,
             surface: program(include_str!("shaders/surface.vert"), &lit(include_str!("shaders/surface.frag")))?,
+            ghost: program(include_str!("shaders/surface.vert"), include_str!("shaders/ghost.frag"))?,
             flat: program(include_str!("shaders/flat.vert"), include_str!("shaders/flat.frag"))?,
             mark: program(include_str!("shaders/mark.vert"), include_str!("shaders/mark.frag"))?,
             copy: program(screen, include_str!("shaders/copy.frag"))?,
@@ -107,6 +111,7 @@ impl Renderer {
             whole_screen: gl::VertexBuffer::new_with_data(&context, &[[-1.0, -1.0], [3.0, -1.0], [-1.0, 3.0]]),
             shadow_map: gl::DepthTexture2D::new::<f32>(&context, SHADOW_MAP_SIZE, SHADOW_MAP_SIZE, edge, edge),
             canvas: None,
+            spare_canvas: None,
             context,
         })
     }
@@ -140,6 +145,9 @@ impl Renderer {
     /// Takes the canvas and leaves the scene on it. A scene that is there already is not drawn again.
     fn draw(&mut self, scene: &Scene, [width, height]: [u32; 2]) -> Canvas {
         let fits = |canvas: &Canvas| (canvas.picture.width(), canvas.picture.height()) == (width, height);
+        if !self.canvas.as_ref().is_some_and(fits) {
+            std::mem::swap(&mut self.canvas, &mut self.spare_canvas);
+        }
         let mut canvas = self.canvas.take().filter(fits).unwrap_or_else(|| {
             let samples = gl::RenderTargetMultisample::new(&self.context, width, height, SAMPLES);
             Canvas { picture: samples.resolve_color(), samples, shown: None }
@@ -158,6 +166,7 @@ impl Renderer {
             plain.iter().for_each(|item| self.draw_surfaces(&frame, item));
             outlined.iter().for_each(|item| self.draw_outline(&frame, item));
             outlined.iter().for_each(|item| self.draw_surfaces(&frame, item));
+            scene.ghosts.iter().for_each(|ghost| self.draw_ghost(&frame, ghost));
             self.draw_marks(&frame);
             Ok(())
         });
@@ -169,7 +178,7 @@ impl Renderer {
     fn upload(&mut self, scene: &Scene) {
         self.meshes.drop_unused();
         self.textures.drop_unused();
-        for part in scene.items.iter().flat_map(|item| &item.prop) {
+        for part in scene.items.iter().chain(scene.ghosts.iter().map(|ghost| &ghost.item)).flat_map(|item| &item.prop) {
             self.meshes.add(&part.mesh, |mesh| GpuMesh::new(&self.context, mesh));
             if let Some(texture) = &part.material.texture {
                 self.textures.add(texture, |texture| upload_texture(&self.context, texture));
@@ -251,6 +260,7 @@ impl Renderer {
         program.use_uniform("eye", vector(camera.position));
         program.use_uniform("focus", camera.focus as f32);
         program.use_uniform("lineWidth", scene.pixels_per_point);
+        program.use_uniform("isFlat", i32::from(camera.is_orthographic));
         program.use_uniform("hasGrid", i32::from(scene.grid));
         program.use_uniform("isSolid", i32::from(scene.solid_floor));
         program.use_uniform("ballCount", scene.balls.len().min(MOST_CONTACT_SHADOWS) as i32);
@@ -260,24 +270,37 @@ impl Renderer {
 
     fn draw_surfaces(&self, frame: &Frame, item: &Item) {
         let program = &self.programs.surface;
+        for part in &item.prop {
+            self.use_light(program, frame);
+            program.use_uniform("tint", srgb(part.material.color));
+            program.use_uniform("roughness", part.material.roughness);
+            self.draw_part(program, frame, item, part, RenderStates::default());
+        }
+    }
+
+    fn draw_ghost(&self, frame: &Frame, ghost: &Ghost) {
+        let (program, write_mask) = (&self.programs.ghost, WriteMask { alpha: false, ..WriteMask::COLOR });
+        for part in &ghost.item.prop {
+            program.use_uniform("projection", matrix(frame.projection));
+            program.use_uniform("ink", srgb(ghost.color).extend(ghost.opacity));
+            let states = RenderStates { write_mask, blend: Blend::TRANSPARENCY, ..RenderStates::default() };
+            self.draw_part(program, frame, &ghost.item, part, states);
+        }
+    }
+
+    fn draw_part(&self, program: &Program, frame: &Frame, item: &Item, part: &Part, states: RenderStates) {
         // A mirror reverses the winding, so that the front of a face is drawn as its back.
         let (handedness, hidden) =
             if item.transform.determinant() < 0.0 { (-1.0, Cull::Front) } else { (1.0, Cull::Back) };
-        for part in &item.prop {
-            let (mesh, material) = (self.meshes.get(&part.mesh), &part.material);
-            self.use_light(program, frame);
-            program.use_uniform("placement", matrix(frame.placement(item)));
-            program.use_uniform("normalPlacement", matrix(item.transform.inverse().transpose() * handedness));
-            program.use_uniform("tint", srgb(material.color));
-            program.use_uniform("roughness", material.roughness);
-            program
-                .use_texture("image", material.texture.as_ref().map_or(&self.white, |image| self.textures.get(image)));
-            program.use_vertex_attribute("position", &mesh.positions);
-            program.use_vertex_attribute("normal", &mesh.normals);
-            program.use_vertex_attribute("uv", &mesh.uvs);
-            let cull = if material.double_sided { Cull::None } else { hidden };
-            program.draw_elements(RenderStates { cull, ..RenderStates::default() }, frame.viewport, &mesh.indices);
-        }
+        let (mesh, material) = (self.meshes.get(&part.mesh), &part.material);
+        program.use_uniform("placement", matrix(frame.placement(item)));
+        program.use_uniform("normalPlacement", matrix(item.transform.inverse().transpose() * handedness));
+        program.use_texture("image", material.texture.as_ref().map_or(&self.white, |image| self.textures.get(image)));
+        program.use_vertex_attribute("position", &mesh.positions);
+        program.use_vertex_attribute("normal", &mesh.normals);
+        program.use_vertex_attribute("uv", &mesh.uvs);
+        let cull = if material.double_sided { Cull::None } else { hidden };
+        program.draw_elements(RenderStates { cull, ..states }, frame.viewport, &mesh.indices);
     }
 
     fn draw_marks(&self, frame: &Frame) {

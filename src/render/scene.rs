@@ -13,6 +13,7 @@ pub(crate) struct Scene {
     pub camera: Camera,
     pub items: Vec<Item>,
     pub marks: Vec<Mark>,
+    pub ghosts: Vec<Ghost>,
     /// The centres and radii of balls, which darken the floor close under them.
     pub balls: Vec<(DVec3, f64)>,
     /// Whether the floor hides what is below it. It shows shadows either way.
@@ -39,6 +40,21 @@ impl Item {
     }
 }
 
+/// A see-through copy of a prop, in one colour.
+#[derive(Clone, PartialEq)]
+pub(crate) struct Ghost {
+    pub item: Item,
+    /// In sRGB.
+    pub color: [u8; 3],
+    pub opacity: f32,
+}
+
+impl Ghost {
+    pub fn new(prop: &Prop, transform: DMat4, color: [u8; 3], opacity: f32) -> Self {
+        Self { item: Item { prop: prop.clone(), transform, casts_shadow: false, outline: None }, color, opacity }
+    }
+}
+
 /// Meshes and materials are compared by identity, so that comparing is cheaper than drawing.
 impl PartialEq for Item {
     fn eq(&self, other: &Self) -> bool {
@@ -52,7 +68,7 @@ impl Scene {
     /// An empty stage.
     pub fn new(camera: Camera) -> Self {
         let (items, marks, balls) = Default::default();
-        Self { camera, items, marks, balls, solid_floor: false, grid: true, pixels_per_point: 1.0 }
+        Self { camera, items, marks, ghosts: Vec::new(), balls, solid_floor: false, grid: true, pixels_per_point: 1.0 }
     }
 
     /// Puts the parts of a model on the stage. `outline` is asked about the node of each.
@@ -70,10 +86,10 @@ impl Scene {
 
     /// Puts a bake on the stage as it is on `frame`. `outline` is asked about each object by name.
     pub fn add_bake(&mut self, bake: &Bake, frame: f64, outline: impl Fn(&str) -> Option<[u8; 3]>) {
-        let scenery = bake.scenery.iter().filter_map(|it| Some((&it.name, it.model.as_ref()?, it.pose)));
-        let objects = bake.objects.iter().filter_map(|it| Some((&it.name, it.model.as_ref()?, it.pose(frame))));
-        for (name, model, pose) in scenery.chain(objects) {
-            let carrier = Item::new(&Prop::new(), &pose, false).transform;
+        let placed = |pose| Item::new(&Prop::new(), pose, false).transform;
+        let scenery = bake.scenery.iter().filter_map(|it| Some((&it.name, it.model.as_ref()?, placed(&it.pose))));
+        let objects = bake.objects.iter().filter_map(|it| Some((&it.name, it.model.as_ref()?, it.transform(frame))));
+        for (name, model, carrier) in scenery.chain(objects) {
             self.add_shown(model.shown(bake.fps.seconds(frame)), carrier, |_| outline(name));
         }
         for scenery in &bake.scenery {
@@ -96,8 +112,9 @@ impl Scene {
             }
         }
         for object in &bake.objects {
-            let (pose, radius) = (object.pose(frame), object.radius(frame));
-            self.items.push(Item { outline: outline(&object.name), ..Item::new(&object.prop, &pose, true) });
+            let (pose, radius) = (object.pose(frame), object.radius(frame) * object.squash(frame).y);
+            let (transform, outline) = (object.transform(frame), outline(&object.name));
+            self.items.push(Item { transform, outline, ..Item::new(&object.prop, &pose, true) });
             if radius > 0.0 {
                 self.balls.push((pose.position, radius));
             }

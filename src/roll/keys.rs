@@ -8,7 +8,7 @@ use crate::curve::search::sorted;
 use crate::error::{Error, Result};
 use crate::export::{Gauge, Quantity, Report};
 use crate::formats::gltf::Model;
-use crate::orient::{Method, Orientation, Rolled, Spin, TooFast};
+use crate::orient::{Method, Orientation, Rolled, Spin, Styling, TooFast};
 use crate::shot::RollMethod;
 use glam::{DQuat, DVec3};
 
@@ -24,10 +24,16 @@ impl<'a> Local<'a> {
         let Study { frames, player, body, ball, setup, .. } = study;
         let method = if method == RollMethod::Ozdas { Method::Ozdas(&frames.whole) } else { Method::Exact };
         let pose = (frames.start(), player.world(body.holder, frames.start()).rotation);
-        let rolled = Rolled::new(Spin::new(ball.clone(), method, frames.end()), &[pose]).map_err(|TooFast(time)| {
-            Error::new(format!("\"{}\" turns too fast to follow, by frame {:.2}", setup.node, frames.rate.frame(time)))
+        let rolled = Rolled::new(Spin::new(ball.clone(), method, frames.end()), Styling::default(), &[pose]).map_err(
+            |TooFast(time)| {
+                Error::new(format!(
+                    "\"{}\" turns too fast to follow, by frame {:.2}",
+                    setup.node,
+                    frames.rate.frame(time)
+                ))
                 .with_remedy("Check its size against its path, or give --radius")
-        })?;
+            },
+        )?;
         let own = player.breaks(body.holder, body.centre.is_none().then_some(body.node));
         Ok(Self { study, breaks: sorted(rolled.breaks().into_iter().chain(own)), rolled })
     }

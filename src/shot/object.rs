@@ -58,6 +58,10 @@ pub(crate) enum Body {
         /// In metres.
         #[serde(default = "default_radius")]
         radius: Keyable,
+        /// The share of its height that it loses, from -2 to 0.9: below zero it stretches. It keeps its
+        /// volume, stays upright while it turns, and stays on its ground.
+        #[serde(default, skip_serializing_if = "is_default")]
+        squash: Keyable,
         /// A glTF file to wear in place of the chequers. It is centred, and scaled to the radius.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         file: Option<String>,
@@ -101,6 +105,7 @@ pub(crate) enum Body {
 
 impl Body {
     pub const DEFAULT_RADIUS: f64 = 0.5;
+    pub const SQUASHES: [f64; 2] = [-2.0, 0.9];
     pub const DEFAULT_FOV: f64 = 40.0;
     pub const DEFAULT_ASPECT: f64 = 16.0 / 9.0;
     pub const DEFAULT_LENGTH: f64 = 1.0;

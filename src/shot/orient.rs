@@ -15,7 +15,7 @@ pub(crate) enum Orient {
 }
 
 /// Rolls a ball without sliding.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Roll {
     #[serde(default, skip_serializing_if = "is_default")]
@@ -24,6 +24,26 @@ pub(crate) struct Roll {
     #[serde(default, with = "one_or_many", skip_serializing_if = "Vec::is_empty")]
     #[schemars(with = "Option<OneOrMany<RollPose>>")]
     pub pose: Vec<RollPose>,
+    /// How far it has turned about the contact normal, in degrees. Twisting does not make it slide.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub twist: Keyable,
+    /// Multiplies its spin: 1 for a true roll, 0 for a slide. Its path stays the same.
+    #[serde(default = "true_roll", skip_serializing_if = "is_true_roll")]
+    pub amount: Keyable,
+}
+
+impl Default for Roll {
+    fn default() -> Self {
+        Self { method: RollMethod::default(), pose: Vec::new(), twist: Keyable::default(), amount: true_roll() }
+    }
+}
+
+fn true_roll() -> Keyable {
+    Keyable::Fixed(1.0)
+}
+
+fn is_true_roll(amount: &Keyable) -> bool {
+    *amount == true_roll()
 }
 
 /// How roll is computed.

@@ -124,7 +124,11 @@ impl Shot {
             Orient::Roll(_) if !matches!(object.body, Body::Ball { .. }) => {
                 Err(Error::new("only a ball can roll").with_remedy("Use look_along, look_at or keys"))
             }
-            Orient::Roll(roll) => keys(&roll.pose, |pose| pose.frame, |pose| rotation(&pose.rotation)).at("pose"),
+            Orient::Roll(roll) => {
+                keyable(&roll.twist, |twist| within(twist, -1e7..=1e7)).at("twist")?;
+                keyable(&roll.amount, |amount| within(amount, -100.0..=100.0)).at("amount")?;
+                keys(&roll.pose, |pose| pose.frame, |pose| rotation(&pose.rotation)).at("pose")
+            }
             Orient::LookAlong(along) => {
                 keyable(&along.bank, |bank| within(bank, -100.0..=100.0)).at("bank")?;
                 within(along.ahead, 0.0..=MOST_FRAMES).at("ahead")
@@ -181,8 +185,9 @@ fn range([first, last]: [f64; 2]) -> Result<()> {
 
 fn body(body: &Body) -> Result<()> {
     match body {
-        Body::Ball { radius, file, number, .. } => {
+        Body::Ball { radius, squash, file, number, .. } => {
             within(number.unwrap_or_default().into(), 0.0..=15.0).at("number")?;
+            keyable(squash, |value| within(value, Body::SQUASHES[0]..=Body::SQUASHES[1])).at("squash")?;
             keyable(radius, |value| within(value, SIZES)).at("radius").and(file.as_deref().map_or(Ok(()), file_name))
         }
         Body::Model { file, scale, .. } => file_name(file).and(within(scale.unwrap_or(1.0), SIZES).at("scale")),

@@ -4,6 +4,7 @@
 
 mod adding_roll;
 mod command_line;
+mod direction;
 mod export;
 mod gltf_files;
 mod golden;

@@ -17,4 +17,5 @@ mod profile;
 mod random_edits;
 mod render;
 mod timeline;
+mod tools;
 mod viewport;

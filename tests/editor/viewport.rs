@@ -72,7 +72,7 @@ fn a_control_click_draws_the_spline_on() {
 fn the_view_orbits_frames_and_looks_through_a_camera() {
     let mut editor = Driver::new_shot(&["Add Ball", "Add Camera", "Select Ball"]);
     let (shot, start) = (editor.shot(), editor.place(BALL));
-    editor.drag(start - vec2(0.0, 300.0), vec2(120.0, 0.0));
+    editor.drag(editor.place("View from -Z") + vec2(-14.0, 6.0), vec2(-120.0, 0.0));
     assert!(editor.place(BALL).distance(start) > 20.0);
 
     // Both the framed ball and the ball that a camera aims at are in the middle.

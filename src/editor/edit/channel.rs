@@ -2,8 +2,8 @@
 
 use super::key_list::KeyList;
 use crate::shot::{
-    BallisticSegment, Body, Keyable, LookAlong, LookAt, Object, OrbitSegment, Orient, PositionKey, Segment, Target,
-    Timing,
+    BallisticSegment, Body, Keyable, LookAlong, LookAt, Object, OrbitSegment, Orient, PositionKey, Roll, Segment,
+    Target, Timing,
 };
 use std::any::Any;
 
@@ -21,6 +21,9 @@ pub(crate) enum Channel {
     Fov,
     Bank,
     Radius,
+    Squash,
+    Twist,
+    Amount,
     Pose,
     Rotation,
 }
@@ -65,7 +68,10 @@ macro_rules! keys_of {
                 };
                 if let Keyable::Keyed(keys) = keyable { Some(keys) } else { None }
             }
-            (Channel::Radius, Body::Ball { radius: Keyable::Keyed(keys), .. }, _) => Some(keys),
+            (Channel::Radius, Body::Ball { radius: Keyable::Keyed(keys), .. }, _)
+            | (Channel::Squash, Body::Ball { squash: Keyable::Keyed(keys), .. }, _)
+            | (Channel::Twist, _, Some(Orient::Roll(Roll { twist: Keyable::Keyed(keys), .. })))
+            | (Channel::Amount, _, Some(Orient::Roll(Roll { amount: Keyable::Keyed(keys), .. }))) => Some(keys),
             (Channel::Pose, _, Some(Orient::Roll(roll))) => Some($($borrow)+ roll.pose),
             (Channel::Rotation, _, Some(Orient::Keys(rotation))) => Some($($borrow)+ rotation.keys),
             _ => None,
@@ -84,7 +90,7 @@ impl Channel {
                     .into_iter()
                     .chain(orbit)
             })
-            .chain([Self::Radius, Self::Pose, Self::Rotation])
+            .chain([Self::Radius, Self::Squash, Self::Twist, Self::Amount, Self::Pose, Self::Rotation])
             .chain([Self::Fov, Self::Bank, Self::Gaze])
             .filter(|channel| channel.keys(object).is_some_and(|keys| keys.count() > 0))
     }
@@ -102,6 +108,9 @@ impl Channel {
             Self::Orbit(_, OrbitValue::Height) => "Height",
             Self::Orbit(_, OrbitValue::Distance) => "Distance",
             Self::Radius => "Radius",
+            Self::Squash => "Squash",
+            Self::Twist => "Twist",
+            Self::Amount => "Roll amount",
             Self::Pose => "Pose",
             Self::Rotation => "Rotation",
         }
@@ -144,7 +153,8 @@ impl Channel {
         match self {
             Self::Radius => [1e-4, 1e5],
             Self::Fov => [0.5, 175.0],
-            Self::Bank => [-100.0, 100.0],
+            Self::Squash => Body::SQUASHES,
+            Self::Bank | Self::Amount => [-100.0, 100.0],
             _ => [-1e7, 1e7],
         }
     }
@@ -161,6 +171,11 @@ impl Channel {
     pub(super) fn keyable_mut(self, object: &mut Object) -> Option<&mut Keyable> {
         match (self, &mut object.body) {
             (Self::Radius, Body::Ball { radius, .. }) => Some(radius),
+            (Self::Squash, Body::Ball { squash, .. }) => Some(squash),
+            (Self::Twist | Self::Amount, _) => match &mut object.orient {
+                Some(Orient::Roll(roll)) => Some(if self == Self::Twist { &mut roll.twist } else { &mut roll.amount }),
+                _ => None,
+            },
             (Self::Orbit(index, value), _) => match (object.path.get_mut(index)?, value) {
                 (Segment::Orbit(orbit), OrbitValue::Angle) => Some(&mut orbit.angle),
                 (Segment::Orbit(orbit), OrbitValue::Height) => Some(&mut orbit.height),

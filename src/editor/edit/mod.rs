@@ -3,18 +3,24 @@
 mod channel;
 pub(crate) mod clipboard;
 pub(crate) mod curves;
+pub(crate) mod framing;
 pub(crate) mod generators;
 mod key_list;
 mod keyed;
 pub(crate) mod keys;
+pub(crate) mod lift;
 pub(crate) mod objects;
 pub(crate) mod picked;
 pub(crate) mod place;
 pub(crate) mod points;
+pub(crate) mod pose;
 pub(crate) mod retime;
 pub(crate) mod sets;
+pub(crate) mod sketch;
 pub(crate) mod tables;
+pub(crate) mod tangent;
 pub(crate) mod templates;
+pub(crate) mod transform;
 
 pub(crate) use channel::{Channel, OrbitValue};
 pub(crate) use keyed::{Axes, Keyed, insert_key};

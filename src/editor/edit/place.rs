@@ -89,7 +89,7 @@ impl Locator<'_> {
             Segment::Ballistic(throw) => throw.from.map(DVec3::from),
             segment => Some(bake::trajectory(segment, self.fps).ok()?.state(self.fps.seconds(frame)).position),
         };
-        let moving = self.baked.map(|baked| baked.pose(frame).position).or_else(unbaked).unwrap_or_default();
+        let moving = self.baked.map(|baked| baked.on_path(frame)).or_else(unbaked).unwrap_or_default();
         DVec3::from([0, 1, 2].map(|axis| keyed[axis].unwrap_or(round_to(moving[axis], 4))))
     }
 }

@@ -61,7 +61,13 @@ fn push_ball(shot: &mut Shot, table: &str, number: u8, radius: f64, at: DVec2) -
     let name = free_name(shot, &if number == 0 { "Cue ball".to_owned() } else { format!("Ball {number}") });
     shot.objects.push(Object {
         name: name.clone(),
-        body: Body::Ball { radius: Keyable::Fixed(radius), file: None, clip: None, number: Some(number) },
+        body: Body::Ball {
+            radius: Keyable::Fixed(radius),
+            squash: Keyable::default(),
+            file: None,
+            clip: None,
+            number: Some(number),
+        },
         color: None,
         ground: Vec::new(),
         stick: false,

@@ -41,9 +41,13 @@ impl BodyKind {
 
     pub fn body(self) -> Body {
         match self {
-            Self::Ball => {
-                Body::Ball { radius: Keyable::Fixed(Body::DEFAULT_RADIUS), file: None, clip: None, number: None }
-            }
+            Self::Ball => Body::Ball {
+                radius: Keyable::Fixed(Body::DEFAULT_RADIUS),
+                squash: Keyable::default(),
+                file: None,
+                clip: None,
+                number: None,
+            },
             Self::Camera => Body::Camera { fov: Keyable::Fixed(Body::DEFAULT_FOV), aspect: Body::DEFAULT_ASPECT },
             Self::Plane | Self::Model => Body::Plane { length: Body::DEFAULT_LENGTH },
         }

@@ -4,11 +4,13 @@ use super::{Subject, key_list, linked, table};
 use crate::bake;
 use crate::editor::edit::templates::BodyKind;
 use crate::editor::edit::{Channel, keys, round_to};
-use crate::editor::widgets::{Form, Quantity};
+use crate::editor::viewport::ViewportCommand;
+use crate::editor::widgets::{Form, Icon, Quantity};
 use crate::shot::{Body, Keyable, Object, Orient, Segment};
 
 /// The longer side of the film that focal lengths refer to, in millimetres.
 const FILM_SIZE: f64 = 36.0;
+const SQUASH: Quantity = Quantity::RATIO.within(Body::SQUASHES[0], Body::SQUASHES[1]);
 const FIELD_OF_VIEW: Quantity = Quantity::new("°", 0.2, 2).within(0.5, 175.0);
 
 pub(super) fn show(form: &mut Form, subject: &mut Subject, object: &mut Object) {
@@ -22,11 +24,12 @@ pub(super) fn show(form: &mut Form, subject: &mut Subject, object: &mut Object) 
     }
     let index = subject.view.shot.objects.iter().position(|other| other.name == object.name).unwrap_or_default();
     let on_table = object.pool_segments().next().and_then(|_| object.number_at(index));
-    let mut unkeyed = None;
-    let mut unzoomed = None;
+    let (mut unkeyed, mut unsquashed, mut unzoomed) = (None, None, None);
     match &mut object.body {
-        Body::Ball { radius, file, clip, number } => {
+        Body::Ball { radius, squash, file, clip, number } => {
             unkeyed = key_list::keyable(form, subject, Channel::Radius, radius, Quantity::SIZE);
+            unsquashed = key_list::keyable(form, subject, Channel::Squash, squash, SQUASH);
+            super::orient::command(form, subject, ViewportCommand::SquashLandings, Icon::Squash);
             if file.is_none() {
                 table::number(form, number, on_table);
             }
@@ -41,6 +44,7 @@ pub(super) fn show(form: &mut Form, subject: &mut Subject, object: &mut Object) 
     }
     keys::delete(object, Channel::Fov, unzoomed.as_slice());
     keys::delete(object, Channel::Radius, unkeyed.as_slice());
+    keys::delete(object, Channel::Squash, unsquashed.as_slice());
 }
 
 /// Only a ball rolls or spins, so those settings go with the ball.

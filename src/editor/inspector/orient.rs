@@ -2,9 +2,11 @@
 
 use super::Subject;
 use super::key_list::{self, INTERPOLATIONS};
+use crate::editor::command::Command;
 use crate::editor::edit::templates::BodyKind;
 use crate::editor::edit::{Channel, ShotExt, keys};
-use crate::editor::widgets::{Form, Quantity};
+use crate::editor::viewport::ViewportCommand;
+use crate::editor::widgets::{Form, Icon, Quantity};
 use crate::shot::{
     KeyedRotation, LookAlong, LookAt, Object, Orient, Roll, RollMethod, RollPose, RotationKey, Target, Up,
 };
@@ -44,7 +46,7 @@ pub(super) fn show(form: &mut Form, subject: &mut Subject, object: &mut Object) 
     }
     let mut deleted = None;
     match &mut rule {
-        Orient::Roll(rule) => deleted = roll(form, subject, rule).map(|frame| (Channel::Pose, frame)),
+        Orient::Roll(rule) => deleted = roll(form, subject, rule),
         Orient::LookAlong(rule) => deleted = look_along(form, subject, rule).map(|frame| (Channel::Bank, frame)),
         Orient::LookAt(rule) => target(form, subject, "Target", Channel::Gaze, &mut rule.target),
         Orient::Keys(rule) => deleted = keyed(form, subject, rule).map(|frame| (Channel::Rotation, frame)),
@@ -82,15 +84,28 @@ fn rotation_key(subject: &Subject) -> RotationKey {
     RotationKey { frame, rotation, interpolation: Default::default() }
 }
 
-fn roll(form: &mut Form, subject: &mut Subject, rule: &mut Roll) -> Option<f64> {
+fn roll(form: &mut Form, subject: &mut Subject, rule: &mut Roll) -> Option<(Channel, f64)> {
     form.choice("Method", &mut rule.method, &METHODS);
+    let amount =
+        key_list::keyable(form, subject, Channel::Amount, &mut rule.amount, Quantity::RATIO.within(-100.0, 100.0));
+    let twist = key_list::keyable(form, subject, Channel::Twist, &mut rule.twist, Quantity::DEGREES.within(-1e7, 1e7));
     form.readout("Pose", if rule.pose.is_empty() { "Upright at the start" } else { "Keyed" });
     form.tip("Key the rotation that the ball must have on a frame, and it rolls both ways from there");
     let rotation = rotation_key(subject).rotation;
     let new = |frame| RollPose { frame, rotation };
-    key_list::list(form, subject, Channel::Pose, &mut rule.pose, new, |form, pose| {
+    let pose = key_list::list(form, subject, Channel::Pose, &mut rule.pose, new, |form, pose| {
         _ = angles(form, "Angles", &mut pose.rotation)
-    })
+    });
+    command(form, subject, ViewportCommand::FaceCamera, Icon::Marking);
+    let deleted = [(Channel::Amount, amount), (Channel::Twist, twist), (Channel::Pose, pose)];
+    deleted.into_iter().find_map(|(channel, frame)| Some((channel, frame?)))
+}
+
+/// A button for one of the viewport's commands, where it applies.
+pub(super) fn command(form: &mut Form, subject: &mut Subject, command: ViewportCommand, icon: Icon) {
+    if command.is_enabled(subject.view) && form.button(icon, command.label()) {
+        subject.requests.run(Command::Viewport(command));
+    }
 }
 
 fn look_along(form: &mut Form, subject: &mut Subject, rule: &mut LookAlong) -> Option<f64> {

@@ -1,24 +1,32 @@
 //! The axes in the corner, which show which way the view faces and turn it when clicked.
 
+use super::navigation::{Gesture, Orbit};
 use crate::editor::theme::{AXIS_NAMES, color, font};
-use crate::render::Camera;
 use eframe::egui::{Align2, Color32, Rect, Role, Sense, Ui, Vec2, WidgetInfo, vec2};
 use glam::DVec3;
 
 const ARM: f32 = 26.0;
 const KNOB: f32 = 7.5;
 
-/// Gives the direction to look from, when the end of an axis is clicked.
-pub(super) fn show(ui: &Ui, viewport: Rect, camera: &Camera) -> Option<DVec3> {
+/// A click on the end of an axis looks from there, and a drag orbits.
+pub(super) fn show(ui: &Ui, viewport: Rect, orbit: &mut Orbit) {
+    let camera = orbit.camera();
     let centre = viewport.right_top() + vec2(-46.0, 46.0);
     let painter = ui.painter();
-    if ui.rect_contains_pointer(Rect::from_center_size(centre, Vec2::splat(2.0 * (ARM + KNOB)))) {
+    let ball = ui.interact(
+        Rect::from_center_size(centre, Vec2::splat(2.0 * (ARM + KNOB))),
+        ui.scope_id().with("axes"),
+        Sense::DRAG,
+    );
+    if ball.drag_delta() != Vec2::ZERO {
+        orbit.apply(Gesture::Orbit(ball.drag_delta()), viewport);
+    }
+    if ball.contains_pointer() {
         painter.circle_filled(centre, ARM + KNOB + 3.0, Color32::from_white_alpha(14));
     }
     let seen = |&(axis, sign): &(usize, f64)| camera.rotation.inverse() * DVec3::AXES[axis] * sign;
     let mut ends: Vec<_> = (0..3).flat_map(|axis| [(axis, 1.0), (axis, -1.0)]).collect();
     ends.sort_by(|a, b| seen(a).z.total_cmp(&seen(b).z));
-    let mut picked = None;
     for end @ (axis, sign) in ends {
         let direction = seen(&end).as_vec3();
         let knob = centre + vec2(direction.x, -direction.y) * ARM;
@@ -36,8 +44,9 @@ pub(super) fn show(ui: &Ui, viewport: Rect, camera: &Camera) -> Option<DVec3> {
             painter.circle(knob, KNOB - 2.0, color::CONTROL.lerp_to_gamma(ink, 0.25), (1.0, ink.gamma_multiply(0.7)));
         }
         if response.on_hover_text(name).clicked() {
-            picked = Some(DVec3::AXES[axis] * sign);
+            // The end that faces the eye hides the other, so it stands for both.
+            let is_facing = camera.is_orthographic && direction.z > 0.99;
+            orbit.look_from(Some(DVec3::AXES[axis] * if is_facing { -sign } else { sign }));
         }
     }
-    picked
 }

@@ -26,14 +26,15 @@ impl Viewport {
         if !file.is_busy() && self.to_frame.take().is_some() {
             self.orbit.fit(&spheres(file, &shown), f64::from(rect.aspect_ratio()));
         }
-        navigation::gesture(ui, response, false).into_iter().for_each(|gesture| self.orbit.apply(gesture, rect));
+        navigation::gesture(ui, response, view).into_iter().for_each(|gesture| self.orbit.apply(gesture, rect));
         let projector = Projector { camera: self.orbit.camera(), rect };
         if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.clicked()) {
             let picked = node_at(&shown, &projector, pointer).map(|node| roll::known_as(&file.rest, node));
             requests.push(Request::Gltf(GltfRequest::Pick(picked)));
         }
         if response.hovered() {
-            requests.hint(&[("Click", "Pick the ball"), ("Drag", "Orbit"), ("Shift+Drag", "Pan"), ("Wheel", "Zoom")]);
+            requests.hint(navigation::hints(view));
+            requests.hints[0] = ("Click", "Pick the ball");
         }
 
         let (grid, pixels_per_point) = (view.preferences.grid, ui.pixels_per_point());
@@ -47,9 +48,7 @@ impl Viewport {
             let when = file.analysis.after.as_ref().map(|_| if file.shows_before { " before" } else { " after" });
             paint_legend(ui, rect, &format!("Slip{}", when.unwrap_or_default()));
         }
-        axis_widget::show(ui, rect, &projector.camera)
-            .into_iter()
-            .for_each(|direction| self.orbit.look_from(direction));
+        axis_widget::show(ui, rect, &mut self.orbit);
     }
 }
 

@@ -1,13 +1,14 @@
 //! Lines drawn into the scene: motion trails, cameras, and plumb lines to the floor.
 
 use super::handles;
-use super::projector::Projector;
+use super::projector::{Projector, distance_to_line};
 use crate::bake::{Bake, BakedObject};
 use crate::editor::requests::View;
 use crate::editor::selection::{Aim, Part};
 use crate::editor::theme::color;
 use crate::render::{Mark, MarkStyle, bounding_radius};
 use crate::shot::Segment;
+use eframe::egui::Pos2;
 use glam::{DVec3, dvec3};
 use std::sync::Arc;
 
@@ -27,6 +28,8 @@ struct Trail {
     /// One line for each stretch between cuts.
     lines: Vec<Arc<[DVec3]>>,
     dots: Arc<[DVec3]>,
+    /// How many frames apart the dots are.
+    spacing: f64,
 }
 
 impl Trail {
@@ -36,13 +39,13 @@ impl Trail {
         // A power of two, so that whole frames are among the points.
         let step = libm::exp2(libm::log2((last - first) / most).ceil()).max(0.25);
         let frames = (0..=((last - first) / step).ceil() as usize).map(|index| (first + index as f64 * step).min(last));
-        let samples: Vec<_> = frames.map(|frame| (frame, object.pose(frame).position)).collect();
+        let samples: Vec<_> = frames.map(|frame| (frame, object.on_path(frame))).collect();
         // At a cut, all of a step's distance is covered in one half of it, and in one half of that, and so on.
         let is_joined = |&(mut from): &(f64, DVec3), &(mut to): &(f64, DVec3)| {
             let whole = from.1.distance(to.1);
             (0..8).any(|_| {
                 let frame = f64::midpoint(from.0, to.0);
-                let middle = (frame, object.pose(frame).position);
+                let middle = (frame, object.on_path(frame));
                 if from.1.distance(middle.1) > to.1.distance(middle.1) {
                     to = middle
                 } else {
@@ -54,7 +57,7 @@ impl Trail {
         let lines = samples.chunk_by(is_joined).map(|run| run.iter().map(|(_, point)| *point).collect()).collect();
         let dots =
             samples.iter().filter(|(frame, _)| (frame - first).fract() == 0.0).map(|(_, point)| *point).collect();
-        Self { object: object.clone(), frames: bake.frames, lines, dots }
+        Self { object: object.clone(), frames: bake.frames, lines, dots, spacing: step.max(1.0) }
     }
 }
 
@@ -66,6 +69,25 @@ impl Trails {
             let index = known.iter().position(|it| Arc::ptr_eq(&it.object, object) && it.frames == bake.frames);
             self.0.push(index.map_or_else(|| Trail::new(object, bake), |index| known.remove(index)));
         }
+    }
+
+    /// The object whose trail is under the pointer, of those that are wanted, and the frame of the nearest dot.
+    pub fn at(&self, pointer: Pos2, projector: &Projector, is_wanted: impl Fn(&str) -> bool) -> Option<(&str, f64)> {
+        const REACH: f32 = 5.0;
+        let on_screen =
+            |points: &[DVec3]| points.iter().filter_map(|point| projector.project(*point)).collect::<Vec<_>>();
+        let gap = |trail: &Trail| {
+            trail.lines.iter().map(|line| distance_to_line(pointer, &on_screen(line))).fold(f32::MAX, f32::min)
+        };
+        let gaps = self.0.iter().filter(|trail| is_wanted(&trail.object.name)).map(|trail| (trail, gap(trail)));
+        let (trail, _) = gaps.filter(|(_, gap)| *gap <= REACH).min_by(|a, b| a.1.total_cmp(&b.1))?;
+        let dots = trail
+            .dots
+            .iter()
+            .enumerate()
+            .filter_map(|(index, dot)| Some((index, projector.project(*dot)?.distance(pointer))));
+        let (index, _) = dots.min_by(|a, b| a.1.total_cmp(&b.1))?;
+        Some((&trail.object.name, trail.frames[0] + index as f64 * trail.spacing))
     }
 
     /// Everywhere that the objects go, with how big they are.

@@ -6,10 +6,10 @@ use super::projector::Projector;
 use crate::editor::edit::ShotExt;
 use crate::editor::edit::place::path_parts;
 use crate::editor::requests::View;
-use crate::editor::selection::{Item, Part};
+use crate::editor::selection::{Item, Part, Selection};
 use crate::editor::theme::{color, font, size};
 use crate::editor::widgets::{diamond, landmark, text_in};
-use crate::render::bounding_radius;
+use crate::render::{Ray, bounding_radius};
 use eframe::egui::{Align, Pos2, Rect, Stroke, StrokeKind, Ui, Vec2};
 use glam::DVec3;
 
@@ -39,13 +39,13 @@ pub(super) fn scenery_sphere(view: &View, name: &str) -> Option<(DVec3, f64)> {
     ))
 }
 
-/// The set that is seen under the pointer.
-fn set_at(view: &View, projector: &Projector, pointer: Pos2) -> Option<Item> {
-    let ray = projector.ray(pointer);
+/// The first set that a ray meets, and where.
+pub(super) fn set_at(view: &View, ray: &Ray) -> Option<(Item, DVec3)> {
     let time = view.shot.fps.seconds(view.playback.moment());
     let hits =
         view.bake?.sets.iter().filter_map(|set| Some((set, set.ground().ok()?.cast(ray.origin, ray.direction, time)?)));
-    hits.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(set, _)| Item::whole(&set.source.name))
+    let (set, distance) = hits.min_by(|a, b| a.1.total_cmp(&b.1))?;
+    Some((Item::whole(&set.source.name), ray.origin + ray.direction * distance))
 }
 
 pub(super) struct Handles(Vec<Handle>);
@@ -83,12 +83,18 @@ impl Handles {
         Self(handles)
     }
 
-    /// What a click picks: as [`Self::at`], or else a set or a table. A drag on those orbits, as on the floor.
+    /// What a click picks: as [`Self::at`], or else a set or a table.
     pub fn clicked(&self, view: &View, pointer: Pos2, projector: &Projector) -> Option<Item> {
         self.at(pointer, projector)
             .map(|it| it.item.clone())
-            .or_else(|| set_at(view, projector, pointer))
+            .or_else(|| set_at(view, &projector.ray(pointer)).map(|(set, _)| set))
             .or_else(|| pool_guides::table_at(view, projector, pointer))
+    }
+
+    /// The keys and points in a box, or else the objects.
+    pub fn within(&self, zone: Rect) -> Vec<Item> {
+        let inside: Selection = self.0.iter().filter(|it| zone.contains(it.centre)).map(|it| it.item.clone()).collect();
+        inside.targets().cloned().collect()
     }
 
     /// The key or point under the pointer, or else the nearest object there.
@@ -115,6 +121,8 @@ impl Handles {
             let fill = |usual| if is_selected { color::BRIGHT } else { usual };
             match item.part {
                 Part::Whole | Part::Segment(_) | Part::Shot(_) => {}
+                // It would hide a marking that faces the camera.
+                Part::Key { frame, .. } if frame == view.frame && view.through.is_some() => {}
                 Part::Key { .. } => _ = ui.painter().add(diamond(*centre, 1.1 * scale, fill(color::KEY), edge)),
                 Part::Aim { aim, .. } => {
                     ui.painter().circle(*centre, 4.5 * scale, fill(color::TEXT), edge);

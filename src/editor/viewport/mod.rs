@@ -2,17 +2,30 @@
 
 mod axis_widget;
 mod callouts;
+mod camera_view;
 mod canvas;
+mod command;
+mod direction;
+mod drag;
+mod draw_tool;
+mod flight;
 mod gizmo;
 mod gltf;
 mod guides;
 mod handles;
+mod insert;
 mod move_tool;
 mod navigation;
+mod onion;
 mod overlay;
 mod pool_guides;
 mod pool_tool;
 mod projector;
+mod rings;
+mod subjects;
+mod tangents;
+
+pub(crate) use command::{Settings, Side, Switch, Tool, Verb, ViewportCommand};
 
 use super::edit::tables;
 use super::requests::{Request, Requests, View};
@@ -20,7 +33,9 @@ use super::theme::color;
 use crate::Result;
 use crate::render::{Camera, Scene, bounding_radius};
 use canvas::Canvas;
-use eframe::egui::{Rect, Sense, Ui};
+use draw_tool::DrawTool;
+use eframe::egui::{Rect, Response, Sense, Ui};
+use flight::Flight;
 use glam::DVec3;
 use guides::Trails;
 use move_tool::MoveTool;
@@ -28,9 +43,6 @@ use navigation::Orbit;
 use pool_tool::PoolTool;
 use projector::Projector;
 use std::sync::Arc;
-
-/// The margin round a camera's picture, in points.
-const GATE_MARGIN: f32 = 12.0;
 
 pub(crate) struct Viewport {
     canvas: Canvas,
@@ -40,6 +52,10 @@ pub(crate) struct Viewport {
     trails: Trails,
     tool: MoveTool,
     pool: PoolTool,
+    pen: DrawTool,
+    flight: Flight,
+    /// What was asked for since the last frame.
+    commands: Vec<ViewportCommand>,
 }
 
 enum Framing {
@@ -50,14 +66,65 @@ enum Framing {
 impl Viewport {
     /// With no graphics context, everything works but only the handles are drawn.
     pub fn new(gl: Option<Arc<eframe::glow::Context>>) -> Result<Self> {
-        let (orbit, trails, tool, pool) = Default::default();
-        Ok(Self { canvas: Canvas::new(gl)?, orbit, to_frame: Some(Framing::Everything), trails, tool, pool })
+        let (orbit, trails, tool, pool, pen, flight, commands) = Default::default();
+        Ok(Self {
+            canvas: Canvas::new(gl)?,
+            pen,
+            pool,
+            flight,
+            commands,
+            orbit,
+            to_frame: Some(Framing::Everything),
+            trails,
+            tool,
+        })
     }
 
     /// Starts again for another shot.
     pub fn reset(&mut self) {
         (self.orbit, self.trails, self.tool, self.pool) = Default::default();
         self.frame_all();
+    }
+
+    /// Whether it has the keyboard, for a change that follows the pointer with no button held.
+    pub fn is_modal(&self) -> bool {
+        self.tool.is_modal()
+    }
+
+    /// Throws a command's switch at once. The rest of it needs the view, and is done on the next frame.
+    pub fn run(&mut self, command: ViewportCommand, settings: &mut Settings, is_through_camera: bool) {
+        match command {
+            ViewportCommand::Use(tool) => settings.tool = tool,
+            ViewportCommand::Toggle(Switch::Fly) if !is_through_camera => settings.fly = true,
+            ViewportCommand::Toggle(switch) => *settings.switch(switch) ^= true,
+            _ => {}
+        }
+        self.commands.push(command);
+    }
+
+    fn carry_out(
+        &mut self,
+        command: ViewportCommand,
+        ui: &Ui,
+        projector: &Projector,
+        view: &View,
+        requests: &mut Requests,
+    ) {
+        match command {
+            ViewportCommand::Begin(verb) => self.tool.begin(verb, ui, projector, view, requests),
+            ViewportCommand::LookFrom(side) => {
+                self.orbit.look_from(side.direction());
+                requests.push(Request::LookThrough(None));
+            }
+            ViewportCommand::Toggle(Switch::Fly) => {
+                requests.push(Request::LookThrough(camera_view::chosen(view).map(|camera| camera.name.clone())));
+            }
+            ViewportCommand::CameraToView => flight::camera_to_view(view, &self.orbit.camera(), requests),
+            ViewportCommand::FaceCamera => direction::face_camera(view, &projector.camera, requests),
+            ViewportCommand::Bounce => direction::bounce(view, requests),
+            ViewportCommand::SquashLandings => direction::squash_landings(view, requests),
+            ViewportCommand::Use(_) | ViewportCommand::Toggle(_) => {}
+        }
     }
 
     pub fn release_graphics(&mut self) {
@@ -70,7 +137,8 @@ impl Viewport {
 
     /// Frames the selection from high up, as suits a pool table.
     pub fn look_down_on_selection(&mut self, view: &View) {
-        self.orbit.look_from(DVec3::new(0.0, 0.82, 0.57).normalize());
+        self.orbit.look_from(None);
+        self.orbit.face(DVec3::new(0.0, 0.82, 0.57).normalize());
         self.frame_selection(view);
     }
 
@@ -111,47 +179,67 @@ impl Viewport {
             }
         }
 
-        let mut through = self.through_camera(view, rect);
-        if let Some(gesture) = navigation::gesture(ui, &response, self.tool.wants_drag() || self.pool.wants_drag()) {
+        let (settings, through) = (&view.preferences.viewport, self.navigate(ui, &response, rect, view, requests));
+        let projector = Projector { camera: through.map_or(self.orbit.camera(), |(camera, _)| camera), rect };
+        for command in std::mem::take(&mut self.commands) {
+            self.carry_out(command, ui, &projector, view, requests);
+        }
+
+        self.canvas.paint(ui, rect, self.scene(view, &projector, ui.pixels_per_point()));
+        if let Some((_, gate)) = through {
+            camera_view::paint_gate(ui, rect, gate, view);
+        }
+        if settings.tool == Tool::Draw && !self.tool.is_busy() {
+            self.pen.show(ui, &response, &projector, view, requests);
+        } else {
+            if self.pool.wants_click() && !self.tool.is_busy() {
+                handles::Handles::new(view, &projector).paint(ui, view, None);
+            } else {
+                self.tool.show(ui, &response, (&projector, &self.trails), view, requests);
+            }
+            if self.pool.wants_drag() {
+                self.tool.drop_box();
+            }
+            self.pool.show(ui, &response, &projector, view, requests, matches!(self.tool, MoveTool::Idle));
+        }
+        requests.holds_preview |= self.is_modal() || self.flight.is_under_way();
+        callouts::paint(ui, view, &projector);
+        if through.is_none() {
+            if settings.inset {
+                camera_view::inset(ui, rect, &self.canvas, &projector.camera, view, requests);
+            }
+            axis_widget::show(ui, rect, &mut self.orbit);
+        }
+        overlay::show(ui, rect, self.orbit.name(), view, requests);
+    }
+
+    /// Moves the view, or the camera that is being flown. Gives the view through a camera, and its picture.
+    fn navigate(
+        &mut self,
+        ui: &Ui,
+        response: &Response,
+        rect: Rect,
+        view: &View,
+        requests: &mut Requests,
+    ) -> Option<(Camera, Rect)> {
+        let mut through = camera_view::through(view, rect, &self.orbit.camera());
+        // A drag is not the view's until the tools have had a frame in which to take it.
+        let is_tools = self.tool.is_busy() || response.drag_started();
+        let gesture = navigation::gesture(ui, response, view).filter(|_| !is_tools);
+        if let Some((camera, _)) = through.filter(|_| view.preferences.viewport.fly) {
+            self.flight.fly(ui, response, (&camera, rect, gesture), view, requests);
+            return through;
+        }
+        self.flight.land();
+        if let Some(gesture) = gesture {
             if let Some((camera, _)) = through.take() {
                 self.orbit = Orbit::from_camera(&camera);
+                self.orbit.look_from(None);
                 requests.push(Request::LookThrough(None));
             }
             self.orbit.apply(gesture, rect);
         }
-        let projector = Projector { camera: through.map_or(self.orbit.camera(), |(camera, _)| camera), rect };
-
-        self.canvas.paint(ui, rect, self.scene(view, &projector, ui.pixels_per_point()));
-        if let Some((_, gate)) = through {
-            overlay::paint_gate(ui.painter(), rect, gate);
-        }
-        if self.pool.wants_click() {
-            handles::Handles::new(view, &projector).paint(ui, view, None);
-        } else {
-            self.tool.show(ui, &response, &projector, view, requests);
-        }
-        self.pool.show(ui, &response, &projector, view, requests, !self.tool.wants_drag());
-        callouts::paint(ui, view, &projector);
-        overlay::show(ui, rect, view, requests);
-        if through.is_none()
-            && let Some(direction) = axis_widget::show(ui, rect, &projector.camera)
-        {
-            self.orbit.look_from(direction);
-        }
-    }
-
-    /// The view through the chosen camera, widened to fill `rect`, and the part of it that the camera sees.
-    fn through_camera(&self, view: &View, rect: Rect) -> Option<(Camera, Rect)> {
-        let object = view.bake?.object(view.through?)?;
-        let (lens, pose) = (object.lens.as_ref()?, object.pose(view.playback.moment()));
-        let room = rect.shrink(GATE_MARGIN).size();
-        let height = room.y.min(room.x / lens.aspect as f32).max(1.0);
-        let gate = Rect::from_center_size(rect.center(), [height * lens.aspect as f32, height].into());
-        let half_height =
-            libm::tan(lens.fov(view.playback.moment()).to_radians() / 2.0) * f64::from(rect.height() / height);
-        let fov = 2.0 * libm::atan(half_height).to_degrees();
-        let focus = pose.position.distance(self.orbit.target()).max(self.orbit.camera().focus / 2.0);
-        Some((Camera { position: pose.position, rotation: pose.rotation, fov, focus }, gate))
+        through
     }
 
     fn scene(&self, view: &View, projector: &Projector, pixels_per_point: f32) -> Scene {
@@ -159,6 +247,9 @@ impl Viewport {
         if let Some(bake) = view.bake {
             let outline = |name: &str| view.selection.touches(name).then_some(color::to_srgb(color::ACCENT));
             scene.add_bake(bake, view.playback.moment(), outline);
+        }
+        if view.preferences.viewport.onion_skins {
+            scene.ghosts = onion::ghosts(view);
         }
         if view.preferences.trails {
             scene.marks.extend(self.trails.marks(view));

@@ -1,12 +1,22 @@
-//! The tool that selects things and moves them.
+//! The tool that selects things, and moves or turns them.
 
+use super::command::{Tool, Verb};
+use super::drag::Drag;
 use super::gizmo::{Gizmo, Grip};
-use super::handles::{self, Handles};
+use super::guides::Trails;
+use super::handles::Handles;
 use super::projector::Projector;
-use crate::editor::edit::{ShotExt, place, points, round_to, tidy};
+use super::rings::Rings;
+use super::tangents::{self, TangentHandle};
+use super::{insert, navigation, overlay, subjects};
+use crate::editor::edit::transform::{Subject, middle};
+use crate::editor::edit::{ShotExt, points};
+use crate::editor::keymap::Keymap;
 use crate::editor::requests::{Requests, View};
 use crate::editor::selection::{Aim, Item, Part, Selection};
-use eframe::egui::{CursorIcon, PointerButton, Pos2, Response, Ui};
+use crate::editor::theme::color;
+use crate::shot::Object;
+use eframe::egui::{Key, Modifiers, PointerButton, Pos2, Rect, Response, StrokeKind, Ui};
 use glam::DVec3;
 
 #[derive(Default)]
@@ -15,151 +25,165 @@ pub(super) enum MoveTool {
     Idle,
     /// The pointer is over something that a drag would move.
     Ready,
-    Dragging(Drag),
+    /// Selecting with a box, from this corner.
+    Boxing(Pos2),
+    /// Pulling a tangent, from this spot.
+    Pulling(Box<TangentHandle>, Pos2),
+    Dragging(Box<Drag>),
 }
 
-pub(super) struct Drag {
-    grip: Grip,
-    pivot: DVec3,
-    /// Where the pointer took hold, in the world.
-    start: DVec3,
-    frame: f64,
-    items: Vec<Moved>,
-}
-
-#[derive(Clone)]
-struct Moved {
-    item: Item,
-    from: DVec3,
-    can_lift: bool,
-}
-
-impl Moved {
-    fn new(view: &View, item: &Item, from: DVec3) -> Self {
-        let is_grounded =
-            view.shot.find(&item.object).is_some_and(|it| view.locate(it).is_grounded(item.part, view.frame));
-        Self { item: item.clone(), from, can_lift: !is_grounded }
-    }
-}
-
-/// An object that a generator places has only that generator's handles.
-fn is_movable(view: &View, item: &Item) -> bool {
-    item.part != Part::Whole
-        || view.shot.find(&item.object).is_none_or(|object| view.locate(object).is_movable(view.frame))
-}
-
-/// How a drag on the item itself is held.
+/// How a drag on the item itself is held. An apex only goes up and down, so its handle is its own gizmo.
 fn grip_on(item: &Item) -> Grip {
     if matches!(item.part, Part::Aim { aim: Aim::Apex, .. }) { Grip::Axis(1) } else { Grip::Free }
 }
 
 /// What the pointer is over.
-enum Pointed {
+enum Pointed<'a> {
+    Tangent(usize),
     Gizmo(Grip),
     Item(Item, DVec3),
+    Trail(&'a Object, f64),
 }
 
-impl MoveTool {
-    /// Whether a drag with the primary button is this tool's.
-    pub fn wants_drag(&self) -> bool {
-        !matches!(self, Self::Idle)
-    }
+/// All that the tool shows on one frame.
+struct Stage<'a> {
+    view: &'a View<'a>,
+    projector: &'a Projector,
+    trails: &'a Trails,
+    verb: Verb,
+    selected: Vec<Subject>,
+    handles: Handles,
+    tangents: Vec<TangentHandle>,
+    gizmo: Option<Gizmo>,
+    rings: Option<Rings>,
+}
 
-    pub fn show(&mut self, ui: &Ui, response: &Response, projector: &Projector, view: &View, requests: &mut Requests) {
-        let handles = Handles::new(view, projector);
-        let selected: Vec<Moved> = (handles::selected_places(view))
-            .filter(|(item, _)| view.through != Some(&item.object) && is_movable(view, item))
-            .map(|(item, place)| Moved::new(view, item, place))
-            .collect();
-        let can_lift = selected.iter().any(|moved| moved.can_lift);
-        let centre = selected.iter().map(|moved| moved.from).sum::<DVec3>() / selected.len() as f64;
-        // An apex only goes up and down, so its handle is its own gizmo.
+impl<'a> Stage<'a> {
+    fn new(view: &'a View<'a>, projector: &'a Projector, trails: &'a Trails) -> Self {
+        let verb = if view.preferences.viewport.tool == Tool::Rotate { Verb::Rotate } else { Verb::Move };
+        let selected = subjects::selected(view, verb);
         let is_shown = selected.iter().any(|it| grip_on(&it.item) == Grip::Free) && !view.playback.is_playing();
-        let gizmo = is_shown.then(|| Gizmo::new(projector, centre, can_lift)).flatten();
+        let pivot = |shown_for| (is_shown && verb == shown_for).then(|| middle(&selected));
+        let gizmo = pivot(Verb::Move).and_then(|pivot| Gizmo::new(projector, pivot));
+        let rings = pivot(Verb::Rotate).and_then(|pivot| Rings::new(projector, pivot));
+        let tangents = if verb == Verb::Move { tangents::of_selection(view, projector) } else { Vec::new() };
+        Self { view, projector, trails, verb, selected, handles: Handles::new(view, projector), tangents, gizmo, rings }
+    }
 
-        let (origin, modifiers) = ui.input(|input| (input.pointer.press_origin(), input.modifiers));
-        let pointer = origin.filter(|_| response.is_pointer_button_down_on()).or(response.hover_pos());
-        let pointed = pointer.filter(|_| !modifiers.alt).and_then(|pointer| {
-            let grip = gizmo.as_ref().and_then(|gizmo| gizmo.grip_at(pointer));
-            match (grip, handles.at(pointer, projector)) {
-                // A key or a point can be picked through an arrow.
-                (Some(Grip::Axis(_)), Some(it)) if it.item.part != Part::Whole => {
-                    Some(Pointed::Item(it.item.clone(), it.place))
-                }
-                (Some(grip), _) => Some(Pointed::Gizmo(grip)),
-                (None, handle) => {
-                    handle.filter(|it| is_movable(view, &it.item)).map(|it| Pointed::Item(it.item.clone(), it.place))
-                }
-            }
-        });
-
-        if response.drag_started_by(PointerButton::Primary) {
-            let drag = pointer.zip(pointed.as_ref()).and_then(|(pointer, pointed)| {
-                let (grip, pivot, items) = match pointed {
-                    Pointed::Gizmo(grip) => (*grip, gizmo.as_ref()?.pivot, selected),
-                    Pointed::Item(item, place) if selected.iter().any(|it| it.item == *item) => {
-                        (grip_on(item), *place, selected)
-                    }
-                    Pointed::Item(item, place) => {
-                        requests.select(item.clone());
-                        (grip_on(item), *place, vec![Moved::new(view, item, *place)])
-                    }
-                };
-                requests.seek(view.frame);
-                Some(Drag { grip, pivot, start: grip.hold(projector, pivot, pointer)?, frame: view.frame, items })
-            });
-            *self = drag.map_or(Self::Idle, Self::Dragging);
-        } else if !response.dragged() {
-            *self = if pointed.is_some() { Self::Ready } else { Self::Idle };
+    fn pointed(&self, pointer: Pos2) -> Option<Pointed<'a>> {
+        if let Some(index) = self.tangents.iter().position(|tangent| tangent.is_at(pointer)) {
+            return Some(Pointed::Tangent(index));
         }
-        if let Some(pointer) = response.interact_pointer_pos() {
-            match self {
-                Self::Dragging(drag) => drag.preview(projector, pointer, requests),
-                _ if response.clicked() && modifiers.command => add_point(projector, pointer, view, requests),
-                _ if response.clicked() => {
-                    let picked = handles
-                        .clicked(view, pointer, projector)
-                        .map(|item| view.selection.clicked(item, modifiers.shift));
-                    let keeps_selection = modifiers.shift || pointed.is_some();
-                    picked
-                        .or((!keeps_selection).then(Selection::default))
-                        .into_iter()
-                        .for_each(|it| requests.select(it));
-                }
-                _ => {}
+        let ring = self.rings.as_ref().and_then(|rings| rings.grip_at(pointer));
+        let grip = self.gizmo.as_ref().and_then(|gizmo| gizmo.grip_at(pointer));
+        match (ring.or(grip), self.handles.at(pointer, self.projector)) {
+            // A key or a point can be picked through an arrow.
+            (Some(Grip::Axis(_) | Grip::Plane(_)), Some(it)) if it.item.part != Part::Whole && ring.is_none() => {
+                Some(Pointed::Item(it.item.clone(), it.place))
             }
-        }
-
-        let (lit, item) = match (&*self, &pointed) {
-            (Self::Dragging(drag), _) => (Some(drag.grip), None),
-            (Self::Ready, Some(Pointed::Gizmo(grip))) => (Some(*grip), None),
-            (Self::Ready, Some(Pointed::Item(item, _))) => (None, Some(item)),
-            _ => (None, None),
-        };
-        handles.paint(ui, view, item);
-        gizmo.iter().for_each(|gizmo| gizmo.paint(ui, lit));
-        if response.hovered() || response.dragged() {
-            self.hint(ui, view, requests, is_shown && !can_lift);
+            (Some(grip), _) => Some(Pointed::Gizmo(grip)),
+            (None, Some(it)) => Some(Pointed::Item(it.item.clone(), it.place)),
+            (None, None) => self.trail_at(pointer, true).map(|(object, frame)| Pointed::Trail(object, frame)),
         }
     }
 
-    fn hint(&self, ui: &Ui, view: &View, requests: &mut Requests, is_stuck: bool) {
-        match self {
-            Self::Dragging(_) => {
-                ui.set_cursor_icon(CursorIcon::Grabbing);
-                requests.hint(&[("Release", "Keep the move"), ("Esc", "Cancel")]);
+    fn trail_at(&self, pointer: Pos2, is_selected_only: bool) -> Option<(&'a Object, f64)> {
+        let view = self.view;
+        let is_wanted = |name: &str| {
+            view.preferences.trails && view.through != Some(name) && (!is_selected_only || view.selection.touches(name))
+        };
+        let (name, frame) = self.trails.at(pointer, self.projector, is_wanted)?;
+        Some((view.shot.find(name)?, frame))
+    }
+
+    fn start(&self, pointer: Pos2, pointed: Option<&Pointed>, requests: &mut Requests) -> MoveTool {
+        let (view, selected) = (self.view, self.selected.clone());
+        let (subjects, hold) = match pointed {
+            Some(Pointed::Tangent(index)) => return MoveTool::Pulling(self.tangents[*index].clone().into(), pointer),
+            Some(Pointed::Gizmo(grip)) => (selected, (self.verb, *grip, middle(&self.selected))),
+            Some(Pointed::Item(item, place)) if subjects::allows(view, item, Verb::Move) => {
+                let is_among = self.verb == Verb::Move && selected.iter().any(|it| it.item == *item);
+                if !is_among {
+                    requests.select(item.clone());
+                }
+                let subjects = if is_among { selected } else { vec![subjects::subject(view, item, *place)] };
+                (subjects, (Verb::Move, grip_on(item), *place))
             }
-            Self::Ready => {
+            _ => return MoveTool::Boxing(pointer),
+        };
+        requests.seek(view.frame);
+        MoveTool::Dragging(Drag::new(view, self.projector, subjects, hold, pointer).into())
+    }
+
+    fn click(
+        &self,
+        pointer: Pos2,
+        pointed: Option<&Pointed>,
+        modifiers: Modifiers,
+        is_double: bool,
+        requests: &mut Requests,
+    ) {
+        let view = self.view;
+        let trail = self.trail_at(pointer, false);
+        let handle = self.handles.at(pointer, self.projector).map(|it| it.item.clone());
+        let is_on_part = handle.as_ref().is_some_and(|item| item.part != Part::Whole);
+        match (pointed, trail) {
+            (Some(Pointed::Tangent(index)), _) if is_double => self.tangents[*index].reset(requests),
+            (Some(Pointed::Tangent(_)), _) => {}
+            (_, Some((object, frame))) if is_double && !is_on_part => insert::on_trail(view, object, frame, requests),
+            _ if modifiers.command => insert::after_point(self.projector, pointer, view, requests),
+            (Some(Pointed::Gizmo(_)), _) if handle.is_none() => {}
+            _ => {
+                let picked = handle.or(trail.map(|(object, _)| Item::whole(&object.name)));
+                match picked.or_else(|| self.handles.clicked(view, pointer, self.projector)) {
+                    Some(item) => requests.select(view.selection.clicked(item, modifiers.shift)),
+                    None if modifiers.shift => {}
+                    None => requests.select(Selection::default()),
+                }
+            }
+        }
+    }
+
+    /// Shift adds what is in the box to the selection, and Ctrl takes it away.
+    fn boxed(&self, zone: Rect, modifiers: Modifiers) -> Selection {
+        let kept =
+            if modifiers.shift || modifiers.command { self.view.selection.clone() } else { Selection::default() };
+        self.handles.within(zone).into_iter().fold(kept, |selection, item| {
+            if selection.contains(&item) == modifiers.command { selection.clicked(item, true) } else { selection }
+        })
+    }
+
+    fn paint(&self, ui: &Ui, pointed: Option<&Pointed>, held: Option<Grip>, is_modal: bool) {
+        let lit = if let Some(Pointed::Gizmo(grip)) = pointed { Some(*grip) } else { held };
+        self.gizmo.iter().filter(|_| !is_modal).for_each(|gizmo| gizmo.paint(ui, lit));
+        self.rings.iter().filter(|_| !is_modal).for_each(|rings| rings.paint(ui, lit));
+        for (index, tangent) in self.tangents.iter().enumerate() {
+            tangent.paint(ui, matches!(pointed, Some(Pointed::Tangent(lit)) if *lit == index));
+        }
+        self.handles.paint(ui, self.view, if let Some(Pointed::Item(item, _)) = pointed { Some(item) } else { None });
+        if let Some(Pointed::Trail(object, frame)) = pointed
+            && let Some(spot) = self.projector.project(self.view.locate(object).position(*frame))
+        {
+            ui.painter().circle(spot, 3.5, color::BRIGHT, (1.0, color::WELL));
+            overlay::tag(ui, spot, &frame.to_string());
+        }
+    }
+
+    fn hint(&self, pointed: Option<&Pointed>, requests: &mut Requests) {
+        let view = self.view;
+        match pointed {
+            Some(Pointed::Tangent(_)) => {
+                requests.hint(&[("Drag", "Bend"), ("Ctrl+Drag", "This side only"), ("Double-click", "Automatic")]);
+            }
+            Some(Pointed::Gizmo(_)) if self.verb == Verb::Rotate => requests.hint(&[("Drag", "Turn it on this frame")]),
+            Some(Pointed::Trail(object, frame)) if insert::is_drawn(object, *frame) => {
+                requests.hint(&[("Double-click", "Insert a key or a point")]);
+            }
+            Some(Pointed::Gizmo(_) | Pointed::Item(..)) => {
                 requests.hint(&[("Drag", "Move"), ("Click", "Select"), ("Shift+Click", "Extend")]);
-                requests.hints.extend(is_stuck.then_some(("To lift it", "Turn off Ground > Stick")));
             }
-            Self::Idle => {
-                requests.hint(&[
-                    ("Drag", "Orbit"),
-                    ("Shift+Drag", "Pan"),
-                    ("Wheel", "Zoom"),
-                    ("F", "Frame the selection"),
-                ]);
+            _ => {
+                requests.hint(navigation::hints(view));
                 let can_draw =
                     view.active_object().and_then(|it| points::insertion(it, view.selection, view.frame)).is_some();
                 requests.hints.extend(can_draw.then_some(("Ctrl+Click", "Add a spline point")));
@@ -168,42 +192,88 @@ impl MoveTool {
     }
 }
 
-impl Drag {
-    fn preview(&self, projector: &Projector, pointer: Pos2, requests: &mut Requests) {
-        let Some(held) = self.grip.hold(projector, self.pivot, pointer) else { return };
-        // No more digits than the pointer can tell apart.
-        let places = (-libm::log10(projector.metres_per_point(self.pivot))).ceil() as i32;
-        let by = (held - self.start).map(|metres| round_to(metres, places));
-        let label = match &self.items[..] {
-            [Moved { item: Item { object, part: Part::Whole, .. }, .. }] => format!("Move {object}"),
-            [Moved { item: Item { part: Part::Point { .. }, .. }, .. }] => "Move Point".to_owned(),
-            [Moved { item: Item { part: Part::Aim { aim, .. }, .. }, .. }] => format!("Move {}", aim.label()),
-            [_] => "Move Key".to_owned(),
-            _ => "Move Selection".to_owned(),
-        };
-        let (items, frame) = (self.items.clone(), self.frame);
-        requests.preview(label, move |shot, _| {
-            for Moved { item, from, can_lift } in items {
-                let by = if can_lift { by } else { by.with_y(0.0) };
-                for set in shot.sets.iter_mut().filter(|set| set.name == item.object) {
-                    set.position = (from + by).to_array().map(tidy);
-                }
-                if let Some(object) = shot.find_mut(&item.object).filter(|_| by != DVec3::ZERO) {
-                    place::shift(object, item.part, frame, from, by);
-                }
-            }
-        });
+impl MoveTool {
+    /// Whether a drag is this tool's, and not the view's.
+    pub fn is_busy(&self) -> bool {
+        !matches!(self, Self::Idle | Self::Ready)
     }
-}
 
-/// Carries the active spline on to the pointer, at the height of the point before.
-fn add_point(projector: &Projector, pointer: Pos2, view: &View, requests: &mut Requests) {
-    let Some(object) = view.active_object() else { return };
-    let Some((segment, index)) = points::insertion(object, view.selection, view.frame) else { return };
-    let before = view.locate(object).part(Part::Point { segment, index }, view.frame).unwrap_or_default();
-    let Some(place) = Grip::Free.hold(projector, before, pointer) else { return };
-    let name = object.name.clone();
-    requests.edit("Add Spline Point", move |shot, selection| {
-        points::add(shot, selection, &name, (segment, index), Some(place))
-    });
+    /// Leaves a drag that began on nothing of its own to another tool.
+    pub fn drop_box(&mut self) {
+        if matches!(self, Self::Boxing(_)) {
+            *self = Self::Idle;
+        }
+    }
+
+    pub fn is_modal(&self) -> bool {
+        matches!(self, Self::Dragging(drag) if drag.is_modal)
+    }
+
+    /// Starts a change that follows the pointer with no button held.
+    pub fn begin(&mut self, verb: Verb, ui: &Ui, projector: &Projector, view: &View, requests: &mut Requests) {
+        let subjects = subjects::selected(view, verb);
+        let (hold, pointer) =
+            ((verb, Grip::unbound(verb), middle(&subjects)), ui.input(|input| input.pointer.latest_pos()));
+        if !subjects.is_empty() {
+            let mut drag = Drag::new(view, projector, subjects, hold, pointer.unwrap_or(projector.rect.center()));
+            drag.is_modal = true;
+            requests.seek(view.frame);
+            *self = Self::Dragging(drag.into());
+        }
+    }
+
+    pub fn show(
+        &mut self,
+        ui: &Ui,
+        response: &Response,
+        (projector, trails): (&Projector, &Trails),
+        view: &View,
+        requests: &mut Requests,
+    ) {
+        let stage = Stage::new(view, projector, trails);
+        let (origin, modifiers, is_cancelled) =
+            ui.input(|input| (input.pointer.press_origin(), input.modifiers, input.key_pressed(Key::Escape)));
+        let pointer = origin.filter(|_| response.is_pointer_button_down_on()).or(response.hover_pos());
+        let pointer = pointer.filter(|_| !modifiers.alt && !self.is_busy());
+        let pointed = pointer.and_then(|pointer| stage.pointed(pointer));
+        if let Some(pointer) = pointer {
+            stage.hint(pointed.as_ref(), requests);
+            let is_maya = view.preferences.keymap == Keymap::Maya;
+            if response.drag_started_by(PointerButton::Primary) {
+                *self = stage.start(pointer, pointed.as_ref(), requests);
+            } else if response.drag_started_by(PointerButton::Middle) && is_maya && !stage.selected.is_empty() {
+                *self = stage.start(pointer, Some(&Pointed::Gizmo(Grip::Free)), requests);
+            } else if response.clicked() {
+                stage.click(pointer, pointed.as_ref(), modifiers, response.double_clicked(), requests);
+            }
+        }
+
+        let held = if let Self::Dragging(drag) = self { Some(drag.grip) } else { None };
+        stage.paint(ui, pointed.as_ref(), held, self.is_modal());
+        let goes_on = match (&mut *self, response.interact_pointer_pos()) {
+            (Self::Dragging(drag), _) => drag.update(ui, response, view, requests),
+            (Self::Pulling(tangent, start), Some(pointer)) if !is_cancelled => {
+                tangent.preview(projector, [*start, pointer], modifiers.command, requests);
+                requests.hint(&[("Ctrl", "This side only"), ("Esc", "Cancel")]);
+                response.dragged()
+            }
+            (Self::Boxing(corner), Some(pointer)) if !is_cancelled => {
+                let zone = Rect::from_two_pos(*corner, pointer);
+                ui.painter().rect(zone, 0, color::ACCENT.gamma_multiply(0.1), (1.0, color::ACCENT), StrokeKind::Inside);
+                requests.hint(&[("Release", "Select"), ("Shift", "Add"), ("Ctrl", "Take away"), ("Alt+Drag", "Orbit")]);
+                if !response.dragged() {
+                    requests.select(stage.boxed(zone, modifiers));
+                }
+                response.dragged()
+            }
+            _ => false,
+        };
+        if !goes_on {
+            *self = match &pointed {
+                Some(Pointed::Item(item, _)) if subjects::allows(view, item, Verb::Move) => Self::Ready,
+                Some(Pointed::Gizmo(_) | Pointed::Tangent(_)) => Self::Ready,
+                _ => Self::Idle,
+            };
+        }
+    }
 }

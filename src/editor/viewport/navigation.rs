@@ -1,8 +1,10 @@
 //! The editor's own camera, and the gestures that move it.
 
 use super::projector::Projector;
+use crate::editor::keymap::Keymap;
+use crate::editor::requests::View;
 use crate::render::Camera;
-use eframe::egui::{PointerButton, Rect, Response, Ui, Vec2};
+use eframe::egui::{Event, MouseWheelSource, MouseWheelUnit, PointerButton, Rect, Response, Ui, Vec2};
 use glam::{DQuat, DVec3, EulerRot, dvec3};
 use std::f64::consts::FRAC_PI_2;
 
@@ -15,11 +17,21 @@ pub(super) struct Orbit {
     distance: f64,
     yaw: f64,
     pitch: f64,
+    fov: f64,
+    /// While it looks along an axis with no perspective: the yaw and pitch that it had before.
+    before_flat: Option<(f64, f64)>,
 }
 
 impl Default for Orbit {
     fn default() -> Self {
-        Self { target: dvec3(0.0, 0.9, 0.0), distance: 15.0, yaw: 0.35, pitch: -0.52 }
+        Self {
+            target: dvec3(0.0, 0.9, 0.0),
+            distance: 15.0,
+            yaw: 0.35,
+            pitch: -0.52,
+            fov: FIELD_OF_VIEW,
+            before_flat: None,
+        }
     }
 }
 
@@ -29,44 +41,103 @@ pub(super) enum Gesture {
     Pan(Vec2),
     /// By this factor, towards the target.
     Zoom(f64),
+    /// Turns on the spot.
+    Look(Vec2),
+    /// Along its own axes, in shares of the distance to the target.
+    Walk(DVec3),
 }
 
-/// What the pointer asks of the view. The primary button navigates only if no tool has a use for it.
-pub(super) fn gesture(ui: &Ui, response: &Response, is_tool_busy: bool) -> Option<Gesture> {
-    let (modifiers, wheel, pinch) =
-        ui.input(|input| (input.modifiers, input.smooth_scroll_delta(), input.zoom_delta()));
-    let (drag, by) = (response.drag_delta(), |button| response.dragged_by(button));
+/// What the pointer asks of the view. With Alt, one button can do it all.
+pub(super) fn gesture(ui: &Ui, response: &Response, view: &View) -> Option<Gesture> {
+    let (modifiers, scroll, pinch, source) =
+        ui.input(|input| (input.modifiers, input.smooth_scroll_delta(), input.zoom_delta(), input.scroll_source()));
     let zoom = |points: f32| Gesture::Zoom(f64::from(pinch) * libm::exp(f64::from(points) / 300.0));
-    if drag != Vec2::ZERO {
-        let is_middle = by(PointerButton::Middle);
-        if by(PointerButton::Primary) && is_tool_busy {
-            None
-        } else if by(PointerButton::Secondary) && modifiers.alt || is_middle && modifiers.command {
-            Some(zoom(drag.x - drag.y))
-        } else if by(PointerButton::Secondary) || modifiers.shift || is_middle && modifiers.alt {
-            Some(Gesture::Pan(drag))
-        } else {
-            Some(Gesture::Orbit(drag))
+    if !response.dragged() {
+        // Only some systems say which a scroll came from.
+        let is_fingers = matches!(source, Some(MouseWheelSource::Trackpad | MouseWheelSource::Momentum))
+            || view.preferences.viewport.trackpad;
+        let gesture = match (is_fingers && pinch == 1.0, modifiers.shift) {
+            (true, false) => Gesture::Orbit(scroll),
+            // With Shift, egui turns all scrolling sideways.
+            (true, true) => {
+                Gesture::Pan(ui.input(|input| input.events.iter().map(scrolled).fold(Vec2::ZERO, |a, b| a + b)))
+            }
+            (false, _) => zoom(scroll.y),
+        };
+        return (response.hovered() && (scroll != Vec2::ZERO || pinch != 1.0)).then_some(gesture);
+    }
+    let drag = Some(response.drag_delta()).filter(|drag| *drag != Vec2::ZERO)?;
+    let (orbit, pan, zoom) = (Gesture::Orbit(drag), Gesture::Pan(drag), zoom(drag.x - drag.y));
+    let [is_primary, is_middle] = [PointerButton::Primary, PointerButton::Middle].map(|it| response.dragged_by(it));
+    match view.preferences.keymap {
+        _ if is_primary && !modifiers.alt => None,
+        _ if !is_primary && !is_middle => Some(if modifiers.alt { zoom } else { pan }),
+        Keymap::Maya if is_middle => Some(pan),
+        _ if modifiers.command => Some(zoom),
+        _ => Some(if modifiers.shift { pan } else { orbit }),
+    }
+}
+
+/// How far an event scrolls, in points.
+fn scrolled(event: &Event) -> Vec2 {
+    match event {
+        Event::MouseWheel { unit: MouseWheelUnit::Point, delta, .. } => *delta,
+        Event::MouseWheel { delta, .. } => *delta * 40.0,
+        _ => Vec2::ZERO,
+    }
+}
+
+pub(super) fn hints(view: &View) -> &'static [(&'static str, &'static str)] {
+    let settings = &view.preferences.viewport;
+    match view.preferences.keymap {
+        _ if settings.fly && view.through.is_some() => {
+            &[("Alt+Drag", "Circle"), ("Wheel", "Dolly"), ("Hold right", "Look, and walk with W A S D Q E")]
         }
-    } else {
-        (response.hovered() && !response.dragged() && (wheel.y != 0.0 || pinch != 1.0)).then(|| zoom(wheel.y))
+        _ if settings.trackpad => {
+            &[("Drag", "Select"), ("Swipe", "Orbit"), ("Shift+Swipe", "Pan"), ("Ctrl+Swipe", "Zoom")]
+        }
+        Keymap::Blender => {
+            &[("Drag", "Select"), ("Middle or Alt+Drag", "Orbit"), ("Right-drag", "Pan"), ("Wheel", "Zoom")]
+        }
+        Keymap::Maya => &[("Drag", "Select"), ("Alt+Drag", "Tumble"), ("Alt+Middle", "Track"), ("Alt+Right", "Dolly")],
     }
 }
 
 impl Orbit {
     /// Carries on from where another camera is.
     pub fn from_camera(camera: &Camera) -> Self {
-        let mut orbit = Self {
-            target: camera.position + camera.forward() * camera.focus,
-            distance: camera.focus,
-            ..Self::default()
-        };
-        orbit.look_from(-camera.forward());
+        let mut orbit = Self { target: camera.target(), fov: camera.fov, distance: camera.focus, ..Self::default() };
+        orbit.face(-camera.forward());
         orbit
     }
 
-    pub fn target(&self) -> DVec3 {
-        self.target
+    /// What it shows, in a word.
+    pub fn name(&self) -> &'static str {
+        let side = -self.camera().forward();
+        let names = [["Left", "Side"], ["Bottom", "Top"], ["Back", "Front"]];
+        let axis = side.abs().max_position();
+        if self.before_flat.is_some() { names[axis][usize::from(side[axis] > 0.0)] } else { "Perspective" }
+    }
+
+    /// Looks from the end of an axis with no perspective or, with none, as it did before.
+    pub fn look_from(&mut self, axis: Option<DVec3>) {
+        self.fov = FIELD_OF_VIEW;
+        let before = self.before_flat.take().unwrap_or((self.yaw, self.pitch));
+        (self.yaw, self.pitch) = before;
+        if let Some(axis) = axis {
+            self.before_flat = Some(before);
+            self.face(axis);
+        }
+    }
+
+    /// Turns on the spot to watch a point.
+    pub fn aim_at(&mut self, point: DVec3) {
+        if let (Some(direction), distance) =
+            ((self.camera().position - point).try_normalize(), self.camera().position.distance(point))
+        {
+            (self.target, self.distance) = (point, distance);
+            self.face(direction);
+        }
     }
 
     pub fn camera(&self) -> Camera {
@@ -74,20 +145,28 @@ impl Orbit {
         Camera {
             position: self.target + rotation * DVec3::Z * self.distance,
             rotation,
-            fov: FIELD_OF_VIEW,
+            fov: self.fov,
             focus: self.distance,
+            is_orthographic: self.before_flat.is_some(),
         }
     }
 
     /// Goes round to the side of the target that the unit vector `direction` points to.
-    pub fn look_from(&mut self, direction: DVec3) {
+    pub fn face(&mut self, direction: DVec3) {
         (self.yaw, self.pitch) =
             (libm::atan2(direction.x + 0.0, direction.z + 0.0), -libm::asin(direction.y.clamp(-1.0, 1.0)));
     }
 
     pub fn apply(&mut self, gesture: Gesture, rect: Rect) {
         match gesture {
+            Gesture::Look(drag) => {
+                let eye = self.camera().position;
+                self.apply(Gesture::Orbit(drag * 0.4), rect);
+                self.target += eye - self.camera().position;
+            }
+            Gesture::Walk(step) => self.target += self.camera().rotation * step * self.distance,
             Gesture::Orbit(drag) => {
+                self.before_flat = None;
                 self.yaw -= f64::from(drag.x) * RADIANS_PER_POINT;
                 self.pitch = (self.pitch - f64::from(drag.y) * RADIANS_PER_POINT).clamp(-FRAC_PI_2, FRAC_PI_2);
             }
@@ -107,19 +186,20 @@ impl Orbit {
             return *self = Self::default();
         }
         let camera = self.camera();
+        let depth = if camera.is_orthographic { 0.0 } else { 1.0 };
         let local = || spheres.iter().map(|(centre, radius)| (camera.rotation.inverse() * *centre, *radius));
         let slopes = [aspect, 1.0].map(|side| side * camera.half_height() * FILL);
         // Slide each side of the view's pyramid in until it touches. Opposite sides then meet where the eye can be.
         let [(x, x_depth), (y, y_depth)] = [0, 1].map(|axis| {
             let touch = |side: f64| {
                 local()
-                    .map(|(at, radius)| side * at[axis] + slopes[axis] * at.z + 1.1 * radius)
+                    .map(|(at, radius)| side * at[axis] + depth * slopes[axis] * at.z + 1.1 * radius)
                     .fold(f64::MIN, f64::max)
             };
             ((touch(1.0) - touch(-1.0)) / 2.0, (touch(1.0) + touch(-1.0)) / 2.0 / slopes[axis])
         });
         let middle = local().map(|(at, _)| at.z).sum::<f64>() / spheres.len() as f64;
-        let (target, distance) = (camera.rotation * dvec3(x, y, middle), x_depth.max(y_depth) - middle);
+        let (target, distance) = (camera.rotation * dvec3(x, y, middle), x_depth.max(y_depth) - depth * middle);
         if target.is_finite() && distance.is_finite() {
             (self.target, self.distance) = (target, distance.clamp(1e-3, 1e6));
         }

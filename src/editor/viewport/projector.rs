@@ -15,7 +15,8 @@ impl Projector {
     pub fn project(&self, point: DVec3) -> Option<Pos2> {
         let local = self.camera.to_local(point);
         let offset = local.truncate() / self.metres_per_point(point);
-        (-local.z > self.camera.near()).then(|| self.rect.center() + vec2(offset.x as f32, -offset.y as f32))
+        (self.camera.is_orthographic || -local.z > self.camera.near())
+            .then(|| self.rect.center() + vec2(offset.x as f32, -offset.y as f32))
     }
 
     pub fn ray(&self, pointer: Pos2) -> Ray {
@@ -25,7 +26,17 @@ impl Projector {
 
     /// How much of the world one point of the screen covers, as far away as `point`.
     pub fn metres_per_point(&self, point: DVec3) -> f64 {
-        let depth = (-self.camera.to_local(point).z).max(self.camera.near());
+        let Camera { is_orthographic, focus, .. } = self.camera;
+        let depth = if is_orthographic { focus } else { (-self.camera.to_local(point).z).max(self.camera.near()) };
         2.0 * depth * self.camera.half_height() / f64::from(self.rect.height().max(1.0))
     }
+}
+
+/// How far a spot is from a line through some others.
+pub(super) fn distance_to_line(spot: Pos2, line: &[Pos2]) -> f32 {
+    let to_span = |span: &[Pos2]| {
+        let along = span[1] - span[0];
+        spot.distance(span[0] + along * ((spot - span[0]).dot(along) / along.length_sq().max(1e-6)).clamp(0.0, 1.0))
+    };
+    line.windows(2).map(to_span).fold(f32::INFINITY, f32::min)
 }

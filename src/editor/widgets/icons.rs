@@ -42,6 +42,16 @@ pub(crate) enum Icon {
     Export,
     Frame,
     Trail,
+    Onion,
+    Thirds,
+    Inset,
+    Fly,
+    Move,
+    Rotate,
+    Pencil,
+    Bounce,
+    Squash,
+    Marking,
     Grid,
     Eye,
     Plus,
@@ -151,6 +161,7 @@ impl Icon {
         let origin = (0.0, 0.0);
 
         let square = [(-2.5, -2.5), (2.5, -2.5), (2.5, 2.5), (-2.5, 2.5)];
+        let screen = [(-6.5, -5.0), (6.5, -5.0), (6.5, 5.0), (-6.5, 5.0)];
         let key = [(0.0, -4.5), (4.5, 0.0), (0.0, 4.5), (-4.5, 0.0)];
         match self {
             Self::Ball => pen
@@ -241,6 +252,43 @@ impl Icon {
             Self::Trail => {
                 pen.dot((-6.0, 5.0), 1.0).dot((-4.5, 1.2), 1.25).dot((-1.3, -1.8), 1.5).dot((4.0, -3.0), 2.75)
             }
+            Self::Onion => pen.dot((3.0, 0.0), 4.0).line(&arc((0.0, 0.0), 4.0, 100.0, 260.0)).line(&arc(
+                (-3.0, 0.0),
+                4.0,
+                100.0,
+                260.0,
+            )),
+            Self::Thirds => [(-2.2, -1.7), (2.2, -1.7), (2.2, 1.7), (-2.2, 1.7)]
+                .iter()
+                .fold(pen.outline(&screen), |pen, spot| pen.dot(*spot, 1.0)),
+            Self::Inset => pen.outline(&screen).block((0.0, 0.0), (5.0, 3.5)),
+            Self::Fly => pen
+                .block((-2.0, -3.5), (4.0, 3.5))
+                .fill(&[(4.5, 0.0), (7.5, -3.0), (7.5, 3.0)])
+                .line(&[(-7.5, -2.0), (-3.5, -2.0)])
+                .line(&[(-6.5, 2.0), (-3.5, 2.0)]),
+            Self::Move => [(1.0, 0.0), (-1.0, 0.0), (0.0, 1.0), (0.0, -1.0)].iter().fold(&pen, |pen, &(x, y)| {
+                let wing = |side: f32| (4.2 * x + side * y, 4.2 * y + side * x);
+                pen.line(&[origin, (5.0 * x, 5.0 * y)]).fill(&[(7.5 * x, 7.5 * y), wing(2.4), wing(-2.4)])
+            }),
+            Self::Rotate => pen
+                .line(&arc(origin, 5.5, 200.0, 335.0))
+                .line(&arc(origin, 5.5, 20.0, 155.0))
+                .fill(&[(7.0, -5.0), (6.3, 0.0), (2.3, -2.3)])
+                .fill(&[(-7.0, 5.0), (-6.3, 0.0), (-2.3, 2.3)]),
+            Self::Pencil => pen
+                .outline(&[(-5.5, 5.5), (-4.8, 2.0), (3.2, -6.0), (6.0, -3.2), (-2.0, 4.8)])
+                .line(&[(1.2, -4.0), (4.0, -1.2)]),
+            Self::Bounce => pen
+                .line(&[(-7.0, -5.0), (-5.0, -3.5), (-3.3, 0.0), (-2.0, 5.5), (-0.8, 1.5), (1.0, -1.0)])
+                .dot((4.3, -2.3), 2.4)
+                .line(&[(-7.0, 6.0), (7.0, 6.0)]),
+            Self::Squash => pen.add(Shape::ellipse_stroke(pen.at((0.0, 2.5)), vec2(6.0, 3.0), pen.stroke)).line(&[
+                (-2.5, -6.0),
+                (0.0, -3.5),
+                (2.5, -6.0),
+            ]),
+            Self::Marking => pen.add(Shape::circle_stroke(centre, 5.5, pen.stroke)).dot(origin, 2.3),
             Self::Grid => [-2.5, 2.5]
                 .iter()
                 .fold(&pen, |pen, &at| pen.line(&[(at, -6.0), (at, 6.0)]).line(&[(-6.0, at), (6.0, at)])),

@@ -41,6 +41,17 @@ impl Property<3> for f64 {
     }
 }
 
+/// A scale along each axis.
+#[derive(Clone, Copy)]
+struct Stretch(DVec3);
+
+impl Property<3> for Stretch {
+    const PATH: &str = "scale";
+    fn floats(self) -> [f32; 3] {
+        self.0.floats()
+    }
+}
+
 /// A scene of root nodes, with one animation.
 pub(crate) struct SceneBuilder {
     document: Document,
@@ -208,6 +219,20 @@ impl SceneBuilder {
         let output = self.document.add_floats(values, Usage::KeyValues);
         self.channels.push(json!({"sampler": self.samplers.len(), "target": target}));
         self.samplers.push(json!({"input": input, "output": output, "interpolation": "LINEAR"}));
+    }
+
+    /// Scales a marked node along the world's axes. Its mesh moves to a child, which is returned to be turned.
+    pub fn squash(&mut self, node: usize, scale: &Track<DVec3>) -> usize {
+        let values = scale.values.iter().copied().map(Stretch).collect();
+        self.animate(node, &Track { times: scale.times.clone(), values, worst: scale.worst, rounding: scale.rounding });
+        let mut child = json!({"name": format!("{} Roll", self.node(node)["name"].as_str().unwrap_or_default())});
+        if let Some(mesh) = self.node(node).as_object_mut().and_then(|node| node.shift_remove("mesh")) {
+            child["mesh"] = mesh;
+        }
+        let child = self.document.push("nodes", child);
+        self.node(node)["children"] = json!([child]);
+        self.node(node)["extras"]["trundle"]["squashed"] = true.into();
+        child
     }
 
     pub fn finish(mut self) -> Document {

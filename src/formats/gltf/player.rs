@@ -209,9 +209,9 @@ impl Player {
         sorted(scales.filter(|keys| keys.varies).flat_map(|keys| &keys.times).copied())
     }
 
-    /// The times at which a node has a key of both translation and rotation, in order.
-    pub(super) fn pose_key_times(&self, node: usize) -> Vec<f64> {
-        let (Some(translation), Some(rotation)) = (&self.nodes[node].translation, &self.nodes[node].rotation) else {
+    /// The times at which a node has a key of translation and `turned` has one of rotation, in order.
+    pub(super) fn pose_key_times(&self, node: usize, turned: usize) -> Vec<f64> {
+        let (Some(translation), Some(rotation)) = (&self.nodes[node].translation, &self.nodes[turned].rotation) else {
             return Vec::new();
         };
         let is_shared = |time: &f64| translation.times.binary_search_by(|key| key.total_cmp(time)).is_ok();

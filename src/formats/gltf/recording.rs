@@ -51,14 +51,18 @@ pub(crate) fn recordings(document: &Document) -> Result<Vec<Recording>> {
     let is_baked = marks.iter().any(Option::is_some);
     let mut recordings = Vec::new();
     for (node, mark) in marks.iter().enumerate().filter(|(_, mark)| mark.is_some() == is_baked) {
-        let all_keys = player.key_times(node);
+        // A squashed ball's rotation is on its child.
+        let entry = &document.list("nodes")[node];
+        let child = entry["children"][0].as_u64().filter(|_| entry["extras"]["trundle"]["squashed"] == true);
+        let turned = child.map_or(node, |child| child as usize);
+        let all_keys = player.key_times(turned);
         let (frames, keys) = match mark {
-            Some(mark) => (mark.whole_frames().at("extras").at(node).at("nodes")?, player.pose_key_times(node)),
+            Some(mark) => (mark.whole_frames().at("extras").at(node).at("nodes")?, player.pose_key_times(node, turned)),
             None if all_keys.is_empty() => continue,
             None => (Vec::new(), all_keys.clone()),
         };
         let (name, player) = (player.name(node), player.clone());
-        let sample = Box::new(move |time| Some(sample(&player, node, &all_keys, time)));
+        let sample = Box::new(move |time| Some(sample(&player, turned, &all_keys, time)));
         recordings.push(Recording { name, frames, keys, sample });
     }
     Ok(recordings)

@@ -5,6 +5,7 @@ uniform vec3 eye;
 uniform float focus;
 uniform float lineWidth;
 uniform int hasGrid;
+uniform int isFlat;
 uniform int isSolid;
 uniform int ballCount;
 uniform vec4 balls[16];
@@ -16,6 +17,7 @@ const vec3 HORIZON = vec3(0.185, 0.2, 0.23);
 const vec3 FLOOR = vec3(0.3, 0.315, 0.345);
 const vec3 LINE = vec3(0.52, 0.54, 0.58);
 const vec3 X_AXIS = vec3(0.85, 0.36, 0.38);
+const vec3 Y_AXIS = vec3(0.47, 0.75, 0.32);
 const vec3 Z_AXIS = vec3(0.33, 0.53, 0.9);
 
 vec2 coverage(vec2 metres, vec2 footprint) {
@@ -47,14 +49,36 @@ float openSky(vec3 point) {
     return open;
 }
 
+vec2 footprintOf(vec2 place) {
+    return max(sqrt(dFdx(place) * dFdx(place) + dFdy(place) * dFdy(place)), 1e-9);
+}
+
+// Squared paper, for a view along an axis with no perspective. From the side, it is lighter below the floor.
+vec3 paper() {
+    vec3 point = (toRay * vec4(spot, 0.0, 0.0)).xyz * focus;
+    vec3 axis = abs(toRay[2].xyz);
+    vec2 offset = axis.y > 0.5 ? point.xz : axis.z > 0.5 ? point.xy : point.zy;
+    vec2 place = offset + (axis.y > 0.5 ? eye.xz : axis.z > 0.5 ? eye.xy : eye.zy);
+    vec2 footprint = footprintOf(offset);
+    vec3 color = axis.y > 0.5 || place.y < 0.0 ? mix(HORIZON, FLOOR, 0.7) : HORIZON;
+    if (hasGrid == 0) return color;
+    vec2 axes = coverage(abs(place), footprint) * 0.6;
+    color = mix(color, LINE, 0.36 * grid(place, footprint));
+    return mix(mix(color, axis.x > 0.5 ? Z_AXIS : X_AXIS, axes.y), axis.y > 0.5 ? Z_AXIS : Y_AXIS, axes.x);
+}
+
 void main() {
+    gl_FragDepth = 1.0;
+    if (isFlat == 1) {
+        pixel = vec4(paper(), 1.0);
+        return;
+    }
     vec3 ray = normalize((toRay * vec4(spot, -1.0, 0.0)).xyz);
     float range = min(abs(eye.y) / max(abs(ray.y), 1e-6), focus * 1000.0);
     vec3 point = ray * range;
     vec2 place = eye.xz + point.xz;
-    vec2 footprint = max(sqrt(dFdx(point.xz) * dFdx(point.xz) + dFdy(point.xz) * dFdy(point.xz)), 1e-9);
+    vec2 footprint = footprintOf(point.xz);
     vec3 color = mix(HORIZON, ZENITH, smoothstep(0.0, 0.45, abs(ray.y)));
-    gl_FragDepth = 1.0;
     if (ray.y * eye.y < 0.0) {
         float haze = range / (3.0 * max(focus, abs(eye.y)));
         float clear = exp(-haze * haze);

@@ -1,0 +1,67 @@
+//! The commands that direct the selected balls: face the camera, bounce, and squash.
+
+use super::camera_view;
+use super::command::ViewportCommand;
+use crate::editor::edit::place::Locator;
+use crate::editor::edit::templates::BodyKind;
+use crate::editor::edit::{ShotExt, lift, pose};
+use crate::editor::requests::{Request, Requests, View};
+use crate::editor::selection::Part;
+use crate::render::Camera;
+use crate::shot::Object;
+use glam::DVec3;
+
+/// Puts changed objects in the place of their namesakes, as one undo step.
+pub(super) fn replace(label: &str, objects: Vec<Object>, requests: &mut Requests) {
+    requests.edit(label, |shot, _| {
+        for changed in objects {
+            shot.find_mut(&changed.name).into_iter().for_each(|object| object.clone_from(&changed));
+        }
+    });
+}
+
+fn balls<'a>(view: &'a View) -> impl Iterator<Item = Locator<'a>> {
+    view.selected_objects().filter(|it| BodyKind::of(&it.body) == BodyKind::Ball).map(|it| view.locate(it))
+}
+
+/// Turns each ball's marking, upright, to the shot's camera, or to the editor's `own` if the shot has none.
+/// That is on the current frame, or on those of several selected keys.
+pub(super) fn face_camera(view: &View, own: &Camera, requests: &mut Requests) {
+    let faced = |ball: Locator| {
+        let (baked, mut object) = (ball.baked?, ball.object.clone());
+        let frame_of = |part| if let Part::Key { frame, .. } = part { Some(frame) } else { None };
+        let keyed: Vec<f64> = view.selection.parts_of(&object.name).filter_map(frame_of).collect();
+        for frame in if keyed.len() > 1 { keyed } else { vec![view.frame] } {
+            let centre = baked.pose(frame).position;
+            let (to_eye, rotation) = match camera_view::chosen(view).map(|camera| camera.pose(frame)) {
+                Some(camera) => (camera.position - centre, camera.rotation),
+                None => (-own.sight(centre), own.rotation),
+            };
+            pose::set(&mut object, frame, pose::facing(to_eye / baked.squash(frame), rotation * DVec3::Y));
+        }
+        Some(object)
+    };
+    replace(ViewportCommand::FaceCamera.label(), balls(view).filter_map(faced).collect(), requests);
+}
+
+/// Keys a bounce, and goes to where it lands, ready for the next.
+pub(super) fn bounce(view: &View, requests: &mut Requests) {
+    let able = balls(view).filter(|ball| lift::can_bounce(ball.object, view.frame));
+    let (objects, landings): (Vec<_>, Vec<f64>) =
+        able.filter_map(|ball| lift::bounce(&ball, view.frame, view.shot.gravity)).unzip();
+    replace(ViewportCommand::Bounce.label(), objects, requests);
+    landings.last().into_iter().for_each(|landing| requests.seek(*landing));
+}
+
+pub(super) fn squash_landings(view: &View, requests: &mut Requests) {
+    let squashed = |ball: Locator| {
+        let (landings, mut object) = (lift::landings(ball.baked?, ball.fps, view.shot.frames), ball.object.clone());
+        lift::squash(&mut object, ball.fps, &landings);
+        (!landings.is_empty()).then_some(object)
+    };
+    let objects: Vec<Object> = balls(view).filter_map(squashed).collect();
+    if objects.is_empty() {
+        requests.push(Request::Tell("Nothing was squashed: the ball never lands. Give it a bounce first.".to_owned()));
+    }
+    replace(ViewportCommand::SquashLandings.label(), objects, requests);
+}
