@@ -67,7 +67,7 @@ fn check_version(document: &Value) -> Result<()> {
             let cause = format!("this shot has version {version}, and this Trundle reads version {VERSION}");
             Err(Error::new(cause).with_remedy("Open it with a newer Trundle").at("version"))
         }
-        Some(_) if document["version"] != VERSION => {
+        Some(version) if version != f64::from(VERSION) => {
             Err(Error::new(format!("there is no version {}", document["version"]))
                 .with_remedy(format!("Write {VERSION}"))
                 .at("version"))

@@ -47,6 +47,7 @@ pub struct Shot {
     #[serde(rename = "$schema", default, skip_serializing_if = "Option::is_none")]
     pub(crate) schema: Option<String>,
     /// The version of the format: 1.
+    #[serde(deserialize_with = "whole_number")]
     pub(crate) version: u32,
     /// Frames per second.
     pub(crate) fps: FrameRate,
@@ -80,6 +81,14 @@ impl Default for Shot {
             objects: Vec::new(),
         }
     }
+}
+
+/// Some scripts write every number with a point.
+fn whole_number<'de, D: serde::Deserializer<'de>>(from: D) -> Result<u32, D::Error> {
+    let number = f64::deserialize(from)?;
+    Some(number as u32)
+        .filter(|whole| f64::from(*whole) == number)
+        .ok_or_else(|| serde::de::Error::custom("expected a whole number"))
 }
 
 fn standard_gravity() -> f64 {

@@ -85,6 +85,12 @@ fn any_usual_encoding_is_read() {
 }
 
 #[test]
+fn a_whole_number_may_have_a_point() {
+    assert_eq!(bake(&with(good(), json!({"version": 1.0, "frames": [0.0, 24.0]}))).frames(), [0.0, 24.0]);
+    assert_refused(&changed("/version", json!(0.5)), &["no version 0.5"]);
+}
+
+#[test]
 fn ntsc_rates_are_exact_and_survive_saving() {
     for (written, frames) in [(json!(23.976), 24_000.0), (json!(29.97), 30_000.0), (json!("60000/1001"), 60_000.0)] {
         let shot = Shot::from_json(&changed("/fps", written).to_string()).unwrap();
