@@ -19,13 +19,13 @@ fn moving_a_ball_keys_it_under_the_pointer_in_one_undo_step() {
 
 #[test]
 fn an_arrow_moves_a_spline_point_along_its_axis_alone() {
-    let mut editor = Driver::new_shot(&["Add Paper Plane", "Plane point 3 in the viewport"]);
+    let mut editor = Driver::new_shot(&["Add Paper Plane", "Plane point 5 in the viewport"]);
     let points = |editor: &Driver| numbers(&editor.object(0)["path"][0]["points"]);
     let before = points(&editor);
     editor.drag(editor.place("Move along Y"), vec2(25.0, -60.0));
     let after = points(&editor);
-    assert!(after[7] > before[7] + 0.1);
-    assert_eq!((&after[..7], &after[8..]), (&before[..7], &before[8..]));
+    assert!(after[13] > before[13] + 0.1);
+    assert_eq!((&after[..13], &after[14..]), (&before[..13], &before[14..]));
 }
 
 #[test]
@@ -65,7 +65,7 @@ fn a_control_click_draws_the_spline_on() {
     let mut editor = Driver::new_shot(&["Add Paper Plane"]);
     let spot = editor.place("Plane point 1 in the viewport") + vec2(30.0, 70.0);
     editor.click_at(spot, CONTROL);
-    assert!(editor.place("Plane point 5 in the viewport").distance(spot) < 1.0);
+    assert!(editor.place("Plane point 9 in the viewport").distance(spot) < 1.0);
 }
 
 #[test]

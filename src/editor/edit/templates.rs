@@ -204,8 +204,11 @@ pub(crate) fn object(shot: &Shot, kind: BodyKind, subject: Option<&Object>) -> O
             Object { orient: Some(Orient::LookAt(LookAt { target })), ..plain(path) }
         }
         BodyKind::Plane | BodyKind::Model => {
-            let ring = [dvec3(0.0, 2.0, 2.5), dvec3(3.5, 2.5, 0.0), dvec3(0.0, 3.0, -2.5), dvec3(-3.5, 2.5, 0.0)];
-            let path = spline(frames, &ring.map(|point| point + others * DVec3::Y), true);
+            // With fewer points the loop has corners, where the plane snaps round and a chase camera lurches.
+            let near = [dvec3(0.0, 2.0, 2.5), dvec3(2.5, 2.15, 1.8), dvec3(3.5, 2.5, 0.0), dvec3(2.5, 2.85, -1.8)];
+            let ring = [near, near.map(|point| dvec3(0.0, 5.0, 0.0) - point)].concat();
+            let path =
+                spline(frames, &ring.iter().map(|point| rounded(point + others * DVec3::Y)).collect::<Vec<_>>(), true);
             Object {
                 orient: Some(Orient::LookAlong(LookAlong { bank: Keyable::Fixed(1.0), ..LookAlong::default() })),
                 ..plain(path)
