@@ -34,7 +34,9 @@ pub(crate) fn show(ui: &mut Ui, view: &View, requests: &mut Requests) {
         None => bodies.into_iter().chain(generators).chain(sets).collect(),
     };
     for (command, icon, word) in tools {
-        tool_button(&mut left, view, requests, command, icon, if bar.width() < WIDTH_FOR_WORDS { "" } else { word });
+        // Scenery gives up its words first, to leave room for the file's name.
+        let needed = if matches!(command, Command::AddSet(_)) { WIDTH_FOR_WORDS + 200.0 } else { WIDTH_FOR_WORDS };
+        tool_button(&mut left, view, requests, command, icon, if bar.width() < needed { "" } else { word });
     }
 
     let mut right = row_in(ui, bar, Align::Max);

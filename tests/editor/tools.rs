@@ -93,9 +93,9 @@ fn assert_near(found: DVec3, expected: impl Into<DVec3>, within: f64) {
 
 #[test]
 fn a_square_moves_in_its_plane_alone() {
-    let mut editor = Driver::new_shot(&["Add Paper Plane", "Plane point 3 in the viewport"]);
+    let mut editor = Driver::new_shot(&["Add Paper Plane", "Plane point 5 in the viewport"]);
     editor.drag(editor.place("Move in XY"), vec2(40.0, -50.0));
-    let point = numbers(&editor.object(0)["path"][0]["points"][2]);
+    let point = numbers(&editor.object(0)["path"][0]["points"][4]);
     assert!(point[0] > 0.1 && point[1] > 3.1 && point[2] == -2.5, "{point:?}");
 }
 
@@ -245,10 +245,10 @@ fn a_stroke_from_the_playhead_keeps_what_came_before() {
 fn the_views_along_an_axis_have_no_perspective() {
     let mut editor = Driver::new_shot(&["Add Paper Plane"]);
     let points =
-        |editor: &Driver| [1, 2, 3, 4].map(|point| editor.place(&format!("Plane point {point} in the viewport")));
+        |editor: &Driver| [1, 3, 5, 7].map(|point| editor.place(&format!("Plane point {point} in the viewport")));
     editor.menu("View", "Frame All");
     let before = points(&editor);
-    // Points 1 and 3 are 1 m apart in Y and 5 m in Z. Points 2 and 4 are 7 m apart in X.
+    // Points 1 and 5 are 1 m apart in Y and 5 m in Z. Points 3 and 7 are 7 m apart in X.
     for (view, across, along) in [
         ("Top View", [7.0, 0.0], [0.0, 5.0]),
         ("Front View", [7.0, 0.0], [0.0, 1.0]),
