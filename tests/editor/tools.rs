@@ -200,8 +200,8 @@ fn a_double_click_on_a_trail_inserts_a_key_or_a_point() {
     assert_near(editor.pose("Ball", 25.0).position, before, 1e-3);
 
     let mut editor = Driver::new_shot(&["Add Paper Plane"]);
-    editor.go_to(45);
-    let (spot, place) = (editor.place("Plane in the viewport"), editor.pose("Plane", 45.0).position);
+    editor.go_to(22);
+    let (spot, place) = (editor.place("Plane in the viewport"), editor.pose("Plane", 22.0).position);
     editor.click("First Frame");
     editor.click_twice(spot);
     assert_near(DVec3::from_slice(&numbers(&editor.object(0)["path"][0]["points"][2])), place, 1e-3);
