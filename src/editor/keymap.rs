@@ -112,7 +112,7 @@ impl Keymap {
         let is_heard = |command: &Command| {
             !is_typing || matches!(command, New | Open | Save | SaveAs | Export | ExportAgain | Quit)
         };
-        let mut pressed = Vec::new();
+        let mut pressed: Vec<Command> = Vec::new();
         ctx.input_mut(|input| {
             input.events.retain(|event| {
                 let (key, modifiers) = match event {
@@ -123,7 +123,9 @@ impl Keymap {
                     Event::Paste(_) => (Key::V, Modifiers::COMMAND),
                     _ => return true,
                 };
-                let command = self.command(key, modifiers, area).filter(is_heard);
+                // After a slow frame, what was typed for the palette can arrive with the key that opens it.
+                let command =
+                    self.command(key, modifiers, area).filter(is_heard).filter(|_| !pressed.contains(&Palette));
                 pressed.extend(command);
                 command.is_none()
             });

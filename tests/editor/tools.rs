@@ -100,6 +100,20 @@ fn a_square_moves_in_its_plane_alone() {
 }
 
 #[test]
+fn onion_skins_show_where_the_ball_was_and_will_be() {
+    let mut editor = Driver::ball_midway();
+    assert!(!editor.sees("Onion skin 1"));
+    editor.press(Key::O);
+    assert!(editor.sees("Onion skin 8") && !editor.sees("Onion skin 9"));
+    // The faintest are half a second away.
+    let faintest = ["Onion skin 1", "Onion skin 2"].map(|label| editor.place(label));
+    for (frame, ghost) in [48, 72].into_iter().zip(faintest) {
+        editor.go_to(frame);
+        assert!(editor.place(BALL).distance(ghost) < 1.0);
+    }
+}
+
+#[test]
 fn snapping_lands_on_the_grid() {
     let mut editor = Driver::ball_midway();
     editor.pull(PointerButton::Primary, CONTROL, editor.place(BALL), vec2(-47.0, 83.0));

@@ -185,7 +185,9 @@ impl Viewport {
             self.carry_out(command, ui, &projector, view, requests);
         }
 
-        self.canvas.paint(ui, rect, self.scene(view, &projector, ui.pixels_per_point()));
+        let scene = self.scene(view, &projector, ui.pixels_per_point());
+        onion::announce(ui, &projector, &scene.ghosts);
+        self.canvas.paint(ui, rect, scene);
         if let Some((_, gate)) = through {
             camera_view::paint_gate(ui, rect, gate, view);
         }

@@ -1,7 +1,10 @@
 //! Onion skins: ghosts of things as they were a little earlier, and as they will be.
 
+use super::projector::Projector;
 use crate::editor::requests::View;
+use crate::editor::widgets::landmark;
 use crate::render::Ghost;
+use eframe::egui::{Rect, Ui, Vec2};
 
 /// On each side of the playhead.
 const COUNT: i32 = 4;
@@ -29,4 +32,13 @@ pub(super) fn ghosts(view: &View) -> Vec<Ghost> {
         }
     }
     ghosts
+}
+
+/// Tells screen readers where the ghosts are.
+pub(super) fn announce(ui: &Ui, projector: &Projector, ghosts: &[Ghost]) {
+    for (index, ghost) in ghosts.iter().enumerate() {
+        if let Some(centre) = projector.project(ghost.item.transform.w_axis.truncate()) {
+            landmark(ui, Rect::from_center_size(centre, Vec2::splat(2.0)), &format!("Onion skin {}", index + 1));
+        }
+    }
 }
