@@ -1,15 +1,14 @@
 //! The files that a shot names, read into memory. This is the only part of a bake that touches the disk.
 
-use crate::disk;
+use crate::disk::{self, Stamp};
 use crate::error::{Error, Result};
 use crate::formats::gltf::{Container, Model};
 use crate::formats::{Waypoints, chan, waypoints};
 use crate::shot::{FileUse, Shot};
 use glam::DVec3;
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
-use std::time::SystemTime;
 
 /// What a file holds.
 pub(crate) enum Content {
@@ -17,27 +16,20 @@ pub(crate) enum Content {
     Rows(Waypoints),
 }
 
-/// What shows that a file has changed. `None` if it is not there.
-type Stamp = Option<(Option<SystemTime>, u64)>;
-
-fn stamp(path: &Path) -> Stamp {
-    path.metadata().ok().map(|file| (file.modified().ok(), file.len()))
-}
-
 /// One file as it was when it was read.
 pub(crate) struct Asset {
     content: Result<Content>,
     /// Of the file and its side files.
-    stamps: Vec<(PathBuf, Stamp)>,
+    stamps: Vec<Stamp>,
 }
 
 impl Asset {
     fn read(path: &Path, usage: FileUse) -> Self {
-        let mut stamps = vec![(path.to_owned(), stamp(path))];
+        let mut stamps = vec![Stamp::of(path)];
         let content = match disk::ending(path).as_str() {
             _ if path.exists() && !path.is_file() => Err(Error::new("it is not an ordinary file")),
             _ if usage == FileUse::Model || Container::of(path).is_some() => Model::open(path).map(|model| {
-                stamps.extend(model.document.side_files.iter().map(|file| (file.clone(), stamp(file))));
+                stamps.extend(model.document.side_files.iter().map(|file| Stamp::of(file)));
                 Content::Model(Arc::new(model))
             }),
             "chan" => chan::read(path)
@@ -46,14 +38,13 @@ impl Asset {
         };
         if content.is_err() {
             // A side file that was missing, or half written, changes its folder when it comes.
-            let folder = disk::folder_of(path);
-            stamps.push((folder.clone(), stamp(&folder)));
+            stamps.push(Stamp::of(&disk::folder_of(path)));
         }
         Self { content: content.map_err(|error| error.in_file(path)), stamps }
     }
 
     fn is_stale(&self) -> bool {
-        self.stamps.iter().any(|(path, then)| stamp(path) != *then)
+        self.stamps.iter().any(Stamp::is_stale)
     }
 
     pub fn content(&self) -> Result<&Content> {
@@ -82,6 +73,11 @@ impl Assets {
         self.0.values().any(|asset| asset.is_stale())
     }
 
+    /// Of every file, as it was when it was read.
+    pub fn stamps(&self) -> impl Iterator<Item = &Stamp> {
+        self.0.values().flat_map(|asset| &asset.stamps)
+    }
+
     pub fn get(&self, file: &str) -> Result<&Arc<Asset>> {
         self.0.get(file).ok_or_else(|| Error::new(format!("{file} has not been read")))
     }
@@ -95,19 +91,5 @@ impl Assets {
 
     pub fn models(&self) -> impl Iterator<Item = Arc<Model>> {
         self.0.keys().filter_map(|file| self.model(file).ok())
-    }
-}
-
-impl Shot {
-    /// Every file that baking it would read, whether or not that exists. glTF files are read, to find their side files.
-    pub fn dependencies(&self) -> Vec<PathBuf> {
-        let assets = Assets::load(self, None);
-        assets
-            .0
-            .values()
-            .flat_map(|asset| &asset.stamps)
-            .map(|(path, _)| path.clone())
-            .filter(|path| !path.is_dir())
-            .collect()
     }
 }

@@ -86,6 +86,16 @@ impl Error {
         &self.0.place
     }
 
+    /// The file that the fault is in, if it is in one.
+    pub fn file(&self) -> Option<&Path> {
+        self.0.file.as_deref()
+    }
+
+    /// The line that the fault is on, from 1, if that is known.
+    pub fn line(&self) -> Option<usize> {
+        self.0.line
+    }
+
     /// What is wrong, without the file, the place or the remedy.
     pub fn cause(&self) -> &str {
         &self.0.cause

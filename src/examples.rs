@@ -27,6 +27,7 @@ pub(crate) const ALL: &[Example] = &[
     example!("ledge", "Off a ledge"),
     example!("draw-shot", "A draw shot"),
     example!("break", "A break, with a chase camera"),
+    example!("sliding", "A ball that slides"),
 ];
 
 impl Shot {

@@ -44,17 +44,20 @@ mod error;
 mod examples;
 mod export;
 mod formats;
+mod limits;
 mod mesh;
 mod motion;
 mod orient;
 #[cfg(feature = "render")]
 mod playblast;
 mod pool;
+mod readable;
 #[cfg(feature = "render")]
 mod render;
 mod rig;
 mod roll;
 mod shot;
+mod watch;
 
 pub use bake::{Bake, BakedObject, Pose, bake};
 pub use clip::compare::Diff;
@@ -68,6 +71,7 @@ pub use roll::{
     BallSetup, CheckReport, CheckedBall, RollGround, RollOptions, RollReport, RolledBall, SlipFrame, check, roll,
 };
 pub use shot::{RollMethod, Shot};
+pub use watch::Watch;
 
 /// The vector and quaternion types of a [`Pose`].
 pub use glam;

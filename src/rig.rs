@@ -4,7 +4,7 @@ use crate::curve::Curve;
 use crate::curve::search::{after, before, instant, pieces};
 use crate::motion::stepped::{Step, Stepped, TooManySteps, Values};
 use crate::motion::{Path, State, Trajectory};
-use crate::orient::Compass;
+use crate::orient::{Compass, TooFast};
 use glam::DVec3;
 use std::sync::Arc;
 
@@ -13,18 +13,26 @@ fn breaks_from(start: f64, times: Vec<f64>) -> Vec<f64> {
     pieces(start, times.iter().copied().fold(start, f64::max), times)
 }
 
+/// The [`Trajectory::effort`] of a rig on `target`. A heading and its swing read the target three times more.
+pub(crate) fn effort_on(target: &Path, by_heading: bool) -> usize {
+    1 + target.effort() * if by_heading { 4 } else { 1 }
+}
+
 /// Keeps an offset from a target.
 pub(crate) struct Follow {
     target: Arc<Path>,
     offset: DVec3,
     compass: Option<Compass>,
+    effort: usize,
     start: f64,
 }
 
 impl Follow {
     /// With `by_heading`, the offset's +Z is the way that the target travels.
-    pub fn new(target: Arc<Path>, offset: DVec3, by_heading: bool, start: f64) -> Self {
-        Self { compass: by_heading.then(|| Compass::new(target.clone())), target, offset, start }
+    pub fn new(target: Arc<Path>, offset: DVec3, by_heading: bool, start: f64) -> Result<Self, TooFast> {
+        let effort = effort_on(&target, by_heading);
+        let compass = by_heading.then(|| Compass::new(target.clone())).transpose()?;
+        Ok(Self { compass, effort, target, offset, start })
     }
 
     fn offset(&self, time: f64) -> DVec3 {
@@ -46,6 +54,14 @@ impl Follow {
 }
 
 impl Trajectory for Follow {
+    fn size(&self) -> usize {
+        self.compass.as_ref().map_or(0, Compass::size)
+    }
+
+    fn effort(&self) -> usize {
+        self.effort
+    }
+
     fn state(&self, time: f64) -> State {
         let target = self.target.state(time);
         State::moving(target.position + self.offset(time), target.velocity + self.swing(time))
@@ -98,6 +114,10 @@ pub(crate) struct Orbit {
 }
 
 impl Trajectory for Orbit {
+    fn effort(&self) -> usize {
+        effort_on(&self.centre, false)
+    }
+
     fn state(&self, time: f64) -> State {
         let centre = self.centre.state(time);
         let [(angle, turning), (height, rising), (distance, receding)] =

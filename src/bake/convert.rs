@@ -3,6 +3,7 @@
 use super::BakedObject;
 use crate::curve::search::{after, before, pieces};
 use crate::motion::{Path, State};
+use crate::readable::round_to;
 use crate::shot::{FrameRate, Interpolation, KeysSegment, PerAxis, PositionKey, SpinKey};
 use glam::DVec3;
 
@@ -32,7 +33,7 @@ struct Source<'a> {
 
 /// Few enough digits to read.
 fn tidy(value: f64) -> f64 {
-    (value * 1e7).round() / 1e7 + 0.0
+    round_to(value, 7)
 }
 
 fn numbers(vector: DVec3) -> [f64; 3] {

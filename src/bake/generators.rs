@@ -2,8 +2,10 @@
 
 use super::curves::keyable_curve;
 use super::path::{Built, Handover, Motion, Stage};
+use super::turn::swerves;
 use crate::ballistic::{self, Air, Miss, Projectile, Sling};
 use crate::error::{Error, Locate, Result};
+use crate::limits;
 use crate::motion::stepped::TooManySteps;
 use crate::motion::{Path, Trajectory};
 use crate::rig::{self, Follow, Orbit};
@@ -94,9 +96,20 @@ fn too_long(TooManySteps(time): TooManySteps, fps: FrameRate) -> Error {
     Error::new(format!("it passes the limit of a million steps and events by frame {:.0}", fps.frame(time)))
 }
 
+fn check_chain(target: &Path, by_heading: bool) -> Result<()> {
+    if rig::effort_on(target, by_heading) <= limits::RIG_EFFORT {
+        return Ok(());
+    }
+    let cause = "it ends a chain of rigs with no lag that is over the limit of 200, or of 3 that turn with a heading";
+    Err(Error::new(cause).with_remedy("Give one further up the chain a \"lag\", or follow its leader").at("target"))
+}
+
 pub(super) fn follow(stage: &Stage, follow: &FollowSegment, handover: &Handover) -> Result<Box<dyn Trajectory>> {
     let target = stage.path_of(&follow.target).at("target")?;
-    let rigid = Follow::new(target, follow.offset.into(), follow.space == FollowSpace::Heading, handover.start);
+    let by_heading = follow.space == FollowSpace::Heading;
+    check_chain(&target, by_heading)?;
+    let rigid = Follow::new(target, follow.offset.into(), by_heading, handover.start)
+        .map_err(|fast| swerves(fast, stage.shot.fps).at("space"))?;
     if follow.lag == 0.0 {
         return Ok(Box::new(rigid));
     }
@@ -109,9 +122,10 @@ pub(super) fn follow(stage: &Stage, follow: &FollowSegment, handover: &Handover)
 pub(super) fn orbit(stage: &Stage, orbit: &OrbitSegment, handover: &Handover) -> Result<Box<dyn Trajectory>> {
     let [angle, height, distance] =
         [&orbit.angle, &orbit.height, &orbit.distance].map(|keys| keyable_curve(keys, stage.shot.fps));
-    if angle.travel(f64::MAX) > 1e7 {
+    if angle.travel(f64::MAX) > limits::ORBIT {
         return Err(Error::new("it turns through more than the limit of ten million degrees").at("angle"));
     }
     let centre = stage.target(&orbit.target, handover.start).at("target")?;
+    check_chain(&centre, false)?;
     Ok(Box::new(Orbit { centre, angle, height, distance, start: handover.start }))
 }

@@ -159,6 +159,11 @@ impl BakedObject {
         self.squash.as_ref().map_or(on_path, |squash| on_path - DVec3::Y * squash.sag(&self.motion, on_path, time))
     }
 
+    /// Not known for a ball that squashes.
+    pub(crate) fn centre_velocity(&self, time: f64) -> Option<DVec3> {
+        self.squash.is_none().then(|| self.motion.path.velocity(time))
+    }
+
     /// Each time at which its centre may jump or turn a corner, in order.
     pub(crate) fn centre_breaks(&self) -> Vec<f64> {
         let shape = self.squash.iter().flat_map(|squash| squash.0.times().iter().chain(self.motion.radius.times()));

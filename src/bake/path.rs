@@ -7,10 +7,12 @@ use super::{authored, generators, recorded, turn};
 use crate::assets::{Asset, Assets};
 use crate::curve::Curve;
 use crate::error::{Error, Locate, Result};
+use crate::limits;
 use crate::mesh::{Ground, Plane};
 use crate::motion::{Event, Path, State, Stuck, Trajectory};
 use crate::orient::Ball;
-use crate::shot::check::{MOST_FRAMES, SIZES};
+use crate::readable::round_to;
+use crate::shot::check::SIZES;
 use crate::shot::{self, Body, FrameRate, Object, Orient, PoolSegment, Segment, Shot, Target};
 use glam::DVec3;
 use std::collections::HashMap;
@@ -189,8 +191,8 @@ impl Motion {
             (None, _) => segment.table().map_or(Ok(fps.seconds(frames[0])), opening)?,
         };
         let previous = self.spans.last().map(|[start, _]| *start);
-        if start < previous.unwrap_or(fps.seconds(frames[1] - 2.0 * MOST_FRAMES)) {
-            let frame = |time: f64| (fps.frame(time) * 1e4).round() / 1e4;
+        if start < previous.unwrap_or(fps.seconds(frames[1] - 2.0 * limits::FRAMES)) {
+            let frame = |time: f64| round_to(fps.frame(time), 4);
             return Err(too_early(frame(start), previous.map(frame)));
         }
         Ok(start)
@@ -199,8 +201,9 @@ impl Motion {
     fn handover(&self, stage: &Stage, segment: &Segment, next: Option<&Segment>) -> Result<Handover> {
         let (fps, start) = (stage.shot.fps, self.start_of(stage, segment)?);
         let mut arrival = (!self.path.is_empty()).then(|| self.path.arrival(start));
+        // A simulation hands its spin on, which spares a run of throws from rolling the whole path again for each.
         if let (
-            Some(arrival),
+            Some(arrival @ State { spin: None, .. }),
             Segment::Ballistic(_) | Segment::Pool(PoolSegment { at: None, .. }),
             Orient::Roll(roll),
         ) = (&mut arrival, segment, self.source.orient_rule())
@@ -240,7 +243,7 @@ impl Motion {
 
         let gap = arrival.map_or(0.0, |arrival| arrival.position.distance(trajectory.state(start).position));
         if gap > Path::LEAST_CUT {
-            let (name, frame) = (&self.source.name, (fps.frame(start) * 100.0).round() / 100.0);
+            let (name, frame) = (&self.source.name, round_to(fps.frame(start), 2));
             self.warnings.push(format!(
                 "\"{name}\" jumps {gap:.4} m on frame {frame}, where a segment starts away from the one before. It is baked as a cut"
             ));

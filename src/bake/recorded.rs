@@ -67,7 +67,7 @@ impl Reading<'_> {
 
     fn joined(&self, places: &[(f64, DVec3)]) -> Box<dyn Trajectory> {
         let span: Span = self.segment.interpolation.unwrap_or(Interpolation::Linear).into();
-        Box::new(Keyed([0, 1, 2].map(|axis| {
+        Box::new(Keyed::new([0, 1, 2].map(|axis| {
             Curve::new(&places.iter().map(|(time, place)| Key::new(*time, place[axis], span)).collect::<Vec<_>>())
         })))
     }

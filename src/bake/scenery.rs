@@ -6,6 +6,9 @@ use crate::shot::Shot;
 use glam::{DQuat, DVec2, DVec3, Vec3Swizzles};
 use std::sync::Arc;
 
+/// Further planes are ground all the same, but are not shown.
+const MOST_PATCHES: usize = 100;
+
 /// Something that stands still.
 #[derive(Clone, Debug)]
 pub(crate) struct Scenery {
@@ -21,7 +24,7 @@ pub(crate) struct Scenery {
 pub(super) fn grounds(shot: &Shot, objects: &[Arc<BakedObject>]) -> Vec<Scenery> {
     let mut planes: Vec<Plane> = Vec::new();
     for plane in objects.iter().flat_map(|object| &object.motion.ground.planes) {
-        if !planes.iter().any(|known| known.coincides(plane)) {
+        if planes.len() < MOST_PATCHES && !planes.iter().any(|known| known.coincides(plane)) {
             planes.push(*plane);
         }
     }

@@ -1,5 +1,6 @@
 //! Turns a shot's sets into scenery and ground.
 
+use super::turn::unit;
 use super::{Failure, Pose, Scenery, Staged};
 use crate::assets::Assets;
 use crate::error::{Error, Result};
@@ -19,7 +20,7 @@ pub(crate) struct BakedSet {
 
 impl BakedSet {
     fn new(shot: &Shot, assets: &Assets, set: &Set) -> Result<Self> {
-        let rotation = set.rotation.map_or(DQuat::IDENTITY, |rotation| DQuat::from_array(rotation).normalize());
+        let rotation = set.rotation.map_or(DQuat::IDENTITY, unit);
         let pose = Pose { position: set.position.into(), rotation, scale: set.scale_factors().into() };
         let model = set.file.as_ref().map(|file| Staged::new(shot, assets, file, set.clip.as_ref())).transpose()?;
         let prop = solid(set).map_or(Prop::new(), |solid| solid.prop(set.color.unwrap_or(Set::DEFAULT_COLOR).0));

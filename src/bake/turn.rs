@@ -4,6 +4,7 @@ use super::authored;
 use super::curves::keyable_curve;
 use super::path::{Motion, broken_target};
 use crate::error::{Error, Result};
+use crate::limits;
 use crate::motion::Path;
 use crate::orient::{
     self, Along, Ball, Horizon, KeyedTurn, Method, Nose, Orientation, Rolled, Spin, Styling, TooFast, TurnKey,
@@ -44,11 +45,9 @@ impl Turn {
                 };
                 // With no gravity, every turn would lean by 90 degrees.
                 let gravity = if shot.gravity > 0.0 { shot.gravity } else { STANDARD_GRAVITY };
-                Box::new(orient::look_along(
-                    path,
-                    nose,
-                    Along { horizon, bank: keyable_curve(&along.bank, fps), gravity, ahead: fps.seconds(along.ahead) },
-                ))
+                let (bank, ahead) = (keyable_curve(&along.bank, fps), fps.seconds(along.ahead));
+                let look = orient::look_along(path, nose, Along { horizon, bank, gravity, ahead });
+                Box::new(look.map_err(|fast| swerves(fast, fps).at("orient"))?)
             }
             Orient::LookAt(look) => {
                 let target = match (look.target, watched) {
@@ -57,7 +56,7 @@ impl Turn {
                     (Target::Object(_), Some(watched)) => watched.path.clone(),
                     (Target::Object(name), None) => return Err(broken_target(&name).at("target").at("orient")),
                 };
-                Box::new(orient::look_at(path, nose, target))
+                Box::new(orient::look_at(path, nose, target).map_err(|fast| swerves(fast, fps).at("orient"))?)
             }
             Orient::Keys(turn) => {
                 let mut keys: Vec<TurnKey> = (turn.keys.iter())
@@ -75,7 +74,12 @@ impl Turn {
     }
 }
 
-fn unit(rotation: [f64; 4]) -> DQuat {
+pub(super) fn swerves(TooFast(time): TooFast, fps: FrameRate) -> Error {
+    Error::new(format!("its heading turns too much to follow, by frame {:.2}", fps.frame(time)))
+        .with_remedy("Check for a very fast orbit or a jittery path, or split the shot")
+}
+
+pub(super) fn unit(rotation: [f64; 4]) -> DQuat {
     DQuat::from_array(rotation).normalize()
 }
 
@@ -99,7 +103,7 @@ fn rolled(shot: &Shot, motion: &Motion, roll: &Roll) -> Result<Rolled> {
         roll.pose.iter().map(|pose| (fps.seconds(pose.frame), unit(pose.rotation))).collect();
     poses.sort_by(|a, b| a.0.total_cmp(&b.0));
     let last_frame = roll.pose.iter().fold(shot.frames[1], |last, pose| last.max(pose.frame));
-    if last_frame - shot.frames[1] > crate::shot::check::MOST_FRAMES {
+    if last_frame - shot.frames[1] > limits::FRAMES {
         return Err(Error::new("a pose is more than ten million frames after the shot ends").at("pose").at("orient"));
     }
     let styling = Styling { amount: keyable_curve(&roll.amount, fps), twist: keyable_curve(&roll.twist, fps) };

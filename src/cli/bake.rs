@@ -1,31 +1,37 @@
 //! `trundle bake`: one shot to a file, or many into a folder.
 
 use super::args::BakeArgs;
-use super::{BAD_INPUT, refuse, report, say, warn, watch};
+use super::{BAD_INPUT, refuse, report, say, warn};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 use std::collections::HashMap;
+use std::io::{self, Write};
 use std::path::{self, Path, PathBuf};
 use std::process::ExitCode;
-use trundle::{ExportOptions, Report, Shot, Tolerance};
+use std::time::Duration;
+use trundle::{ExportOptions, Report, Tolerance, Watch};
 
 const SHOT_ENDING: &str = ".trundle.json";
 
 /// A shot, and where its bake goes.
-pub struct Job {
-    pub shot: PathBuf,
+struct Job {
+    shot: PathBuf,
     output: PathBuf,
+    watch: Watch,
 }
 
 impl Job {
-    fn run(&self, args: &BakeArgs) -> trundle::Result<Report> {
+    fn new(shot: PathBuf, output: PathBuf) -> Self {
+        Self { watch: Watch::new(&shot), shot, output }
+    }
+
+    fn run(&mut self, args: &BakeArgs) -> trundle::Result<Report> {
         let mut options = ExportOptions::default();
         options.keys = args.keys.into();
         options.tolerance = args.tolerance.or(Tolerance::EXPORT);
         options.keep_start = args.keep_start;
         options.object.clone_from(&args.object);
-        let written = trundle::bake(&Shot::open(&self.shot)?).and_then(|bake| bake.export(&self.output, &options));
-        written.map_err(|error| error.in_file(&self.shot))
+        self.watch.bake()?.export(&self.output, &options).map_err(|error| error.in_file(&self.shot))
     }
 }
 
@@ -35,17 +41,23 @@ pub fn run(args: &BakeArgs) -> ExitCode {
         [shot] => shot.is_dir() || args.format.is_some() || (names_folder && args.output.extension().is_none()),
         _ => true,
     };
-    let jobs =
-        if is_batch { plan(args) } else { Ok(vec![Job { shot: args.shots[0].clone(), output: args.output.clone() }]) };
-    let bake = |jobs: &[&Job]| if is_batch { bake_many(jobs, args) } else { bake_one(jobs[0], args) };
-    match jobs {
+    let only = || vec![Job::new(args.shots[0].clone(), args.output.clone())];
+    let bake = |mut jobs: Vec<&mut Job>| if is_batch { bake_many(jobs, args) } else { bake_one(jobs.remove(0), args) };
+    match if is_batch { plan(args) } else { Ok(only()) } {
         Err(fault) => refuse(fault),
-        Ok(jobs) if args.watch => watch::for_ever(&jobs, |changed| _ = bake(changed)),
-        Ok(jobs) => bake(&jobs.iter().collect::<Vec<_>>()),
+        Ok(mut jobs) if args.watch => loop {
+            let due: Vec<&mut Job> = jobs.iter_mut().filter_map(|job| job.watch.is_due().then_some(job)).collect();
+            if !due.is_empty() {
+                bake(due);
+                writeln!(io::stderr(), "Watching for changes. Press Ctrl+C to stop.").ok();
+            }
+            std::thread::sleep(Duration::from_millis(200));
+        },
+        Ok(mut jobs) => bake(jobs.iter_mut().collect()),
     }
 }
 
-fn bake_one(job: &Job, args: &BakeArgs) -> ExitCode {
+fn bake_one(job: &mut Job, args: &BakeArgs) -> ExitCode {
     job.run(args).map_or_else(refuse, |written| {
         written.warnings.iter().for_each(warn);
         report(args.json, &written, format_args!("Wrote {}: {written}", job.output.display()));
@@ -54,14 +66,14 @@ fn bake_one(job: &Job, args: &BakeArgs) -> ExitCode {
 }
 
 /// Goes on past a bad shot. The bar shows only on a terminal.
-fn bake_many(jobs: &[&Job], args: &BakeArgs) -> ExitCode {
+fn bake_many(jobs: Vec<&mut Job>, args: &BakeArgs) -> ExitCode {
     let style = ProgressStyle::with_template("{bar:30} {pos}/{len} {wide_msg}")
         .unwrap_or_else(|_| ProgressStyle::default_bar());
     let bar = ProgressBar::new(jobs.len() as u64).with_style(style);
     let (mut entries, mut failed) = (Vec::new(), 0);
     for job in jobs {
-        let (shot, output) = (job.shot.to_string_lossy(), job.output.to_string_lossy());
-        bar.set_message(shot.to_string());
+        let [shot, output] = [&job.shot, &job.output].map(|path| path.display().to_string());
+        bar.set_message(shot.clone());
         let outcome = job.run(args);
         bar.suspend(|| match &outcome {
             Ok(written) => {
@@ -78,8 +90,9 @@ fn bake_many(jobs: &[&Job], args: &BakeArgs) -> ExitCode {
         bar.inc(1);
     }
     bar.finish_and_clear();
-    let summary = json!({"baked": jobs.len() - failed, "failed": failed, "shots": entries});
-    report(args.json, &summary, format_args!("{} baked, {failed} failed", jobs.len() - failed));
+    let baked = entries.len() - failed;
+    let summary = json!({"baked": baked, "failed": failed, "shots": entries});
+    report(args.json, &summary, format_args!("{baked} baked, {failed} failed"));
     if failed == 0 { ExitCode::SUCCESS } else { ExitCode::from(BAD_INPUT) }
 }
 
@@ -110,7 +123,7 @@ fn plan(args: &BakeArgs) -> Result<Vec<Job>, String> {
                     shot.display()
                 ));
             }
-            None => jobs.push(Job { output: args.output.join(name), shot }),
+            None => jobs.push(Job::new(shot, args.output.join(name))),
         }
     }
     std::fs::create_dir_all(&args.output).map_err(|error| format!("{folder}: cannot create the folder: {error}."))?;

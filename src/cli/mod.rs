@@ -4,7 +4,6 @@ mod args;
 mod bake;
 #[cfg(feature = "render")]
 mod render;
-mod watch;
 
 use args::{Args, CheckArgs, Command, DiffArgs, NewArgs, RollArgs};
 use clap::{CommandFactory, Parser};

@@ -9,7 +9,8 @@ use super::{KeyMode, Signal, Timeline, Track, Value};
 /// The track says how well that went: whole frames, the least gap between keys and `f32` can each defeat it.
 pub(crate) fn fit<V: Value>(signal: &Signal<V>, timeline: &Timeline, mode: KeyMode, tolerance: f64) -> Track<V> {
     let anchors = anchors(signal, timeline, mode, tolerance);
-    let track = Track { times: Vec::new(), values: Vec::new(), worst: Stray::default(), rounding: 0.0 };
+    let (times, values) = (Vec::with_capacity(anchors.len()), Vec::with_capacity(anchors.len()));
+    let track = Track { times, values, worst: Stray::default(), rounding: 0.0 };
     let mut fitter = Fitter { signal, timeline, gauge: Gauge::new(signal, timeline), mode, tolerance, track };
     let mut key = fitter.key(anchors[0]);
     fitter.push(key, Stray { error: key.value.distance(key.exact), time: anchors[0].source });
@@ -32,14 +33,15 @@ struct Fitter<'a, V> {
 impl<V: Value> Fitter<'_, V> {
     fn key(&self, anchor: Anchor) -> Key<V> {
         let exact = (self.signal.value)(anchor.source);
-        Key { time: anchor.time, value: exact.stored(None), exact }
+        let value = exact.stored();
+        Key { time: anchor.time, value, exact, rounding: value.rounding() }
     }
 
     fn push(&mut self, key: Key<V>, stray: Stray) {
         self.track.times.push(key.time);
-        self.track.values.push(key.exact.stored(self.track.values.last().copied()));
+        self.track.values.push(self.track.values.last().map_or(key.value, |previous| key.value.beside(*previous)));
         self.track.worst = self.track.worst.max(stray);
-        self.track.rounding = self.track.rounding.max(key.value.rounding());
+        self.track.rounding = self.track.rounding.max(key.rounding);
     }
 
     /// Adds keys after `from`, up to and including one on `anchor`.
@@ -66,7 +68,7 @@ impl<V: Value> Fitter<'_, V> {
     /// `guess` is a length to try first, and is left as one for the next span.
     fn longest_span(&self, from: Key<V>, goal: Key<V>, guess: &mut f64) -> (Key<V>, Stray) {
         // More keys cannot beat the rounding of their own values.
-        let limit = (0.99 * self.tolerance).max(1.5 * from.value.rounding());
+        let limit = (0.99 * self.tolerance).max(1.5 * from.rounding);
         let start = f64::from(from.time);
         let (earliest, latest) = (self.timeline.gap_after(from.time), self.timeline.gap_before(goal.time));
         let mut passed: Option<(Key<V>, Stray)> = None;

@@ -1,7 +1,8 @@
 //! How far a span between two keys strays from the true motion, at any instant and in any player.
 
 use super::{Signal, Timeline, Value};
-use crate::curve::search::sorted;
+use crate::curve::Times;
+use crate::curve::search::{instant, sorted};
 use glam::DVec3;
 use std::sync::LazyLock;
 
@@ -25,6 +26,8 @@ pub(super) struct Key<V> {
     pub value: V,
     /// The value before rounding.
     pub exact: V,
+    /// The most that rounding may have moved it.
+    pub rounding: f64,
 }
 
 /// Where a cell is sampled. The second and fourth are where blending by component is furthest from
@@ -33,48 +36,74 @@ const PLACES: [f64; 5] = [0.0, 0.211_324_865_405_187_13, 0.5, 0.788_675_134_594_
 
 const FINE_STEPS: usize = 32;
 
-/// For each finer place, the weights that interpolate a quartic through the samples.
-static QUARTIC: LazyLock<[[f64; 5]; FINE_STEPS]> = LazyLock::new(|| {
+/// For each of the samples, its weight at each finer place in the quartic through them all.
+static QUARTIC: LazyLock<[[f64; FINE_STEPS]; 5]> = LazyLock::new(|| {
     let weight = |place: f64, own: f64| -> f64 {
         PLACES.iter().filter(|other| **other != own).map(|other| (place - other) / (own - other)).product()
     };
-    std::array::from_fn(|step| PLACES.map(|own| weight(step as f64 / FINE_STEPS as f64, own)))
+    PLACES.map(|own| std::array::from_fn(|step| weight(step as f64 / FINE_STEPS as f64, own)))
 });
 
 /// Where in a cell an error that has these samples is likely to be greatest.
 fn peak(errors: &[DVec3; 5]) -> f64 {
-    let size = |weights: &[f64; 5]| {
-        errors.iter().zip(weights).map(|(error, weight)| error * weight).sum::<DVec3>().length_squared()
-    };
-    let greatest = QUARTIC.iter().map(size).enumerate().max_by(|a, b| a.1.total_cmp(&b.1));
-    greatest.map_or(0.5, |(step, _)| step as f64 / FINE_STEPS as f64)
+    let (weights, mut sizes) = (&*QUARTIC, [0.0; FINE_STEPS]);
+    for axis in 0..3 {
+        let samples = errors.map(|error| error[axis]);
+        for (step, size) in sizes.iter_mut().enumerate() {
+            let part: f64 = (0..5).map(|sample| samples[sample] * weights[sample][step]).sum();
+            *size += part * part;
+        }
+    }
+    greatest(&sizes).0 as f64 / FINE_STEPS as f64
+}
+
+/// The place and value of the first of the greatest.
+fn greatest(sizes: &[f64]) -> (usize, f64) {
+    sizes.iter().enumerate().fold((0, 0.0), |best, (place, size)| if *size > best.1 { (place, *size) } else { best })
 }
 
 /// Measures spans cell by cell. A cell is a frame or less, and the signal is smooth within it.
 pub(super) struct Gauge<'a, V> {
     signal: &'a Signal<'a, V>,
     origin: f64,
-    cells: Vec<f64>,
+    cells: Times,
 }
 
 impl<'a, V: Value> Gauge<'a, V> {
     pub fn new(signal: &'a Signal<'a, V>, timeline: &Timeline) -> Self {
-        Self { signal, origin: timeline.origin, cells: sorted(timeline.frames.iter().chain(signal.breaks).copied()) }
+        let cells = Times::new(sorted(timeline.frames.iter().chain(signal.breaks).copied()));
+        Self { signal, origin: timeline.origin, cells }
+    }
+
+    /// A bound on the error of a span within one cell, from the rates at its ends, if the signal gives them.
+    ///
+    /// A cubic leaves its chord by no more than a quarter of what either rate differs from the chord's.
+    fn bound(&self, from: Key<V>, to: Key<V>, [start, end]: [f64; 2], margin: f64) -> Option<f64> {
+        const FOR_HIGHER_TERMS: f64 = 1.1;
+        let inset = margin + instant(end);
+        let rates = [(self.signal.rate)(start + inset)?, (self.signal.rate)(end - inset)?];
+        let (stride, blending) = from.exact.stride(to.exact);
+        let [first, last] = rates.map(|rate| (rate * (end - start)).distance_squared(stride));
+        Some(FOR_HIGHER_TERMS * first.max(last).sqrt() / 4.0 + blending + from.rounding.max(to.rounding))
     }
 
     /// The worst error between two keys.
     ///
-    /// Errors well under `of_interest` may be underestimated a little. It gives up at one over `hopeless`.
+    /// An error under `of_interest` is only roughly right. It gives up at one over `hopeless`.
     pub fn span(&self, from: Key<V>, to: Key<V>, of_interest: f64, hopeless: f64) -> Stray {
         let [start, end] = [from.time, to.time].map(|time| self.origin + f64::from(time));
-        let played = V::blend(from.value, to.value);
-        let error = |way: usize, time: f64, truth: V| played(way, (time - start) / (end - start)).offset(truth);
         // A key's own frame or break differs from it only by rounding.
         let margin = f64::from(to.time.next_up() - to.time).min((end - start) / 4.0);
-        let inner = self.cells[self.cells.partition_point(|cell| *cell <= start + margin)..]
-            .iter()
-            .take_while(|cell| **cell < end - margin);
+        let later = &self.cells[self.cells.latest(start + margin).map_or(0, |passed| passed + 1)..];
+        let inner = later.iter().take_while(|cell| **cell < end - margin);
+        if inner.clone().next().is_none()
+            && let Some(error) = self.bound(from, to, [start, end], margin).filter(|bound| *bound < of_interest)
+        {
+            return Stray { error, time: start };
+        }
 
+        let (played, pace) = (V::blend(from.value, to.value), (end - start).recip());
+        let error = |way: usize, time: f64, truth: V| played(way, (time - start) * pace).offset(truth);
         let mut worst = Stray { error: 0.0, time: start };
         let (mut low, mut at_low) = (start, from.exact);
         for &high in inner.chain([&end]) {
@@ -84,8 +113,8 @@ impl<'a, V: Value> Gauge<'a, V> {
             let truths = [at_low, first, second, third, at_high];
             for way in 0..V::BLENDS {
                 let errors: [DVec3; 5] = std::array::from_fn(|probe| error(way, times[probe], truths[probe]));
-                let strays = errors.iter().zip(times).map(|(error, time)| Stray { error: error.length(), time });
-                let sampled = strays.fold(Stray::default(), Stray::max);
+                let (probe, squared) = greatest(&errors.map(DVec3::length_squared));
+                let sampled = Stray { error: squared.sqrt(), time: times[probe] };
                 worst = worst.max(sampled);
                 if sampled.error > 0.85 * worst.error.max(of_interest) {
                     let time = low + (high - low) * peak(&errors);

@@ -10,6 +10,8 @@ pub(crate) use fit::fit;
 pub(crate) use measure::Stray;
 pub(crate) use value::Value;
 
+use crate::readable::round_to;
+use glam::DVec3;
 use std::fmt;
 
 /// Where an export's keys go.
@@ -78,7 +80,7 @@ impl Worst {
                 Some(Self { error: 0.0, .. }) => write!(f, "\n  worst {what}: 0 {unit}")?,
                 Some(Self { object, frame, error }) => {
                     let decimals = (2.0 - libm::log10(*error).floor()).clamp(0.0, 9.0) as usize;
-                    let frame = (frame * 100.0).round() / 100.0;
+                    let frame = round_to(*frame, 2);
                     write!(f, "\n  worst {what}: {error:.decimals$} {unit}, \"{object}\" on frame {frame}")?;
                 }
                 None => {}
@@ -90,6 +92,11 @@ impl Worst {
 
 /// Keys are kept this share of a frame apart, because Blender merges closer ones.
 pub(crate) const LEAST_GAP: f64 = 0.02;
+
+/// The whole frames in a range.
+pub(crate) fn whole_frames([first, last]: [f64; 2]) -> impl Iterator<Item = f64> {
+    (first.ceil() as i64..=last.floor() as i64).map(|frame| frame as f64)
+}
 
 /// The times that a clip covers, in the motion's own seconds.
 #[derive(Clone, Debug)]
@@ -107,6 +114,14 @@ pub(crate) struct Signal<'a, V> {
     pub value: &'a (dyn Fn(f64) -> V + Sync),
     /// Each time at which the value or its rate may jump, in order.
     pub breaks: &'a [f64],
+    /// Its velocity or its spin, where that is known and is quicker to find than the value.
+    pub rate: &'a (dyn Fn(f64) -> Option<DVec3> + Sync),
+}
+
+impl<'a, V> Signal<'a, V> {
+    pub fn new(value: &'a (dyn Fn(f64) -> V + Sync), breaks: &'a [f64]) -> Self {
+        Self { value, breaks, rate: &|_| None }
+    }
 }
 
 /// Keys to be blended linearly, as a file holds them.

@@ -1,5 +1,6 @@
 //! The kinds of value that a track holds, and how players blend them.
 
+use crate::curve::log;
 use glam::{DQuat, DVec3};
 
 /// Something that can be keyed. Distances are in its own unit: metres or radians.
@@ -7,8 +8,13 @@ pub(crate) trait Value: Copy {
     /// How many ways there are in which players blend it.
     const BLENDS: usize = 1;
 
-    /// Rounded to `f32`, in the form that follows `previous` best.
-    fn stored(self, previous: Option<Self>) -> Self;
+    /// Rounded to `f32`.
+    fn stored(self) -> Self;
+
+    /// The same value, in the form that follows `previous` best.
+    fn beside(self, _previous: Self) -> Self {
+        self
+    }
 
     /// The most that rounding to `f32` can move it.
     fn rounding(self) -> f64;
@@ -18,6 +24,11 @@ pub(crate) trait Value: Copy {
 
     /// From `self` to `other`, as a vector that varies smoothly with both.
     fn offset(self, other: Self) -> DVec3;
+
+    /// The steady rate that leads from `self` to `other` in one unit of time, and the most that a blend strays from that.
+    fn stride(self, other: Self) -> (DVec3, f64) {
+        (self.offset(other), 0.0)
+    }
 
     /// The distance that an offset of this length stands for.
     fn distance_of(offset: f64) -> f64 {
@@ -30,7 +41,7 @@ pub(crate) trait Value: Copy {
 }
 
 impl Value for f64 {
-    fn stored(self, _: Option<Self>) -> Self {
+    fn stored(self) -> Self {
         f64::from(self as f32)
     }
 
@@ -49,7 +60,7 @@ impl Value for f64 {
 }
 
 impl Value for DVec3 {
-    fn stored(self, _: Option<Self>) -> Self {
+    fn stored(self) -> Self {
         self.as_vec3().as_dvec3()
     }
 
@@ -70,9 +81,12 @@ impl Value for DQuat {
     /// By component, as Blender and Unity do, and by slerp, as glTF specifies.
     const BLENDS: usize = 2;
 
-    fn stored(self, previous: Option<Self>) -> Self {
-        let stored = self.normalize().as_quat().as_dquat();
-        if previous.is_some_and(|previous| previous.dot(stored) < 0.0) { -stored } else { stored }
+    fn stored(self) -> Self {
+        self.normalize().as_quat().as_dquat()
+    }
+
+    fn beside(self, previous: Self) -> Self {
+        if previous.dot(self) < 0.0 { -self } else { self }
     }
 
     fn rounding(self) -> f64 {
@@ -82,13 +96,11 @@ impl Value for DQuat {
     fn blend(from: Self, to: Self) -> impl Fn(usize, f64) -> Self {
         let (from, to) = (from.normalize(), to.normalize() * 1f64.copysign(from.dot(to)));
         let (middle, half_chord) = (from + to, to - from);
-        let slope = half_chord.length() / middle.length();
-        let quarter_angle = libm::atan(slope);
+        let slope_squared = half_chord.length_squared() / middle.length_squared();
         // Both blends follow the same arc. Slerp only reaches its points at other times.
         move |way, share| {
             let side = 2.0 * share - 1.0;
-            let side = if way == 0 || slope < 1e-6 { side } else { libm::tan(side * quarter_angle) / slope };
-            (middle + half_chord * side).normalize()
+            (middle + half_chord * if way == 0 { side } else { evenly(side, slope_squared) }).normalize()
         }
     }
 
@@ -97,7 +109,39 @@ impl Value for DQuat {
         turn.xyz() * 2f64.copysign(turn.w)
     }
 
+    fn stride(self, other: Self) -> (DVec3, f64) {
+        let turn = log(other * self.conjugate());
+        // Blending by component strays by 0.004 times the cube of a small angle.
+        (turn, Some(turn.length()).filter(|angle| *angle < 0.6).map_or(f64::INFINITY, |it| 0.0042 * it * it * it))
+    }
+
     fn distance_of(offset: f64) -> f64 {
         2.0 * libm::asin((offset / 2.0).min(1.0))
+    }
+}
+
+/// Where on a chord, from -1 to 1, lies the point that is at `side` along its arc. The chord's half rises by a slope.
+fn evenly(side: f64, slope_squared: f64) -> f64 {
+    if slope_squared > 0.01 {
+        let slope = slope_squared.sqrt();
+        return libm::tan(side * libm::atan(slope)) / slope;
+    }
+    // The same by its series, which is good to a tenth of a key's rounding.
+    let square = side * side;
+    side + side * (square - 1.0) * slope_squared * (1.0 / 3.0 + slope_squared * (square * (2.0 / 15.0) - 0.2))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_second_blend_turns_at_an_even_rate_over_a_step_of_any_size() {
+        for angle in [0.0, 1e-7, 0.1, 0.398, 0.4, 3.0] {
+            let played = DQuat::blend(DQuat::IDENTITY, DQuat::from_rotation_x(angle));
+            for share in (0..=20).map(|step| f64::from(step) / 20.0) {
+                assert!(played(1, share).distance(DQuat::from_rotation_x(angle * share)) < 2e-8, "{angle} {share}");
+            }
+        }
     }
 }

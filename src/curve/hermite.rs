@@ -1,6 +1,9 @@
 //! A number keyed over time.
 
+use super::Times;
 use super::search::{bisect, pieces};
+use glam::DVec3;
+use std::ops::{Add, Mul};
 
 /// How the span after a key is filled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,27 +40,35 @@ pub(crate) fn automatic_slope((rise_in, run_in): (f64, f64), (rise_out, run_out)
     ((rise_in + rise_out) / (run_in + run_out)).clamp(-limit, limit)
 }
 
+/// A number, or a vector whose parts are keyed at the same times.
+pub(crate) trait Amount: Copy + Default + Add<Output = Self> + Mul<f64, Output = Self> {}
+
+impl Amount for f64 {}
+impl Amount for DVec3 {}
+
 /// The span that follows a key.
 #[derive(Clone, Copy, Debug)]
-struct Cubic {
-    value: f64,
-    rise: f64,
+struct Cubic<V = f64> {
+    value: V,
+    rise: V,
     run: f64,
     /// The control points of its slope, which is a quadratic Bézier curve. In this form the slope
     /// stays accurate as it falls to zero, and so does a heading taken from it.
-    slopes: [f64; 3],
+    slopes: [V; 3],
+}
+
+impl<V: Amount> Cubic<V> {
+    #[inline]
+    fn sample(&self, u: f64) -> (V, V) {
+        let ([first, middle, last], v) = (self.slopes, 1.0 - u);
+        let value = self.value + self.rise * (u * u * (3.0 - 2.0 * u)) + (first * v + last * -u) * (self.run * u * v);
+        (value, first * (v * v) + middle * (2.0 * u * v) + last * (u * u))
+    }
 }
 
 impl Cubic {
-    fn hold(value: f64) -> Self {
-        Self { value, rise: 0.0, run: 1.0, slopes: [0.0; 3] }
-    }
-
-    fn sample(&self, u: f64) -> (f64, f64) {
-        let [first, middle, last] = self.slopes;
-        let v = 1.0 - u;
-        let value = self.value + self.rise * u * u * (3.0 - 2.0 * u) + self.run * u * v * (first * v - last * u);
-        (value, first * v * v + 2.0 * middle * u * v + last * u * u)
+    fn hold(value: f64, run: f64) -> Self {
+        Self { value, rise: 0.0, run, slopes: [0.0; 3] }
     }
 
     /// Where its slope is zero, as shares of the span. They may lie outside it, or be NaN.
@@ -71,14 +82,35 @@ impl Cubic {
 
 /// A piecewise cubic function of time, which holds before its first key and after its last.
 #[derive(Clone, Debug)]
-pub(crate) struct Curve {
-    times: Vec<f64>,
-    spans: Vec<Cubic>,
+pub(crate) struct Curve<V = f64> {
+    times: Times,
+    spans: Vec<Cubic<V>>,
+}
+
+impl<V: Amount> Curve<V> {
+    /// The times of its keys.
+    pub fn times(&self) -> &[f64] {
+        &self.times
+    }
+
+    /// Its value and slope. On a key, they are those of the span that follows.
+    #[inline(always)]
+    pub fn sample(&self, time: f64) -> (V, V) {
+        match self.times.latest(time) {
+            None => (self.spans[0].value, V::default()),
+            Some(key) => self.spans[key].sample((time - self.times[key]) / self.spans[key].run),
+        }
+    }
+
+    #[inline(always)]
+    pub fn value(&self, time: f64) -> V {
+        self.sample(time).0
+    }
 }
 
 impl Curve {
     pub fn constant(value: f64) -> Self {
-        Self { times: Vec::new(), spans: vec![Cubic::hold(value)] }
+        Self { times: Times::default(), spans: vec![Cubic::hold(value, 1.0)] }
     }
 
     /// Takes keys in time order, no two at one time. With none it is zero.
@@ -90,7 +122,7 @@ impl Curve {
         let span = |from: usize| {
             let (value, (rise, run)) = (keys[from].value, across(from));
             match keys[from].span {
-                Span::Step => Cubic::hold(value),
+                Span::Step => Cubic::hold(value, run),
                 Span::Linear => Cubic { value, rise, run, slopes: [rise / run; 3] },
                 Span::Smooth => {
                     let first = keys[from].slope_out.unwrap_or_else(|| automatic(from));
@@ -99,25 +131,24 @@ impl Curve {
                 }
             }
         };
-        let spans = (0..keys.len() - 1).map(span).chain([Cubic::hold(last.value)]).collect();
-        Self { times: keys.iter().map(|key| key.time).collect(), spans }
+        let spans = (0..keys.len() - 1).map(span).chain([Cubic::hold(last.value, 1.0)]).collect();
+        Self { times: Times::new(keys.iter().map(|key| key.time).collect()), spans }
     }
 
-    /// The times of its keys.
-    pub fn times(&self) -> &[f64] {
-        &self.times
-    }
-
-    /// Its value and slope. On a key, they are those of the span that follows.
-    pub fn sample(&self, time: f64) -> (f64, f64) {
-        match self.times.partition_point(|key| *key <= time).checked_sub(1) {
-            None => (self.spans[0].value, 0.0),
-            Some(index) => self.spans[index].sample((time - self.times[index]) / self.spans[index].run),
-        }
-    }
-
-    pub fn value(&self, time: f64) -> f64 {
-        self.sample(time).0
+    /// Three curves as one that is quicker to read, if they have their keys at the same times.
+    pub fn together(axes: &[Self; 3]) -> Option<Curve<DVec3>> {
+        let span = |place: usize| {
+            let vector = |part: &dyn Fn(&Cubic) -> f64| DVec3::from(axes.each_ref().map(|it| part(&it.spans[place])));
+            let slopes = [0, 1, 2].map(|slope| vector(&|span| span.slopes[slope]));
+            Cubic {
+                value: vector(&|span| span.value),
+                rise: vector(&|span| span.rise),
+                run: axes[0].spans[place].run,
+                slopes,
+            }
+        };
+        let is_in_step = axes.iter().all(|axis| axis.times() == axes[0].times());
+        is_in_step.then(|| Curve { times: axes[0].times.clone(), spans: (0..axes[0].spans.len()).map(span).collect() })
     }
 
     /// Its keys and turning points in order. It only rises, or only falls, between two of them.

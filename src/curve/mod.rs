@@ -1,8 +1,12 @@
-//! Hermite keys, Catmull-Rom splines and searches along them.
+//! Hermite keys, Catmull-Rom splines, rotation vectors, and searches in time.
 
 mod hermite;
+mod rotation;
 pub(crate) mod search;
 mod spline;
+mod times;
 
 pub(crate) use hermite::{Curve, Key, Span, automatic_slope};
+pub(crate) use rotation::{exp, log};
 pub(crate) use spline::Spline;
+pub(crate) use times::Times;

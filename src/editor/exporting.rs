@@ -5,7 +5,7 @@ use super::command::Command;
 use super::dialogs::{Dialog, FileDialog, Purpose};
 use super::document::Task;
 use super::files::file_name;
-use crate::{ExportOptions, Report, bake, disk};
+use crate::{ExportOptions, Report, bake, readable};
 use std::path::{Path, PathBuf};
 
 #[derive(Default)]
@@ -51,7 +51,7 @@ impl Editor {
         let file = self.exports.file.clone().unwrap_or_default();
         match result {
             Ok(report) => {
-                let (name, size) = (file_name(&file), disk::size_text(report.bytes));
+                let (name, size) = (file_name(&file), readable::size_text(report.bytes));
                 let mut summary = format!("Exported {name}: {} keys, {size}.", report.keys);
                 if self.exports.last_report.is_none() {
                     let keys = Command::ExportAgain.shortcut_text(&self.ctx, self.state.preferences.keymap);

@@ -1,11 +1,11 @@
 //! A bake as a glTF scene.
 
 use super::{Export, Tracks};
-use crate::bake::{Bake, Staged};
+use crate::bake::{Bake, BakedObject, Staged};
 use crate::error::Result;
 use crate::formats::gltf::{self, Document, Mark, SceneBuilder};
 use glam::{DQuat, DVec3};
-use rayon::prelude::*;
+
 use std::collections::HashSet;
 
 /// The nodes at the top of a model.
@@ -13,44 +13,49 @@ struct Tops(Vec<usize>);
 
 impl Export<'_> {
     pub(super) fn gltf(&mut self) -> Result<Document> {
-        let (Bake { fps, frames, .. }, timeline) = (self.bake, self.timeline());
+        let (Bake { fps, frames, .. }, keying, objects) = (self.bake, self.keying()?, self.objects.clone());
         let mark = Mark { fps: fps.per_second(), frames: *frames, frame_at_zero: self.zero };
         let mut scene = SceneBuilder::default();
         let models = self.add_models(&mut scene)?;
-        let mut roots = Vec::new();
-        // A few at a time, so that only the file's own copy of most tracks is ever in memory.
-        for batch in self.objects.clone().chunks(8 * rayon::current_num_threads()) {
-            let tracks: Vec<Tracks> = batch.par_iter().map(|object| self.tracks(object, &timeline)).collect();
-            for (object, tracks) in batch.iter().zip(tracks) {
-                let node = scene.add_root(&object.name, &object.prop);
-                scene.mark(node, &mark);
-                if let Some(lens) = &object.lens {
-                    scene.attach_camera(node, lens.fov(frames[0]).to_radians(), lens.aspect);
-                }
-                if let Some(zoom) = &tracks.zoom {
-                    scene.animate_fov(node, zoom);
-                    self.report.warnings.push(format!(
-                        "the keyed field of view of \"{}\" is written with KHR_animation_pointer, which many players ignore. They keep that of the first frame",
-                        object.name
-                    ));
-                }
-                scene.animate(node, &tracks.translation);
-                let node = tracks.squash.as_ref().map_or(node, |scale| scene.squash(node, scale));
-                roots.push(node);
-                scene.animate(node, &tracks.rotation);
-                tracks.radius.iter().for_each(|radius| scene.animate(node, radius));
-                self.note(object, &tracks);
-            }
+        let mut keyed = keying.each(&objects).peekable();
+        // The first keys are placed while textures are painted and packed.
+        let mut roots: Vec<usize> = rayon::in_place_scope(|scope| {
+            scope.spawn(|_| _ = keyed.peek());
+            objects.iter().map(|object| scene.add_root(&object.name, &object.prop)).collect()
+        });
+        for ((object, tracks), node) in objects.iter().zip(keyed).zip(&mut roots) {
+            scene.mark(*node, &mark);
+            *node = self.add_motion(&mut scene, *node, object, &tracks);
         }
         for scenery in self.scenery() {
             let node = scene.add_root(&scenery.name, &scenery.prop);
             roots.push(node);
             scene.place(node, scenery.pose.position, scenery.pose.rotation, scenery.pose.scale);
         }
-        self.add_tables(&mut scene);
+        self.add_tables(&mut scene, &keying);
         models.into_iter().for_each(|(owner, Tops(tops))| scene.adopt(roots[owner], tops));
         self.report.warnings.extend(gltf::name_clashes(scene.root_names()));
         Ok(scene.finish())
+    }
+
+    /// Animates an object's root, and returns the node that turns with it.
+    fn add_motion(&mut self, scene: &mut SceneBuilder, node: usize, object: &BakedObject, tracks: &Tracks) -> usize {
+        if let Some(lens) = &object.lens {
+            scene.attach_camera(node, lens.fov(self.bake.frames[0]).to_radians(), lens.aspect);
+        }
+        if let Some(zoom) = &tracks.zoom {
+            scene.animate_fov(node, zoom);
+            self.report.warnings.push(format!(
+                "the keyed field of view of \"{}\" is written with KHR_animation_pointer, which many players ignore. They keep that of the first frame",
+                object.name
+            ));
+        }
+        scene.animate(node, &tracks.translation);
+        let node = tracks.squash.as_ref().map_or(node, |scale| scene.squash(node, scale));
+        scene.animate(node, &tracks.rotation);
+        tracks.radius.iter().for_each(|radius| scene.animate(node, radius));
+        self.note(object, tracks);
+        node
     }
 
     /// Adds every model and set. Each comes with its owner's place among the objects and then the scenery.

@@ -1,6 +1,7 @@
 //! From a bake to a file, and the report on what was written.
 
 mod gltf;
+mod keying;
 mod report;
 mod tables;
 mod usd;
@@ -9,17 +10,14 @@ pub(crate) use report::{Gauge, Quantity};
 pub use report::{Report, Slide};
 
 use crate::bake::{Bake, BakedObject, Scenery};
-use crate::clip::{self, KeyMode, Signal, Timeline, Tolerance, Track};
-use crate::curve::search::pieces;
+use crate::clip::{self, KeyMode, Tolerance};
 use crate::disk;
 use crate::error::{Error, Result, listed, suggest};
 use crate::formats::gltf::Container;
 use crate::formats::{Row, chan, csv};
-use glam::{DQuat, DVec3};
+use glam::DQuat;
+use keying::{Keying, Tracks};
 use std::path::Path;
-
-/// Objects times frames. A `.glb` of this many is already over a gigabyte.
-const MOST_POSES: f64 = 5e7;
 
 /// How to write a bake. Start from [`Default`] and set the fields that differ.
 #[derive(Clone, Debug, PartialEq)]
@@ -74,11 +72,10 @@ impl Bake {
         let mut export = Export::new(self, options)?;
         export.report.bytes = match format {
             Format::Gltf(container) => {
-                let bytes = export.gltf()?.into_bytes(container).map_err(|error| error.in_file(path))?;
-                disk::write(path, |file| file.write_all(&bytes))?
+                export.gltf()?.pack(container).map_err(|error| error.in_file(path))?.save(path)?
             }
             Format::Usd => {
-                let stage = export.usd();
+                let stage = export.usd()?;
                 export.report.warnings.extend(stage.renamings());
                 disk::write(path, |file| stage.write(file))?
             }
@@ -100,7 +97,7 @@ impl Bake {
     /// The report that exporting a `.glb` would give. Nothing is written.
     pub fn measure(&self, options: &ExportOptions) -> Result<Report> {
         let mut export = Export::new(self, options)?;
-        export.report.bytes = export.gltf()?.into_bytes(Container::Binary)?.len() as u64;
+        export.report.bytes = export.gltf()?.pack(Container::Binary)?.size();
         Ok(export.report)
     }
 }
@@ -115,15 +112,6 @@ struct Export<'a> {
     report: Report,
 }
 
-struct Tracks {
-    translation: Track<DVec3>,
-    rotation: Track<DQuat>,
-    radius: Option<Track<f64>>,
-    /// A field of view that changes, in radians.
-    zoom: Option<Track<f64>>,
-    squash: Option<Track<DVec3>>,
-}
-
 impl<'a> Export<'a> {
     fn new(bake: &'a Bake, options: &'a ExportOptions) -> Result<Self> {
         let gauge = Gauge::new(options.keys, options.tolerance, bake.fps)?;
@@ -134,14 +122,6 @@ impl<'a> Export<'a> {
                     .with_remedy(suggest(name, bake.objects().map(BakedObject::name)))
             })?],
         };
-        let poses = objects.len() as f64 * (bake.frames[1] - bake.frames[0]);
-        if poses > MOST_POSES {
-            let cause = format!(
-                "its objects times its frames make {:.0} million poses, over the limit of 50 million",
-                poses / 1e6
-            );
-            return Err(Error::new(cause).with_remedy("Export one object at a time, or fewer frames").at("frames"));
-        }
         let slide = |object: &&BakedObject| Some(Slide { object: object.name.clone(), metres: object.slide? });
         let slides = objects.iter().filter_map(slide).collect();
         let report = Report { objects: objects.len(), slides, warnings: bake.warnings(), ..Report::default() };
@@ -149,8 +129,7 @@ impl<'a> Export<'a> {
     }
 
     fn whole_frames(&self) -> impl Iterator<Item = f64> + use<> {
-        let [first, last] = self.bake.frames;
-        (first.ceil() as i64..=last.floor() as i64).map(|frame| frame as f64)
+        clip::whole_frames(self.bake.frames)
     }
 
     fn rows(&self, object: &BakedObject) -> impl Iterator<Item = Row> {
@@ -162,47 +141,11 @@ impl<'a> Export<'a> {
         })
     }
 
-    fn tracks(&self, object: &BakedObject, timeline: &Timeline) -> Tracks {
-        let ExportOptions { keys, tolerance, .. } = *self.options;
-        let (metres, radians) = (tolerance.millimetres / 1000.0, tolerance.degrees.to_radians());
-        let (radius, orientation) = (&object.motion.radius, &object.orientation);
-        let (translation, rotation) = rayon::join(
-            || {
-                clip::fit(
-                    &Signal { value: &|time| object.centre(time), breaks: &object.centre_breaks() },
-                    timeline,
-                    keys,
-                    metres,
-                )
-            },
-            || {
-                clip::fit(
-                    &Signal { value: &|time| orientation.rotation(time), breaks: &orientation.breaks() },
-                    timeline,
-                    keys,
-                    radians,
-                )
-            },
-        );
-        let growth =
-            || clip::fit(&Signal { value: &|time| radius.value(time), breaks: radius.times() }, timeline, keys, metres);
-        let zoom = object.lens.as_ref().map(|lens| &lens.zoom).filter(|zoom| zoom.range()[0] < zoom.range()[1]);
-        let zoom = zoom.map(|zoom| {
-            let signal = Signal { value: &|time| zoom.value(time).to_radians(), breaks: zoom.times() };
-            clip::fit(&signal, timeline, keys, radians)
-        });
-        let squash = object.squash.as_ref().map(|squash| {
-            let signal = Signal { value: &|time| squash.scale(time), breaks: squash.0.times() };
-            clip::fit(&signal, timeline, keys, metres / radius.range()[1])
-        });
-        Tracks { translation, rotation, radius: object.is_scaled().then(growth), zoom, squash }
-    }
-
-    fn timeline(&self) -> Timeline {
-        let Bake { fps, frames, .. } = *self.bake;
-        let times =
-            pieces(fps.seconds(frames[0]), fps.seconds(frames[1]), self.whole_frames().map(|frame| fps.seconds(frame)));
-        Timeline { origin: fps.seconds(self.zero), frames: times, frame_time: fps.seconds(1.0) }
+    /// How its objects are keyed, unless that would take too many keys.
+    fn keying(&self) -> Result<Keying> {
+        let keying = Keying::new(self.bake.fps, self.bake.frames, self.zero, self.options);
+        keying.check_count(&self.objects)?;
+        Ok(keying)
     }
 
     /// None, if only one object is written.

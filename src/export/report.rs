@@ -2,6 +2,7 @@
 
 use crate::clip::{KeyMode, LEAST_GAP, Tolerance, Track, Value, Worst};
 use crate::error::{Error, Result};
+use crate::readable::size_text;
 use crate::shot::FrameRate;
 use serde::Serialize;
 use std::fmt;
@@ -29,7 +30,7 @@ pub struct Report {
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let plural = if self.objects == 1 { "" } else { "s" };
-        write!(f, "{} object{plural}, {} keys, {:.1} kB", self.objects, self.keys, self.bytes as f64 / 1000.0)?;
+        write!(f, "{} object{plural}, {} keys, {}", self.objects, self.keys, size_text(self.bytes))?;
         Worst::describe(&self.worst_rotation, &self.worst_position, f)?;
         self.slides.iter().try_for_each(|Slide { object, metres }| {
             write!(f, "\n  \"{object}\" slides {metres:.4} m to meet its poses")

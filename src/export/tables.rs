@@ -1,8 +1,8 @@
 //! Pool tables and their cues, in the formats that hold scenery. A cue is only for show, so its error is not reported.
 
-use super::Export;
+use super::{Export, Keying};
 use crate::bake::BakedTable;
-use crate::clip::{self, Signal, Track};
+use crate::clip::Track;
 use crate::formats::gltf::SceneBuilder;
 use crate::formats::usd::Prim;
 use crate::mesh::Prop;
@@ -24,23 +24,20 @@ impl<'a> Export<'a> {
     }
 
     /// With the middle of the cloth at `origin`.
-    fn cue_tracks(&mut self, cue: &Cue, origin: DVec3) -> (Track<DVec3>, Track<DQuat>) {
-        let (timeline, keys, tolerance) = (self.timeline(), self.options.keys, self.options.tolerance);
-        let position = Signal { value: &|time| origin + cue.position(time), breaks: cue.breaks() };
-        let rotation = Signal { value: &|time| cue.rotation(time), breaks: cue.breaks() };
-        let translation = clip::fit(&position, &timeline, keys, tolerance.millimetres / 1000.0);
-        let rotation = clip::fit(&rotation, &timeline, keys, tolerance.degrees.to_radians());
+    fn cue_tracks(&mut self, keying: &Keying, cue: &Cue, origin: DVec3) -> (Track<DVec3>, Track<DQuat>) {
+        let translation = keying.fit(|time| origin + cue.position(time), cue.breaks(), keying.metres);
+        let rotation = keying.fit(|time| cue.rotation(time), cue.breaks(), keying.radians);
         self.report.keys += translation.times.len() + rotation.times.len();
         (translation, rotation)
     }
 
-    pub(super) fn add_tables(&mut self, scene: &mut SceneBuilder) {
+    pub(super) fn add_tables(&mut self, scene: &mut SceneBuilder, keying: &Keying) {
         for table in self.tables() {
             let root = scene.add_root(&table.source().name, &table.prop);
             scene.place(root, table.origin(), DQuat::IDENTITY, DVec3::ONE);
             if let Some((cue, prop)) = &table.cue {
                 let node = scene.add_shown(&self.cue_name(table), prop);
-                let (translation, rotation) = self.cue_tracks(cue, DVec3::ZERO);
+                let (translation, rotation) = self.cue_tracks(keying, cue, DVec3::ZERO);
                 scene.adopt(root, vec![node]);
                 scene.animate(node, &translation);
                 scene.animate(node, &rotation);
@@ -48,7 +45,7 @@ impl<'a> Export<'a> {
         }
     }
 
-    pub(super) fn table_prims(&mut self) -> Vec<Prim> {
+    pub(super) fn table_prims(&mut self, keying: &Keying) -> Vec<Prim> {
         let (mut prims, fps, first) = (Vec::new(), self.bake.fps, self.bake.frames[0]);
         for table in self.tables() {
             let standing = |export: &Self, name: String, prop: &Prop| Prim {
@@ -62,7 +59,7 @@ impl<'a> Export<'a> {
             };
             prims.push(standing(self, table.source().name.clone(), &table.prop));
             if let Some((cue, prop)) = &table.cue {
-                let (translation, rotation) = self.cue_tracks(cue, table.origin());
+                let (translation, rotation) = self.cue_tracks(keying, cue, table.origin());
                 prims.push(Prim {
                     translation: self.samples(&translation, |frame| table.origin() + cue.position(fps.seconds(frame))),
                     rotation: self.samples(&rotation, |frame| cue.rotation(fps.seconds(frame))),

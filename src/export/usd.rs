@@ -3,15 +3,15 @@
 use super::Export;
 use crate::bake::{Lens, Staged};
 use crate::clip::{Track, Value};
+use crate::error::Result;
 use crate::formats::usd::{Geometry, Prim, Stage};
 use crate::mesh::Prop;
 use glam::{DAffine3, DVec3};
 
 impl Export<'_> {
-    pub(super) fn usd(&mut self) -> Stage {
-        let (timeline, mut prims) = (self.timeline(), Vec::new());
-        for object in self.objects.clone() {
-            let tracks = self.tracks(object, &timeline);
+    pub(super) fn usd(&mut self) -> Result<Stage> {
+        let (keying, objects, mut prims) = (self.keying()?, self.objects.clone(), Vec::new());
+        for (object, tracks) in objects.iter().zip(keying.each(&objects)) {
             self.note(object, &tracks);
             let scales = tracks.radius.map(|radius| self.samples(&radius, |frame| object.radius(frame)));
             prims.push(Prim {
@@ -36,8 +36,8 @@ impl Export<'_> {
                 geometry: self.geometry(&scenery.name, &scenery.prop, scenery.model.as_ref()),
             });
         }
-        prims.extend(self.table_prims());
-        Stage { fps: self.bake.fps(), frames: self.bake.frames, prims }
+        prims.extend(self.table_prims(&keying));
+        Ok(Stage { fps: self.bake.fps(), frames: self.bake.frames, prims })
     }
 
     /// A track's keys by frame. USD holds doubles, so a key on a whole frame takes that frame's `exact` value.

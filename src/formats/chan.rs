@@ -2,13 +2,12 @@
 
 use super::numbers;
 use super::{Row, Waypoint};
-use crate::disk::{self, MEGABYTE};
+use crate::disk;
 use crate::error::{Error, Result};
+use crate::limits;
 use glam::{DQuat, DVec3, EulerRot};
 use std::io::{self, Write};
 use std::path::Path;
-
-const LARGEST_FILE: u64 = 2048 * MEGABYTE;
 
 /// Angles about X, Y and Z in degrees, with Z applied first, then X, then Y. They are the nearest to `previous`.
 fn angles(rotation: DQuat, previous: DVec3) -> DVec3 {
@@ -45,7 +44,7 @@ pub(crate) fn write(
 
 /// Reads each line's frame and position.
 pub(crate) fn read(path: &Path) -> Result<Vec<Waypoint>> {
-    let text = disk::decode(&disk::read(path, LARGEST_FILE)?).replace("\r\n", "\n");
+    let text = disk::decode(&disk::read(path, limits::TABLE_BYTES)?).replace("\r\n", "\n");
     let mut waypoints: Vec<Waypoint> = Vec::new();
     let mut width = None;
     for (line, whole) in (1..).zip(text.trim_end_matches('\u{1a}').split(['\n', '\r'])) {

@@ -2,12 +2,12 @@
 //! letter case, column order or title.
 
 use super::numbers::{self, Evidence};
-use crate::disk::{self, MEGABYTE};
+use crate::disk;
 use crate::error::{Error, Result};
+use crate::limits;
 use csv::StringRecord;
 use std::path::Path;
 
-const LARGEST_FILE: u64 = 2048 * MEGABYTE;
 const SEPARATORS: [u8; 5] = *b",;\t| ";
 /// Titles and blank lines that may come before the header.
 const MOST_LEADING_ROWS: usize = 100;
@@ -32,7 +32,7 @@ pub(super) struct Table {
 impl Table {
     /// Reads the table whose header has each of the `needed` columns. A column may go by several names.
     pub fn open(path: &Path, needed: &[&[&str]]) -> Result<Self> {
-        let mut text = disk::decode(&disk::read(path, LARGEST_FILE)?);
+        let mut text = disk::decode(&disk::read(path, limits::TABLE_BYTES)?);
         if !text.contains('\n') {
             text = text.replace('\r', "\n");
         }

@@ -1,6 +1,8 @@
 //! USD as text: a prim for each object, with its time samples and its meshes.
 
+use crate::error::listed;
 use crate::mesh::{Material, Mesh, Part, to_linear};
+use crate::readable::round_to;
 use glam::{DAffine3, DMat4, DQuat, DVec3, Vec2};
 use std::collections::HashSet;
 use std::fmt::Write as _;
@@ -67,7 +69,7 @@ impl Geometry {
             let [column, row] = [(uv.x, texture.width), (uv.y, texture.height)]
                 .map(|(share, size)| ((share * size as f32) as u32).min(size - 1));
             let pixel = texture.pixels[(row * texture.width + column) as usize];
-            std::array::from_fn(|channel| (to_linear(pixel[channel]) * tint[channel] * 1e3).round() / 1e3)
+            std::array::from_fn(|channel| round_to(to_linear(pixel[channel]) * tint[channel], 3))
         };
         mesh.triangles.iter().map(color).collect()
     }
@@ -176,13 +178,12 @@ impl Stage {
         identifiers(self.prims.iter().map(|prim| prim.name.as_str()), HashSet::new())
     }
 
-    /// A warning for each name that USD does not allow.
-    pub fn renamings(&self) -> Vec<String> {
+    /// A warning, if there are names that USD does not allow.
+    pub fn renamings(&self) -> Option<String> {
         let changed = self.prims.iter().zip(self.identifiers()).filter(|(prim, identifier)| prim.name != *identifier);
-        let warn = |(prim, identifier): (&Prim, String)| {
-            format!("USD does not allow the name \"{}\". Its prim is {identifier}, and shows that name", prim.name)
-        };
-        changed.map(warn).collect()
+        let (names, identifiers): (Vec<_>, Vec<_>) = changed.map(|(prim, new)| (prim.name.clone(), new)).unzip();
+        let (first, names) = (identifiers.first()?, listed(names));
+        Some(format!("USD does not allow {names} as a prim's name. Each is shown by its own, and has one like {first}"))
     }
 
     pub fn write(&self, file: &mut dyn Write) -> io::Result<()> {

@@ -3,6 +3,7 @@
 use super::csv::unescape;
 use super::table::{Table, plain};
 use crate::error::{Error, Result};
+use crate::limits::OBJECTS;
 use glam::DVec3;
 use std::path::Path;
 
@@ -26,7 +27,6 @@ pub(crate) struct Waypoints {
     pub unit: Result<DVec3>,
 }
 
-const MOST_OBJECTS: usize = 10_000;
 const LENGTHS: [(&[&str], f64); 6] = [
     (&["m", "metre", "metres", "meter", "meters"], 1.0),
     (&["mm", "millimetres", "millimeters"], 0.001),
@@ -110,8 +110,8 @@ pub(crate) fn read(path: &Path) -> Result<Waypoints> {
         table.read(&columns, |line, record, values| {
             let name = unescape(name.and_then(|column| record.get(column)).unwrap_or_default().trim());
             let place = objects.iter().rposition(|(known, _)| known == name).unwrap_or(objects.len());
-            if place == MOST_OBJECTS {
-                return Err(Error::new(format!("it names more than the limit of {MOST_OBJECTS} objects")));
+            if place == OBJECTS {
+                return Err(Error::new(format!("it names more than the limit of {OBJECTS} objects")));
             } else if place == objects.len() {
                 objects.push((name.to_owned(), Vec::new()));
             }

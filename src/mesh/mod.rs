@@ -15,6 +15,7 @@ pub(crate) use placement::{Carrier, Placement};
 pub(crate) use solids::Solid;
 pub(crate) use surface::Surface;
 
+use crate::readable::round_to;
 use glam::{Vec2, Vec3};
 use std::sync::Arc;
 
@@ -83,7 +84,7 @@ pub(crate) type Prop = Vec<Part>;
 pub(crate) fn to_linear(encoded: u8) -> f64 {
     let share = f64::from(encoded) / 255.0;
     let light = if share <= 0.04045 { share / 12.92 } else { libm::pow((share + 0.055) / 1.055, 2.4) };
-    (light * 1e5).round() / 1e5
+    round_to(light, 5)
 }
 
 pub(crate) fn to_srgb(light: f64) -> u8 {

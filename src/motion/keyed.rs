@@ -9,18 +9,45 @@ fn key_times(axes: &[Curve; 3]) -> impl Iterator<Item = f64> {
     axes.iter().flat_map(|curve| curve.times()).copied()
 }
 
-/// A keyed position. At least one axis has a key.
-pub(crate) struct Keyed(pub [Curve; 3]);
+/// A keyed position.
+pub(crate) enum Keyed {
+    Together(Curve<DVec3>),
+    Apart(Box<[Curve; 3]>),
+}
+
+impl Keyed {
+    /// At least one axis has a key.
+    pub fn new(axes: [Curve; 3]) -> Self {
+        Curve::together(&axes).map_or_else(|| Self::Apart(Box::new(axes)), Self::Together)
+    }
+
+    #[inline(always)]
+    fn sample(&self, time: f64) -> (DVec3, DVec3) {
+        match self {
+            Self::Together(curve) => curve.sample(time),
+            Self::Apart(axes) => {
+                let (x, y, z) = (axes[0].sample(time), axes[1].sample(time), axes[2].sample(time));
+                (DVec3::new(x.0, y.0, z.0), DVec3::new(x.1, y.1, z.1))
+            }
+        }
+    }
+}
 
 impl Trajectory for Keyed {
     fn state(&self, time: f64) -> State {
-        let [x, y, z] = &self.0;
-        let (x, y, z) = (x.sample(time), y.sample(time), z.sample(time));
-        State::moving(DVec3::new(x.0, y.0, z.0), DVec3::new(x.1, y.1, z.1))
+        let (position, velocity) = self.sample(time);
+        State::moving(position, velocity)
+    }
+
+    fn velocity(&self, time: f64) -> DVec3 {
+        self.sample(time).1
     }
 
     fn breaks(&self) -> Vec<f64> {
-        sorted(key_times(&self.0))
+        match self {
+            Self::Together(curve) => curve.times().to_vec(),
+            Self::Apart(axes) => sorted(key_times(axes)),
+        }
     }
 }
 

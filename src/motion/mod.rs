@@ -55,10 +55,25 @@ pub(crate) trait Trajectory: Send + Sync {
     /// On a break, this is the state just after it. After the last break the object rests.
     fn state(&self, time: f64) -> State;
 
+    /// That of its state, which some can find more quickly alone.
+    fn velocity(&self, time: f64) -> DVec3 {
+        self.state(time).velocity
+    }
+
     /// Its start, its end, and each time between at which its motion is not smooth, in order.
     ///
     /// Between two breaks the motion winds no more than a cubic does, so a few samples show its shape.
     fn breaks(&self) -> Vec<f64>;
+
+    /// Roughly the bytes that it holds, beyond a few for each break.
+    fn size(&self) -> usize {
+        0
+    }
+
+    /// How many paths are read to find one state, its own among them.
+    fn effort(&self) -> usize {
+        1
+    }
 
     /// Its state and the normal of the ground that it rests on, if it knows them with no search of that ground.
     fn support(&self, _time: f64) -> Option<(State, DVec3)> {

@@ -23,7 +23,7 @@ impl Path {
         let mut path = Self::default();
         path.push(
             time,
-            Box::new(Keyed(point.to_array().map(|value| Curve::new(&[Key::new(time, value, Span::Step)])))),
+            Box::new(Keyed::new(point.to_array().map(|value| Curve::new(&[Key::new(time, value, Span::Step)])))),
         );
         path
     }
@@ -54,18 +54,41 @@ impl Path {
         &self.breaks
     }
 
+    /// Roughly the bytes that it holds.
+    pub fn size(&self) -> usize {
+        /// That of a key on each of three axes.
+        const PER_BREAK: usize = 192;
+        self.breaks.len() * PER_BREAK + self.segments.iter().map(|segment| segment.size()).sum::<usize>()
+    }
+
+    /// As [`Trajectory::effort`], at its greatest.
+    pub fn effort(&self) -> usize {
+        self.segments.iter().map(|segment| segment.effort()).max().unwrap_or(1)
+    }
+
     /// Before the first segment the object waits where that starts.
+    #[inline]
     pub fn state(&self, time: f64) -> State {
-        match (self.starts.partition_point(|start| *start <= time).checked_sub(1), self.segments.first()) {
-            (Some(index), _) => self.segments[index].state(time),
-            (None, Some(_)) => State::resting(self.segments[self.leading()].state(time).position),
-            (None, None) => State::default(),
+        match self.segment(time) {
+            Some(segment) => segment.state(time),
+            None if self.is_empty() => State::default(),
+            None => State::resting(self.segments[self.leading()].state(time).position),
         }
+    }
+
+    #[inline(always)]
+    pub fn velocity(&self, time: f64) -> DVec3 {
+        self.segment(time).map_or(DVec3::ZERO, |segment| segment.velocity(time))
     }
 
     /// As [`Trajectory::support`].
     pub fn support(&self, time: f64) -> Option<(State, DVec3)> {
-        self.segments[self.starts.partition_point(|start| *start <= time).checked_sub(1)?].support(time)
+        self.segment(time)?.support(time)
+    }
+
+    #[inline(always)]
+    fn segment(&self, time: f64) -> Option<&dyn Trajectory> {
+        Some(&*self.segments[self.starts.partition_point(|start| *start <= time).checked_sub(1)?])
     }
 
     /// The segment that is in charge at the start: the last of those that start then.

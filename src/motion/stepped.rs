@@ -2,6 +2,7 @@
 
 use super::{State, Trajectory};
 use crate::curve::search::instant;
+use crate::limits::EVENTS;
 use glam::DVec3;
 
 /// Position, velocity and spin; or the rate of change of each.
@@ -97,8 +98,6 @@ pub(crate) struct Stepped {
 }
 
 impl Stepped {
-    const MOST_STEPS: usize = 1_000_000;
-
     /// `spins` says whether the third value is a ball's spin.
     pub fn new(start: f64, position: DVec3, spins: bool) -> Self {
         Self { steps: Vec::new(), breaks: vec![start], end: start, rest: position, spins }
@@ -108,7 +107,7 @@ impl Stepped {
     pub fn push(&mut self, step: Step, end: f64) -> Result<(), TooManySteps> {
         (self.end, self.rest) = (end, step.at(end)[0]);
         self.steps.push(step);
-        if self.steps.len() > Self::MOST_STEPS || !self.rest.is_finite() { Err(TooManySteps(end)) } else { Ok(()) }
+        if self.steps.len() > EVENTS || !self.rest.is_finite() { Err(TooManySteps(end)) } else { Ok(()) }
     }
 
     /// Notes that the motion is not smooth at its present end, or has gone on for `most` seconds with no break.
@@ -134,6 +133,10 @@ impl Trajectory for Stepped {
             }
             _ => State { spin: self.spins.then_some(DVec3::ZERO), ..State::resting(self.rest) },
         }
+    }
+
+    fn size(&self) -> usize {
+        size_of_val(&self.steps[..])
     }
 
     fn breaks(&self) -> Vec<f64> {

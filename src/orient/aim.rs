@@ -25,6 +25,10 @@ impl Aim {
         Self { sight, samples: headings.samples, ups, breaks: sorted(headings.breaks) }
     }
 
+    pub fn size(&self) -> usize {
+        size_of_val(&self.samples[..]) + size_of_val(&self.ups[..])
+    }
+
     /// The heading and the up, which are perpendicular and of unit length.
     pub fn at(&self, time: f64) -> (DVec3, DVec3) {
         // A jump's time is known only to within rounding. One that is meant to be on a frame counts on it.

@@ -1,6 +1,7 @@
 //! The lean of a coordinated turn, smoothed.
 
 use super::aim::Aim;
+use crate::limits;
 use crate::motion::Path;
 
 /// Seconds between samples, and the width of the Gaussian that smooths them. Neither depends on the frame rate.
@@ -36,7 +37,7 @@ impl Bank {
     /// Samples from the path's start to `end`, which is where a `closed` path meets it again.
     pub fn new(path: &Path, aim: &Aim, gravity: f64, end: f64, closed: bool) -> Self {
         let start = path.start();
-        let gaps = ((end - start) / SPACING).ceil().clamp(1.0, 4e6);
+        let gaps = ((end - start) / SPACING).ceil().clamp(1.0, limits::HEADINGS as f64);
         let spacing = ((end - start) / gaps).max(f64::MIN_POSITIVE);
         let leans = (0..=gaps as usize).map(|index| lean(path, aim, gravity, start + spacing * index as f64)).collect();
         let rough = Self { start, spacing, leans, closed };
@@ -48,6 +49,10 @@ impl Bank {
             weights.iter().map(|(offset, weight)| weight * rough.sample(index + offset)).sum::<f64>() / total
         };
         Self { leans: (0..=gaps as isize).map(smoothed).collect(), ..rough }
+    }
+
+    pub fn size(&self) -> usize {
+        size_of_val(&self.leans[..])
     }
 
     /// Past its ends, a closed path wraps and an open one is mirrored.

@@ -1,5 +1,6 @@
 //! The level direction in which something travels.
 
+use super::TooFast;
 use super::aim::Aim;
 use super::heading::{Headings, Sight};
 use super::upright::Horizon;
@@ -11,15 +12,19 @@ use std::sync::Arc;
 pub(crate) struct Compass(Aim);
 
 impl Compass {
-    pub fn new(path: Arc<Path>) -> Self {
+    pub fn new(path: Arc<Path>) -> Result<Self, TooFast> {
         let smooth = path.breaks().to_vec();
         let sight: Box<Sight> = Box::new(move |time| path.state(time).velocity.with_y(0.0));
-        let headings = Headings::trace(&sight, &smooth, Horizon::World, DVec3::Z);
-        Self(Aim::new(sight, headings, Horizon::World, false, |_| 0.0))
+        let headings = Headings::trace(&sight, &smooth, Horizon::World, DVec3::Z)?;
+        Ok(Self(Aim::new(sight, headings, Horizon::World, false, |_| 0.0)))
     }
 
     pub fn heading(&self, time: f64) -> DVec3 {
         self.0.at(time).0
+    }
+
+    pub fn size(&self) -> usize {
+        self.0.size()
     }
 
     /// The path's own breaks, and each time at which the heading jumps.

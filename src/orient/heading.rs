@@ -1,7 +1,9 @@
 //! Samples a direction over time, closely enough to carry a frame along it.
 
+use super::TooFast;
 use super::upright::{Horizon, is_steep, level_up};
 use crate::curve::search::{bisect, changes, instant, pieces, probes};
+use crate::limits;
 use glam::DVec3;
 
 /// Where an object would point at a time, at any length. Zero where there is nowhere to point.
@@ -34,26 +36,29 @@ impl Headings {
     ///
     /// At a stop the heading is kept. Before the first move it is the way that the object will go,
     /// and if it never moves, `idle`. The first sample is at the start and the last, a held one, at the end.
-    pub fn trace(sight: &Sight, smooth: &[f64], horizon: Horizon, idle: DVec3) -> Self {
+    pub fn trace(sight: &Sight, smooth: &[f64], horizon: Horizon, idle: DVec3) -> Result<Self, TooFast> {
         let (start, end) = (smooth[0], smooth[smooth.len() - 1]);
         let stops = changes(smooth, |time| direction(sight(time)).is_some());
         let breaks = pieces(start, end, stops.iter().map(|(time, _)| *time).chain(smooth.iter().copied()));
-        let mut tracer = Tracer { sight, horizon, traced: Self { samples: Vec::new(), breaks: breaks.clone() } };
+        let most = limits::HEADINGS + 10 * breaks.len();
+        let mut tracer = Tracer { sight, horizon, most, traced: Self { samples: Vec::new(), breaks: breaks.clone() } };
         for piece in breaks.windows(2) {
-            tracer.cross(piece[0], piece[1]);
+            tracer.cross(piece[0], piece[1])?;
         }
         let mut traced = tracer.traced;
         let [first, last] =
             [traced.samples.first(), traced.samples.last()].map(|sample| sample.map_or(idle, |s| s.heading));
         traced.samples.insert(0, Sample { time: start, heading: first, held: true });
         traced.samples.push(Sample { time: end, heading: last, held: true });
-        traced
+        Ok(traced)
     }
 }
 
 struct Tracer<'a> {
     sight: &'a Sight,
     horizon: Horizon,
+    /// The samples allowed, which include the probes of every piece.
+    most: usize,
     traced: Headings,
 }
 
@@ -62,29 +67,32 @@ impl Tracer<'_> {
         Sample { time, heading: direction((self.sight)(time)).unwrap_or(otherwise), held: false }
     }
 
-    fn cross(&mut self, start: f64, end: f64) {
+    fn cross(&mut self, start: f64, end: f64) -> Result<(), TooFast> {
         let Some(leading) = probes(start, end).find_map(|time| direction((self.sight)(time))) else {
             let last = self.traced.samples.last().copied();
             self.traced.samples.extend(last.map(|last| Sample { time: start, held: true, ..last }));
-            return;
+            return Ok(());
         };
         let mut from = Sample { time: start, heading: leading, held: false };
         self.traced.samples.push(from);
         for time in probes(start, end).skip(1) {
             let to = self.sample(time, from.heading);
-            self.refine(from, to);
+            self.refine(from, to)?;
             from = to;
         }
+        Ok(())
     }
 
     /// Adds the samples after `from`, up to `to`.
-    fn refine(&mut self, from: Sample, to: Sample) {
+    fn refine(&mut self, from: Sample, to: Sample) -> Result<(), TooFast> {
+        if self.traced.samples.len() > self.most {
+            return Err(TooFast(from.time));
+        }
         let middle = self.sample(from.time.midpoint(to.time), from.heading);
         if !self.is_gentle([from.heading, middle.heading, to.heading]) {
             if to.time - from.time > instant(to.time) / 8.0 {
-                self.refine(from, middle);
-                self.refine(middle, to);
-                return;
+                self.refine(from, middle)?;
+                return self.refine(middle, to);
             }
             self.traced.breaks.push(to.time);
         } else if is_steep(from.heading) != is_steep(to.heading) {
@@ -95,6 +103,7 @@ impl Tracer<'_> {
             self.traced.breaks.push(time);
         }
         self.traced.samples.push(to);
+        Ok(())
     }
 
     fn is_gentle(&self, [from, middle, to]: [DVec3; 3]) -> bool {

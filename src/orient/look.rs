@@ -1,10 +1,10 @@
 //! Looking along a path, and looking at a target.
 
-use super::Orientation;
 use super::aim::Aim;
 use super::bank::Bank;
 use super::heading::{Headings, Sight};
 use super::upright::Horizon;
+use super::{Orientation, TooFast};
 use crate::curve::Curve;
 use crate::curve::search::{before, pieces, sorted};
 use crate::motion::Path;
@@ -56,6 +56,10 @@ impl Orientation for Look {
         DQuat::from_mat3(&DMat3::from_cols(up.cross(z), up, z)).normalize()
     }
 
+    fn size(&self) -> usize {
+        self.aim.size() + self.bank.as_ref().map_or(0, |(bank, _)| bank.size())
+    }
+
     fn breaks(&self) -> Vec<f64> {
         let keys = self.bank.iter().flat_map(|(_, scale)| scale.times());
         sorted(self.aim.breaks.iter().chain(keys).copied())
@@ -63,11 +67,11 @@ impl Orientation for Look {
 }
 
 /// Points the nose along the path.
-pub(crate) fn look_along(path: Arc<Path>, nose: Nose, along: Along) -> impl Orientation {
+pub(crate) fn look_along(path: Arc<Path>, nose: Nose, along: Along) -> Result<impl Orientation, TooFast> {
     let (start, end) = (path.start(), path.end());
     let moving = path.clone();
     let mut sight: Box<Sight> = Box::new(move |time| moving.state(time).velocity);
-    let mut headings = Headings::trace(&sight, path.breaks(), along.horizon, nose.axis());
+    let mut headings = Headings::trace(&sight, path.breaks(), along.horizon, nose.axis())?;
 
     let [first, last] = [start, end].map(|time| path.state(time).position);
     let samples = &headings.samples;
@@ -81,12 +85,12 @@ pub(crate) fn look_along(path: Arc<Path>, nose: Nose, along: Along) -> impl Orie
         let early = |time: &f64| [time - ahead, time - ahead + period.unwrap_or(0.0)];
         let smooth = pieces(start, end, path.breaks().iter().flat_map(early).chain(path.breaks().iter().copied()));
         sight = sight_ahead(path.clone(), ahead, period);
-        headings = Headings::trace(&sight, &smooth, along.horizon, nose.axis());
+        headings = Headings::trace(&sight, &smooth, along.horizon, nose.axis())?;
     }
     let aim = Aim::new(sight, headings, along.horizon, closed, |time| path.state(time).position.y);
     let bank =
         (along.bank.range() != [0.0; 2]).then(|| (Bank::new(&path, &aim, along.gravity, end, closed), along.bank));
-    Look { aim, nose, bank }
+    Ok(Look { aim, nose, bank })
 }
 
 /// Looks to where the object will be: round a closed path of that `period`, but never past a cut.
@@ -106,11 +110,11 @@ fn sight_ahead(path: Arc<Path>, ahead: f64, period: Option<f64>) -> Box<Sight> {
 }
 
 /// Points the nose at a target, with a level horizon.
-pub(crate) fn look_at(path: Arc<Path>, nose: Nose, target: Arc<Path>) -> impl Orientation {
+pub(crate) fn look_at(path: Arc<Path>, nose: Nose, target: Arc<Path>) -> Result<impl Orientation, TooFast> {
     // There is something to look at before either moves, and after both stop.
     let (start, end) = (path.start().min(target.start()) - 1.0, path.end().max(target.end()) + 1.0);
     let smooth = pieces(start, end, path.breaks().iter().chain(target.breaks()).copied());
     let sight: Box<Sight> = Box::new(move |time| target.state(time).position - path.state(time).position);
-    let headings = Headings::trace(&sight, &smooth, Horizon::Level, nose.axis());
-    Look { aim: Aim::new(sight, headings, Horizon::Level, false, |_| 0.0), nose, bank: None }
+    let headings = Headings::trace(&sight, &smooth, Horizon::Level, nose.axis())?;
+    Ok(Look { aim: Aim::new(sight, headings, Horizon::Level, false, |_| 0.0), nose, bank: None })
 }

@@ -28,6 +28,7 @@ pub(super) struct Step {
     pub angle: f64,
 }
 
+#[inline(always)]
 fn step_by<const N: usize>(rule: &Rule<N>, spin: impl Fn(f64) -> DVec3, from: f64, to: f64) -> Step {
     let (middle, length) = (from.midpoint(to), to - from);
     let (mut moments, mut angle) = ([DVec3::ZERO; 3], 0.0);
@@ -48,7 +49,8 @@ fn step_by<const N: usize>(rule: &Rule<N>, spin: impl Fn(f64) -> DVec3, from: f6
     Step { rotation: exp(moments[0] + correction), angle }
 }
 
-/// One step. It is accurate over any part of a step that [`Stepper`] has accepted.
+/// One step. Over any part of a step that [`Stepper`] has accepted, its error is within that step's allowance.
+#[inline(always)]
 pub(super) fn step(spin: impl Fn(f64) -> DVec3, from: f64, to: f64) -> Step {
     step_by(&GAUSS, spin, from, to)
 }
@@ -88,7 +90,8 @@ impl Stepper {
             let middle = from.midpoint(to);
             let halves = [step(&spin, from, middle), step(&spin, middle, to)];
             let whole = step_by(&LOBATTO, inside, from, to);
-            let error = 2.0 * (halves[1].rotation * halves[0].rotation * whole.rotation.conjugate()).xyz().length();
+            let rotation = halves[1].rotation * halves[0].rotation;
+            let error = 2.0 * (rotation * whole.rotation.conjugate()).xyz().length();
             if !error.is_finite() {
                 return false;
             }
@@ -96,9 +99,10 @@ impl Stepper {
             let noise = whole.angle * (1e-13 + 4.0 * f64::EPSILON * to.abs() / (end - start));
             let allowed = self.allowance * (to - from) + Self::ALLOWANCE_PER_STEP + noise;
             let shortest = 1e-3 * instant(to) + 8.0 * f64::EPSILON * to.abs();
-            let next = (to - from) * (0.85 * libm::pow(allowed / error, 1.0 / 6.0)).clamp(0.2, 5.0);
+            let next = (to - from) * (0.85 * libm::cbrt((allowed / error).sqrt())).clamp(0.2, 5.0);
             if error <= allowed || to - from <= 2.0 * shortest {
-                if !(accept(from, halves[0]) && accept(middle, halves[1])) {
+                let both = Step { rotation, angle: halves[0].angle + halves[1].angle };
+                if !accept(from, both) {
                     return false;
                 }
                 // A last step that was cut short says nothing about the next piece.

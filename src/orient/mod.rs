@@ -19,13 +19,17 @@ mod upright;
 pub(crate) use compass::Compass;
 pub(crate) use keyed::{KeyedTurn, TurnKey};
 pub(crate) use look::{Along, Nose, look_along, look_at};
-pub(crate) use roll::{Rolled, TooFast};
+pub(crate) use roll::Rolled;
 pub(crate) use slip::Slip;
 pub(crate) use spin::{Ball, Method, Spin};
 pub(crate) use styling::Styling;
 pub(crate) use upright::Horizon;
 
+use crate::curve::{exp, log};
 use glam::{DQuat, DVec3};
+
+/// Something turns too fast, for too long, to be followed from this time on.
+pub(crate) struct TooFast(pub f64);
 
 /// A rotation that can be asked for at any time, in any order.
 pub(crate) trait Orientation: Send + Sync {
@@ -34,25 +38,16 @@ pub(crate) trait Orientation: Send + Sync {
 
     /// Each time at which the rotation or its rate may jump, in order.
     fn breaks(&self) -> Vec<f64>;
-}
 
-/// The rotation about `vector` by its length.
-pub(crate) fn exp(vector: DVec3) -> DQuat {
-    let angle = vector.length();
-    if angle == 0.0 {
-        return DQuat::IDENTITY;
+    /// Its angular velocity, if it knows that.
+    fn spin(&self, _time: f64) -> Option<DVec3> {
+        None
     }
-    let (sin, cos) = libm::sincos(angle / 2.0);
-    DQuat::from_vec4((vector * (sin / angle)).extend(cos))
-}
 
-/// The inverse of [`exp`], the short way round. It stays accurate for tiny angles.
-pub(crate) fn log(rotation: DQuat) -> DVec3 {
-    let sin = rotation.xyz().length();
-    if sin == 0.0 {
-        return DVec3::ZERO;
+    /// Roughly the bytes that it holds, beyond those of its keys.
+    fn size(&self) -> usize {
+        0
     }
-    rotation.xyz() * (2.0 * libm::atan2(sin, rotation.w.abs()) / sin).copysign(rotation.w)
 }
 
 /// The angle between two directions, accurate for tiny angles too.

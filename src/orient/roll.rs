@@ -2,8 +2,10 @@
 
 use super::magnus::{self, Step, Stepper};
 use super::spin::{Rule, Spin};
-use super::{Orientation, Styling, exp, log};
+use super::{Orientation, Styling, TooFast, exp, log};
+use crate::curve::Times;
 use crate::curve::search::sorted;
+use crate::limits::ROLL_STEPS;
 use glam::{DQuat, DVec3};
 
 /// The state of the integration where a step starts.
@@ -26,17 +28,12 @@ struct Pin {
 pub(crate) struct Rolled {
     spin: Spin,
     styling: Styling,
-    times: Vec<f64>,
+    times: Times,
     nodes: Vec<Node>,
     pins: Vec<Pin>,
 }
 
-/// The ball turns too fast, for too long, to be followed from this time on.
-pub(crate) struct TooFast(pub f64);
-
 impl Rolled {
-    /// Steps that one ball may take, beyond a few for each piece of its path.
-    const MOST_STEPS: usize = 8_000_000;
     /// In radians per second: ten million turns a minute.
     const FASTEST: f64 = 1e6;
 
@@ -49,7 +46,7 @@ impl Rolled {
         let duration = spin.phases.iter().map(|phase| phase.end - phase.start).sum();
         let mut stepper = Stepper::new(duration);
         let (mut rotation, mut angle) = (DQuat::IDENTITY, 0.0);
-        let most_nodes = Self::MOST_STEPS + 8 * spin.phases.len();
+        let most_nodes = ROLL_STEPS + 8 * spin.phases.len();
         for (index, phase) in spin.phases.iter().enumerate() {
             let rate = |time| styling.spin(&spin.ball, phase.rule, time);
             rotation = styling.jump(&spin.ball, phase.start, index == 0).map_or(rotation, |jump| jump * rotation);
@@ -69,7 +66,8 @@ impl Rolled {
                 return Err(TooFast(times.last().copied().unwrap_or(phase.start)));
             }
         }
-        let mut rolled = Self { spin, styling, times, nodes, pins: Vec::new() };
+        nodes.shrink_to_fit();
+        let mut rolled = Self { spin, styling, times: Times::new(times), nodes, pins: Vec::new() };
         let pin = |&(time, pose): &(f64, DQuat)| {
             let free = rolled.free(time);
             Pin { time, angle: free.angle, offset: free.rotation.conjugate() * pose }
@@ -80,7 +78,7 @@ impl Rolled {
 
     /// The roll since the path's start, with no regard to poses.
     fn free(&self, time: f64) -> Step {
-        let Some(index) = self.times.partition_point(|node| *node <= time).checked_sub(1) else {
+        let Some(index) = self.times.latest(time) else {
             let twist = self.styling.jump(&self.spin.ball, time, true);
             return Step { rotation: twist.unwrap_or_default(), angle: 0.0 };
         };
@@ -143,7 +141,18 @@ fn steady(spin: DVec3, duration: f64) -> Step {
 impl Orientation for Rolled {
     fn rotation(&self, time: f64) -> DQuat {
         let free = self.free(time);
-        free.rotation * self.offset(time, free.angle)
+        if self.pins.is_empty() { free.rotation } else { free.rotation * self.offset(time, free.angle) }
+    }
+
+    fn spin(&self, time: f64) -> Option<DVec3> {
+        // Between two poses it turns further, to meet them.
+        let node = self.times.latest(time).filter(|_| self.pins.len() < 2)?;
+        let phase = &self.spin.phases[self.nodes[node].phase];
+        (time < phase.end).then(|| self.styling.spin(&self.spin.ball, phase.rule, time))
+    }
+
+    fn size(&self) -> usize {
+        size_of_val(&self.nodes[..]) + size_of_val(&self.times[..]) + size_of_val(&self.spin.phases[..])
     }
 
     fn breaks(&self) -> Vec<f64> {

@@ -18,19 +18,21 @@ pub(crate) struct Ball {
 }
 
 /// Up crossed with `travel`, at the length of `travel`. Zero if that is straight up or down.
+#[inline(always)]
 pub(super) fn across(travel: DVec3) -> DVec3 {
-    let (axis, length) = (DVec3::Y.cross(travel), travel.length());
-    let level = axis.length();
+    let axis = DVec3::new(travel.z, 0.0, -travel.x);
+    if travel.y == 0.0 {
+        return axis;
+    }
+    let (level, length) = (axis.length(), travel.length());
     if level > 1e-12 * length { axis * (length / level) } else { DVec3::ZERO }
 }
 
 impl Ball {
     /// The spin with which it does not slide, and does not twist against the ground.
-    fn rolling_spin(&self, time: f64) -> DVec3 {
+    fn spin_on_ground(&self, time: f64) -> DVec3 {
         let contact = self.contact(time);
-        let rim_velocity =
-            if self.ground.is_empty() { across(contact.velocity) } else { contact.normal.cross(contact.velocity) };
-        rim_velocity / self.radius.value(time) + contact.ground_spin
+        contact.normal.cross(contact.velocity) / self.radius.value(time) + contact.ground_spin
     }
 
     /// From `start` to `end`, the ends of the pieces in which nothing that its spin depends on breaks.
@@ -39,9 +41,13 @@ impl Ball {
         self.ground.split(&pieces(start, end, breaks), |time| (self.path.state(time).position, self.radius.value(time)))
     }
 
+    #[inline(always)]
     pub(super) fn spin(&self, rule: Rule, time: f64) -> DVec3 {
         match rule {
-            Rule::Rolling => self.rolling_spin(time),
+            Rule::Rolling if self.ground.is_empty() => {
+                across(self.path.velocity(time)) * self.radius.value(time).recip()
+            }
+            Rule::Rolling => self.spin_on_ground(time),
             Rule::Given => self.path.state(time).spin.unwrap_or_default(),
             Rule::Steady(spin) => spin,
         }

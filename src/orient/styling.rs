@@ -27,7 +27,16 @@ impl Styling {
     }
 
     /// The twist is added as a spin. Turning the finished roll instead would turn its axis too, and the ball would slide.
+    #[inline(always)]
     pub(super) fn spin(&self, ball: &Ball, rule: Rule, time: f64) -> DVec3 {
+        if self.is_steady() {
+            ball.spin(rule, time) * self.amount.value(time)
+        } else {
+            self.keyed_spin(ball, rule, time)
+        }
+    }
+
+    fn keyed_spin(&self, ball: &Ball, rule: Rule, time: f64) -> DVec3 {
         let rolling = ball.spin(rule, time) * self.amount.value(time);
         match self.twist.sample(time).1 {
             0.0 => rolling,

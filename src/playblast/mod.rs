@@ -12,7 +12,7 @@ pub use size::PictureSize;
 
 use crate::bake::Bake;
 use crate::render::{Offscreen, Scene};
-use crate::{Error, Result, disk};
+use crate::{Error, Result, disk, readable};
 use framing::Framing;
 use serde::Serialize;
 use std::fmt;
@@ -67,7 +67,7 @@ impl fmt::Display for RenderReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let plural = if self.frames == 1 { "" } else { "s" };
         let from = self.camera.as_ref().map_or("an overview".to_owned(), |name| format!("\"{name}\""));
-        write!(f, "{} frame{plural} of {} from {from}, {}", self.frames, self.size, disk::size_text(self.bytes))
+        write!(f, "{} frame{plural} of {} from {from}, {}", self.frames, self.size, readable::size_text(self.bytes))
     }
 }
 

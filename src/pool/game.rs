@@ -4,14 +4,13 @@ use super::leg::{Ball, Course};
 use super::pot::{Call, Miss};
 use super::world::{Meeting, Met, World};
 use super::{Stroke, Table};
+use crate::limits::EVENTS;
 use glam::{DVec3, Vec3Swizzles};
 
 /// Balls may be placed overlapping by this much: a micrometre, and its rounding.
 const PLACING_SLACK: f64 = 1.000_001e-6;
 /// How far past the horizon legs are followed, in seconds. Only legs this long can round differently with it.
 const FORESIGHT: f64 = 1e4;
-/// Legs of all the balls together. A break has a few hundred.
-const MOST_LEGS: usize = 1_000_000;
 
 /// One ball's time on the table.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -171,7 +170,7 @@ impl Game {
 
 fn run(world: &mut World, until: f64) -> Result<(), TooBusy> {
     while world.step(until) {
-        if world.legs.len() > MOST_LEGS {
+        if world.legs.len() > EVENTS {
             return Err(TooBusy(world.time));
         }
     }

@@ -169,6 +169,10 @@ impl Course {
 }
 
 impl Trajectory for Course {
+    fn size(&self) -> usize {
+        size_of_val(&self.legs[..])
+    }
+
     fn state(&self, time: f64) -> State {
         let Ball { position, velocity, spin } = self.ball(time);
         State { position: self.origin + position, velocity, spin: Some(spin) }

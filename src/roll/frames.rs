@@ -4,11 +4,11 @@ use crate::clip::{LEAST_GAP, Timeline};
 use crate::curve::search::pieces;
 use crate::error::{Error, Result};
 use crate::formats::gltf::Document;
+use crate::limits::CLIP_FRAMES;
 use crate::shot::FrameRate;
 use crate::shot::check::within;
 
 const USUAL_RATES: [f64; 10] = [24.0, 25.0, 30.0, 48.0, 50.0, 60.0, 23.976, 29.97, 47.952, 59.94];
-const MOST_FRAMES: f64 = 2e6;
 
 /// Evenly spaced frames, of which one is at `origin`.
 #[derive(Clone, Copy)]
@@ -54,7 +54,7 @@ impl Frames {
         let unturned = document.key_times(clips, false)?;
         let grid = Grid::fitting(&rates, &keys).or_else(|| Grid::fitting(&rates, &unturned));
         let Grid { rate, origin } = grid.unwrap_or(Grid { rate: rates[0], origin: 0.0 });
-        if rate.frame(end - start) > MOST_FRAMES || rate.frame(start.abs()) > 1e9 {
+        if rate.frame(end - start) > CLIP_FRAMES || rate.frame(start.abs()) > 1e9 {
             let cause = format!("its keys run from {start:.3e} to {end:.3e} s, past the limit of two million frames");
             return Err(Error::new(cause).with_remedy("Check that its times are in seconds, or split the clip"));
         }

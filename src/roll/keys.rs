@@ -66,13 +66,13 @@ impl<'a> Local<'a> {
         let (timeline, metres) = (frames.timeline(), tolerance.millimetres / 2000.0 / stretch);
         let radians = tolerance.degrees.to_radians().min(metres / most(&|time| self.arm(time).length()));
         let translation = |_| {
-            let signal = Signal { value: &|time| self.translation(time), breaks: &self.breaks };
-            let mut track = clip::fit(&signal, &timeline, mode, metres);
+            let mut track =
+                clip::fit(&Signal::new(&|time| self.translation(time), &self.breaks), &timeline, mode, metres);
             (track.worst.error, track.rounding) = (track.worst.error * stretch, track.rounding * stretch);
             track
         };
-        let signal = Signal { value: &|time| self.rotation(time), breaks: &self.breaks };
-        rayon::join(|| clip::fit(&signal, &timeline, mode, radians), || body.centre.map(translation))
+        let rotation = || clip::fit(&Signal::new(&|time| self.rotation(time), &self.breaks), &timeline, mode, radians);
+        rayon::join(rotation, || body.centre.map(translation))
     }
 }
 

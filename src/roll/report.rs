@@ -2,6 +2,7 @@
 
 use crate::clip::Worst;
 use crate::export::Report;
+use crate::readable::{round_to, size_text};
 use serde::Serialize;
 use std::fmt;
 
@@ -25,7 +26,7 @@ impl fmt::Display for BallSetup {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { node, animation, radius, ground, fps } = self;
         let radius: f64 = format!("{radius:.3e}").parse().unwrap_or(*radius);
-        let fps = (fps * 1000.0).round() / 1000.0;
+        let fps = round_to(*fps, 3);
         write!(f, "\"{node}\" in clip \"{animation}\": radius {radius} m, ground {ground}, {fps} fps")
     }
 }
@@ -117,7 +118,7 @@ pub struct RollReport {
 
 impl fmt::Display for RollReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} new keys, {:.1} kB", self.written.keys, self.written.bytes as f64 / 1000.0)?;
+        write!(f, "{} new keys, {}", self.written.keys, size_text(self.written.bytes))?;
         Worst::describe(&self.written.worst_rotation, &self.written.worst_position, f)?;
         for ball in &self.balls {
             write!(f, "\n{}", ball.setup)?;

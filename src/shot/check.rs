@@ -1,13 +1,9 @@
-//! The limits of a shot, and checks of single values against them.
+//! Checks of single values and lists.
 
 use crate::error::{Error, Locate, Result};
+use crate::limits;
 use std::ops::RangeInclusive;
 
-pub(crate) const MOST_FRAMES: f64 = 1e7;
-pub(super) const MOST_OBJECTS: usize = 10_000;
-/// Keys, points or segments in one list.
-pub(super) const MOST_ENTRIES: usize = 1_000_000;
-pub(super) const LONGEST_NAME: usize = 1_000;
 /// Of any frame number, coordinate or speed.
 const LARGEST: f64 = 1e9;
 /// In degrees.
@@ -34,11 +30,16 @@ pub(crate) fn numbers(values: &[f64]) -> Result<()> {
     each(values, |value| number(*value))
 }
 
+pub(super) fn no_more_than<T>(list: &[T], limit: usize, what: &str) -> Result<()> {
+    if list.len() <= limit {
+        return Ok(());
+    }
+    Err(Error::new(format!("{} {what} are more than the limit of {limit}", list.len())).with_remedy("Split the shot"))
+}
+
 /// Checks every entry of a list that is not too long.
 pub(super) fn each<T>(list: &[T], check: impl Fn(&T) -> Result<()>) -> Result<()> {
-    if list.len() > MOST_ENTRIES {
-        return Err(Error::new(format!("{} entries are more than the limit of {MOST_ENTRIES}", list.len())));
-    }
+    no_more_than(list, limits::ENTRIES, "entries")?;
     list.iter().enumerate().try_for_each(|(index, entry)| check(entry).at(index))
 }
 

@@ -1,11 +1,10 @@
 //! Reading and writing a shot as JSON.
 
 use super::{Body, Keyable, Orient, Segment, Shot, Timing, explain, layout};
-use crate::disk::{self, MEGABYTE};
+use crate::disk;
 use crate::error::Result;
+use crate::limits;
 use std::path::Path;
-
-const LARGEST_FILE: u64 = 256 * MEGABYTE;
 
 impl Shot {
     /// Reads a shot file, in UTF-8 or UTF-16, and checks it.
@@ -21,7 +20,8 @@ impl Shot {
     }
 
     fn read(path: &Path, parse: impl Fn(&str) -> Result<Self>) -> Result<Self> {
-        let mut shot = parse(&disk::decode(&disk::read(path, LARGEST_FILE)?)).map_err(|error| error.in_file(path))?;
+        let mut shot =
+            parse(&disk::decode(&disk::read(path, limits::SHOT_BYTES)?)).map_err(|error| error.in_file(path))?;
         shot.resolve_files(path);
         Ok(shot)
     }

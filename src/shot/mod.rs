@@ -12,10 +12,12 @@ mod layout;
 mod object;
 mod orient;
 mod path;
+mod pool_balls;
 mod rate;
 mod set;
 mod table;
 mod validate;
+mod validate_pool;
 
 pub(crate) use generators::*;
 pub(crate) use import::*;

@@ -1,14 +1,14 @@
 //! Whether a shot's values make sense.
 
 use super::check::{
-    FIELDS_OF_VIEW, LONGEST_NAME, MOST_FRAMES, MOST_OBJECTS, SIZES, direction, distinct_frames, each, not_empty,
-    number, numbers, within,
+    FIELDS_OF_VIEW, SIZES, direction, distinct_frames, each, no_more_than, not_empty, number, numbers, within,
 };
 use super::{
     Body, Ground, GroundSet, Keyable, KeysSegment, Object, Orient, PositionKey, Segment, Shot, SpinKey, SplineSegment,
     Target, Timing, ValueKey, file_name,
 };
 use crate::error::{Error, Locate, Result, suggest};
+use crate::limits;
 use std::collections::HashSet;
 
 impl Shot {
@@ -26,12 +26,13 @@ impl Shot {
             return Err(Error::new("the range holds no whole frame").with_remedy("Widen it").at("frames"));
         }
         within(self.gravity, 0.0..=1e6).at("gravity")?;
-        if self.objects.len() > MOST_OBJECTS {
-            return Err(Error::new(format!(
-                "{} objects are more than the limit of {MOST_OBJECTS}",
-                self.objects.len()
-            ))
-            .at("objects"));
+        no_more_than(&self.objects, limits::OBJECTS, "objects").at("objects")?;
+        no_more_than(&self.sets, limits::OBJECTS, "sets").at("sets")?;
+        no_more_than(&self.tables, limits::OBJECTS, "tables").at("tables")?;
+        let poses = self.objects.len() as f64 * (self.frames[1] - self.frames[0]);
+        if poses > limits::POSES {
+            let cause = format!("its objects times its frames make {poses:.0} poses, over the limit of 50 million");
+            return Err(Error::new(cause).with_remedy("Split the shot, or shorten it").at("frames"));
         }
         let mut taken = HashSet::new();
         let mut names = self.objects.iter().map(|object| object.name.as_str()).enumerate();
@@ -60,6 +61,8 @@ impl Shot {
 
     fn object(&self, object: &Object) -> Result<()> {
         body(&object.body).at("body")?;
+        no_more_than(&object.ground, limits::GROUNDS, "grounds").at("ground")?;
+        no_more_than(&object.path, limits::SEGMENTS, "segments").at("path")?;
         match &object.ground[..] {
             [one] => self.ground(one),
             many => each(many, |ground| self.ground(ground)),
@@ -131,7 +134,7 @@ impl Shot {
             }
             Orient::LookAlong(along) => {
                 keyable(&along.bank, |bank| within(bank, -100.0..=100.0)).at("bank")?;
-                within(along.ahead, 0.0..=MOST_FRAMES).at("ahead")
+                within(along.ahead, 0.0..=limits::FRAMES).at("ahead")
             }
             Orient::LookAt(look) => self.target(object, &look.target).at("target"),
             Orient::Keys(turn) => not_empty(&turn.keys, "a key")
@@ -163,8 +166,8 @@ impl Shot {
 fn new_name<'a>(name: &'a str, taken: &mut HashSet<&'a str>) -> Result<()> {
     if name.trim().is_empty() {
         Err(Error::new("the name is empty").with_remedy("Give it a name"))
-    } else if name.chars().count() > LONGEST_NAME {
-        Err(Error::new(format!("the name is longer than {LONGEST_NAME} characters")).with_remedy("Shorten it"))
+    } else if name.chars().count() > limits::NAME {
+        Err(Error::new(format!("the name is longer than {} characters", limits::NAME)).with_remedy("Shorten it"))
     } else if !taken.insert(name) {
         Err(Error::new(format!("the name \"{name}\" is used twice")).with_remedy("Rename one of them"))
     } else {
@@ -177,7 +180,7 @@ fn range([first, last]: [f64; 2]) -> Result<()> {
         return Err(Error::new(format!("it ends on frame {last}, before it starts on frame {first}"))
             .with_remedy("Put the first frame first"));
     }
-    if last - first > MOST_FRAMES {
+    if last - first > limits::FRAMES {
         return Err(Error::new("it is longer than the limit of ten million frames").with_remedy("Shorten it"));
     }
     numbers(&[first, last])

@@ -29,14 +29,13 @@ fn the_examples_bake_as_they_did() {
         let bake = trundle::bake(&Shot::open(path).unwrap()).unwrap();
         assert_eq!(bake.warnings(), [""; 0], "{name}");
         let golden = format!("tests/golden/{name}.csv");
-        if is_renewing() {
-            bake.export(&golden, &ExportOptions::default()).unwrap();
+        for fresh in ["fresh.csv", "fresh.glb"] {
+            bake.export(scratch.path(fresh), &ExportOptions::default()).unwrap();
         }
-        for fresh in ["fresh.csv", "fresh.glb"].map(|file| scratch.path(file)) {
-            bake.export(&fresh, &ExportOptions::default()).unwrap();
-            let diff = trundle::diff(&golden, &fresh, Tolerance::DIFF).unwrap();
-            assert!(diff.equal, "{name}: {diff}\n{RENEW}");
-        }
+        // To the last digit, so that running the tests on another machine shows whether golden files travel there.
+        assert_holds(Path::new(&golden), &scratch.read("fresh.csv"));
+        let diff = trundle::diff(&golden, scratch.path("fresh.glb"), Tolerance::DIFF).unwrap();
+        assert!(diff.equal, "{name}: {diff}");
     }
 }
 

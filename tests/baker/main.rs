@@ -10,6 +10,7 @@ mod gltf_files;
 mod golden;
 mod imports;
 mod keyed_values;
+mod limits;
 mod look;
 mod path_files;
 mod paths;

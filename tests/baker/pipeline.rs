@@ -142,13 +142,6 @@ fn a_place_that_f32_cannot_hold_gets_a_warning_and_no_flood_of_keys() {
 }
 
 #[test]
-fn an_export_of_too_many_poses_is_refused_at_once() {
-    let still = |index: u32| with(plane(&[keys("step", &[(0.0, [0.0; 3])])]), json!({"name": index.to_string()}));
-    let bake = bake(&shot(9_000_000, &(0..6).map(still).collect::<Vec<_>>()));
-    assert!(bake.measure(&ExportOptions::default()).unwrap_err().cause().contains("limit of 50 million"));
-}
-
-#[test]
 fn a_closed_pipe_or_a_read_only_file_is_no_panic() {
     let scratch = Scratch::new();
     scratch.run("new", 0);

@@ -4,7 +4,7 @@ use crate::editor::document::Task;
 use crate::editor::edit::round_to;
 use crate::editor::widgets::Form;
 use crate::shot::Shot;
-use crate::{Error, ExportOptions, Report, Result, Worst, bake, disk};
+use crate::{Error, ExportOptions, Report, Result, Worst, bake, disk, readable};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -41,7 +41,7 @@ impl Estimate {
         };
         let lines = match answer {
             Some(Ok(report)) => [
-                format!("{} keys, {}", report.keys, disk::size_text(report.bytes)),
+                format!("{} keys, {}", report.keys, readable::size_text(report.bytes)),
                 describe(&report.worst_rotation, "°"),
                 describe(&report.worst_position, " mm"),
             ],

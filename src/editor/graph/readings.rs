@@ -2,12 +2,12 @@
 
 use super::scale::ValueScale;
 use crate::bake::BakedObject;
+use crate::curve;
 use crate::editor::edit::round_to;
 use crate::editor::requests::View;
 use crate::editor::theme::{color, font};
 use crate::editor::timeline::TimeScale;
 use crate::editor::widgets::landmark;
-use crate::orient;
 use eframe::egui::{Color32, Mesh, Pos2, Rect, Ui, pos2, vec2};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -41,7 +41,7 @@ impl Reading {
             Self::Speed => object.velocity(start).length(),
             Self::Spin => {
                 let turn = object.pose(start + STEP).rotation * object.pose(start).rotation.conjugate();
-                orient::log(turn).length().to_degrees() / view.shot.fps.seconds(STEP)
+                curve::log(turn).length().to_degrees() / view.shot.fps.seconds(STEP)
             }
             Self::Height => object.pose(frame).position.y,
         }

@@ -12,9 +12,6 @@ const FLOAT: u32 = 5126;
 const VERTEX_TARGET: u32 = 34962;
 const INDEX_TARGET: u32 = 34963;
 
-/// An accessor with no data of its own is all zeros, so no bytes limit its count.
-const MOST_IMPLIED_ELEMENTS: usize = 1 << 22;
-
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Accessor {
@@ -191,9 +188,11 @@ impl Document {
             return Err(damaged(format!("it is {:.20} where {} is needed", accessor.r#type, type_name(N))));
         }
         let extents = self.extents(accessor)?;
+        // One with no data is all zeros. It stands beside others of its length, and those do have bytes.
+        let most_implied = || self.buffers.iter().map(|buffer| buffer.bytes.len()).sum::<usize>().max(1024);
         let mut elements = match accessor.buffer_view {
             Some(_) => self.unpack(&extents[0])?,
-            None if accessor.count <= MOST_IMPLIED_ELEMENTS => vec![[0.0; N]; accessor.count],
+            None if accessor.count <= most_implied() => vec![[0.0; N]; accessor.count],
             None => return Err(damaged(format!("it claims {} elements, and has no data", accessor.count))),
         };
         if let [.., places, values] = &extents[..] {
@@ -225,7 +224,7 @@ impl Document {
     }
 
     /// Appends bytes, and returns the index of a view of them.
-    pub(super) fn add_view(&mut self, bytes: impl IntoIterator<Item = u8>, target: Option<u32>) -> usize {
+    pub(super) fn add_view(&mut self, bytes: &[u8], target: Option<u32>) -> usize {
         let (buffer, start) = self.append(bytes);
         let length = self.buffers[buffer].bytes.len() - start;
         let mut view = json!({"buffer": buffer, "byteOffset": start, "byteLength": length});
@@ -238,7 +237,8 @@ impl Document {
     /// Adds an accessor of floats, and returns its index.
     pub(super) fn add_floats<const N: usize>(&mut self, elements: &[[f32; N]], usage: Usage) -> usize {
         let target = matches!(usage, Usage::Positions | Usage::OtherAttribute).then_some(VERTEX_TARGET);
-        let view = self.add_view(elements.as_flattened().iter().flat_map(|number| number.to_le_bytes()), target);
+        let words: Vec<[u8; 4]> = elements.as_flattened().iter().map(|number| number.to_le_bytes()).collect();
+        let view = self.add_view(words.as_flattened(), target);
         let mut accessor =
             json!({"bufferView": view, "componentType": FLOAT, "count": elements.len(), "type": type_name(N)});
         if matches!(usage, Usage::Positions | Usage::Times) {
@@ -254,8 +254,8 @@ impl Document {
     pub(super) fn add_indices(&mut self, indices: &[u32]) -> usize {
         let (code, size) =
             if indices.iter().all(|index| *index < u16::MAX.into()) { (UNSIGNED_SHORT, 2) } else { (UNSIGNED_INT, 4) };
-        let view = self
-            .add_view(indices.iter().flat_map(|index| index.to_le_bytes().into_iter().take(size)), Some(INDEX_TARGET));
+        let bytes: Vec<u8> = indices.iter().flat_map(|index| index.to_le_bytes().into_iter().take(size)).collect();
+        let view = self.add_view(&bytes, Some(INDEX_TARGET));
         self.push(
             "accessors",
             json!({"bufferView": view, "componentType": code, "count": indices.len(), "type": "SCALAR"}),

@@ -7,6 +7,7 @@ use super::{Document, Mark, Model, Player};
 use crate::clip::Track;
 use crate::error::Result;
 use crate::mesh::{Material, Mesh, Prop, Texture, to_linear};
+use crate::readable::round_to;
 use glam::{DQuat, DVec3};
 use serde_json::{Value, json};
 use std::collections::hash_map::Entry;
@@ -273,11 +274,11 @@ impl SceneBuilder {
         let document = &mut self.document;
         let write = || {
             let [red, green, blue] = material.color.map(to_linear);
-            let roughness = (f64::from(material.roughness) * 1000.0).round() / 1000.0;
+            let roughness = round_to(material.roughness.into(), 3);
             let mut surface =
                 json!({"baseColorFactor": [red, green, blue, 1], "metallicFactor": 0, "roughnessFactor": roughness});
             if let Some(image) = material.texture.as_deref().and_then(|texture| png_of(texture).ok()) {
-                let view = document.add_view(image, None);
+                let view = document.add_view(&image, None);
                 let source = document
                     .push("images", json!({"name": material.name, "mimeType": "image/png", "bufferView": view}));
                 surface["baseColorTexture"] = json!({"index": document.push("textures", json!({"source": source}))});

@@ -9,16 +9,14 @@ use crate::clip::Track;
 use crate::curve::search::sorted;
 use crate::error::{Error, Locate, Result, suggest};
 use crate::formats::same_name;
+use crate::limits::KEYS;
 use glam::DMat4;
 use serde::Deserialize;
 use serde_json::json;
 use std::collections::{BTreeSet, HashMap};
 
-/// In all the channels that play together.
-pub(super) const MOST_KEYS: usize = 100_000_000;
-
 pub(super) fn too_many_keys() -> Error {
-    Error::new(format!("it has more than the limit of {MOST_KEYS} keys")).with_remedy("Export fewer objects or frames")
+    Error::new(format!("it has more than the limit of {KEYS} keys")).with_remedy("Export fewer objects or frames")
 }
 
 /// One channel of an animation.
@@ -157,7 +155,7 @@ impl Document {
         }
         for input in inputs.into_iter().filter(|input| !self.is_sealed(*input)) {
             times.extend(self.read::<1>(input)?.into_flattened());
-            if times.len() > MOST_KEYS {
+            if times.len() > KEYS {
                 return Err(too_many_keys());
             }
         }

@@ -1,13 +1,13 @@
 //! The bytes of a `.glb`, and the URIs by which a glTF names its other parts.
 
 use super::document::damaged;
-use crate::disk::{self, MEGABYTE};
+use crate::disk;
 use crate::error::{Error, Result};
+use crate::limits;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
 use std::path::{Path, PathBuf};
 
-pub(super) const LARGEST_FILE: u64 = 4096 * MEGABYTE;
 const MAGIC: [u8; 4] = *b"glTF";
 pub(super) const JSON_CHUNK: [u8; 4] = *b"JSON";
 pub(super) const BINARY_CHUNK: [u8; 4] = *b"BIN\0";
@@ -64,18 +64,30 @@ pub(super) fn split(file: &[u8]) -> Result<Vec<Chunk<'_>>> {
     Ok(chunks)
 }
 
-pub(super) fn join(chunks: &[Chunk]) -> Result<Vec<u8>> {
+/// A file as runs of bytes, so that a large buffer need not be copied in order to be written.
+pub(crate) struct Packed(pub(super) Vec<Vec<u8>>);
+
+impl Packed {
+    pub fn size(&self) -> u64 {
+        self.0.iter().map(|run| run.len() as u64).sum()
+    }
+
+    /// Replaces the file, and returns its size.
+    pub fn save(&self, path: &Path) -> Result<u64> {
+        disk::write(path, |file| self.0.iter().try_for_each(|run| file.write_all(run)))
+    }
+}
+
+pub(super) fn join(chunks: Vec<([u8; 4], Vec<u8>)>) -> Result<Packed> {
     let size = 12 + chunks.iter().map(|(_, bytes)| 8 + bytes.len().next_multiple_of(4)).sum::<usize>();
     let too_big = |_| Error::new("a .glb cannot hold more than 4 GB").with_remedy("Use reduced keys, or fewer frames");
-    let header = [MAGIC, 2_u32.to_le_bytes(), u32::try_from(size).map_err(too_big)?.to_le_bytes()];
-    let mut file = Vec::with_capacity(size);
-    file.extend(header.as_flattened());
-    for &(kind, bytes) in chunks {
-        file.extend([(bytes.len().next_multiple_of(4) as u32).to_le_bytes(), kind].as_flattened());
-        file.extend(bytes);
-        file.resize(file.len().next_multiple_of(4), if kind == JSON_CHUNK { b' ' } else { 0 });
+    let mut runs = vec![[MAGIC, 2_u32.to_le_bytes(), u32::try_from(size).map_err(too_big)?.to_le_bytes()].concat()];
+    for (kind, bytes) in chunks {
+        let padded = bytes.len().next_multiple_of(4);
+        let padding = vec![if kind == JSON_CHUNK { b' ' } else { 0 }; padded - bytes.len()];
+        runs.extend([[(padded as u32).to_le_bytes(), kind].concat(), bytes, padding]);
     }
-    Ok(file)
+    Ok(Packed(runs))
 }
 
 pub(super) fn data_uri(media_type: &str, bytes: &[u8]) -> String {
@@ -122,7 +134,7 @@ impl<'a> Source<'a> {
             Self::File(path) if path.exists() && !path.is_file() => {
                 Err(damaged(format!("{} is not an ordinary file", path.display())))
             }
-            Self::File(path) => disk::read(path, LARGEST_FILE).map_err(Error::nested),
+            Self::File(path) => disk::read(path, limits::GLTF_BYTES).map_err(Error::nested),
         }
     }
 }

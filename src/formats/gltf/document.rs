@@ -1,8 +1,9 @@
 //! A glTF file as JSON and buffers.
 
-use super::container::{self, BINARY_CHUNK, Chunk, Container, JSON_CHUNK, LARGEST_FILE, Source};
+use super::container::{self, BINARY_CHUNK, Container, JSON_CHUNK, Packed, Source};
 use crate::disk;
 use crate::error::{Error, Locate, Result};
+use crate::limits;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use std::collections::BTreeSet;
@@ -53,7 +54,7 @@ impl Document {
 
     /// Reads either container, whatever the file's ending, with the buffers that lie beside it.
     pub fn open(path: &Path) -> Result<Self> {
-        let bytes = disk::read(path, LARGEST_FILE)?;
+        let bytes = disk::read(path, limits::GLTF_BYTES)?;
         let container = Container::holding(&bytes);
         let mut chunks = match container {
             Container::Binary => container::split(&bytes)?,
@@ -68,9 +69,16 @@ impl Document {
             ..Self::new(parse(text)?)
         };
         document.check_structure()?;
+        let stated: f64 = document.list("buffers").iter().filter_map(|buffer| buffer["byteLength"].as_f64()).sum();
         for place in 0..document.list("buffers").len() {
             let buffer = document.load_buffer(place, binary.filter(|_| place == 0)).at(place).at("buffers")?;
             document.buffers.push(buffer);
+            // Not before the first is loaded, so that a small file with a damaged length is called that.
+            if stated > limits::GLTF_BYTES as f64 {
+                return Err(Error::new("they hold more than the limit of 4 GB")
+                    .with_remedy("Export less")
+                    .at("buffers"));
+            }
         }
         document.find_images()?;
         document.check_extents()?;
@@ -117,7 +125,7 @@ impl Document {
     }
 
     /// Adds bytes to the first buffer that is stored as it is. Returns its index, and where in it they start.
-    pub(super) fn append(&mut self, bytes: impl IntoIterator<Item = u8>) -> (usize, usize) {
+    pub(super) fn append(&mut self, bytes: &[u8]) -> (usize, usize) {
         let own = (0..self.buffers.len()).find(|place| self.is_plain_buffer(*place)).unwrap_or_else(|| {
             self.buffers.push(Buffer { bytes: Vec::new(), is_stored: true });
             self.push("buffers", json!({}))
@@ -125,7 +133,7 @@ impl Document {
         let buffer = &mut self.buffers[own].bytes;
         let start = buffer.len().next_multiple_of(4);
         buffer.resize(start, 0);
-        buffer.extend(bytes);
+        buffer.extend_from_slice(bytes);
         self.json["buffers"][own]["byteLength"] = buffer.len().into();
         (own, start)
     }
@@ -142,29 +150,26 @@ impl Document {
         if container != self.container || disk::folder_of(path) != self.folder {
             warnings.extend(self.embed_images(container));
         }
-        let bytes = self.into_bytes(container).map_err(|error| error.in_file(path))?;
-        disk::write(path, |file| file.write_all(&bytes))
+        self.pack(container).map_err(|error| error.in_file(path))?.save(path)
     }
 
     /// The bytes of the file, which holds all its buffers.
-    pub fn into_bytes(mut self, container: Container) -> Result<Vec<u8>> {
+    pub fn pack(mut self, container: Container) -> Result<Packed> {
         let mut binary = None;
-        for (place, buffer) in self.buffers.iter().enumerate().filter(|(_, buffer)| buffer.is_stored) {
+        for (place, buffer) in self.buffers.into_iter().enumerate().filter(|(_, buffer)| buffer.is_stored) {
             let entry = &mut self.json["buffers"][place];
             if container == Container::Text || place > 0 {
                 entry["uri"] = container::data_uri("application/octet-stream", &buffer.bytes).into();
             } else {
                 remove_field(entry, "uri");
-                binary = Some((BINARY_CHUNK, &buffer.bytes[..]));
+                binary = Some((BINARY_CHUNK, buffer.bytes));
             }
         }
         if container == Container::Text {
-            return Ok(format!("{:#}\n", self.json).into_bytes());
+            return Ok(Packed(vec![format!("{:#}\n", self.json).into_bytes()]));
         }
-        let text = self.json.to_string();
-        let others = self.other_chunks.iter().map(|(kind, bytes)| (*kind, &bytes[..]));
-        let chunks: Vec<Chunk> = [(JSON_CHUNK, text.as_bytes())].into_iter().chain(binary).chain(others).collect();
-        container::join(&chunks)
+        let text = (JSON_CHUNK, self.json.to_string().into_bytes());
+        container::join([text].into_iter().chain(binary).chain(self.other_chunks).collect())
     }
 }
 

@@ -4,12 +4,12 @@ use super::accessor::View;
 use super::container::{Container, Source, data_uri};
 use super::document::{Document, index, remove_field};
 use crate::error::{Error, Locate, Result};
+use crate::limits::PIXELS;
 use crate::mesh::Texture;
 use std::io::Cursor;
 
 /// The side of the largest texture that is shown. A larger one is thinned out.
 const LARGEST_SHOWN: usize = 2048;
-const MOST_PIXELS: usize = 1 << 27;
 
 fn media_type(bytes: &[u8]) -> Option<&'static str> {
     let signatures: [(usize, &[u8], &str); 6] = [
@@ -56,7 +56,7 @@ impl Document {
         if container == Container::Text {
             self.json["images"][image]["uri"] = data_uri(kind, &bytes).into();
         } else {
-            let view = self.add_view(bytes, None);
+            let view = self.add_view(&bytes, None);
             let entry = &mut self.json["images"][image];
             remove_field(entry, "uri");
             (entry["bufferView"], entry["mimeType"]) = (view.into(), kind.into());
@@ -86,7 +86,7 @@ fn png(bytes: &[u8]) -> Option<(usize, usize, Vec<u8>)> {
     let mut decoder = png::Decoder::new(Cursor::new(bytes));
     decoder.set_transformations(png::Transformations::normalize_to_color8());
     let mut reader = decoder.read_info().ok()?;
-    let mut samples = vec![0; reader.output_buffer_size().filter(|size| *size <= 4 * MOST_PIXELS)?];
+    let mut samples = vec![0; reader.output_buffer_size().filter(|size| *size <= 4 * PIXELS)?];
     let frame = reader.next_frame(&mut samples).ok()?;
     samples.truncate(frame.buffer_size());
     Some((frame.width as usize, frame.height as usize, samples))
@@ -95,6 +95,6 @@ fn png(bytes: &[u8]) -> Option<(usize, usize, Vec<u8>)> {
 fn jpeg(bytes: &[u8]) -> Option<(usize, usize, Vec<u8>)> {
     let mut decoder = zune_jpeg::JpegDecoder::new(Cursor::new(bytes));
     decoder.decode_headers().ok()?;
-    let (width, height) = decoder.dimensions().filter(|(width, height)| width * height <= MOST_PIXELS)?;
+    let (width, height) = decoder.dimensions().filter(|(width, height)| width * height <= PIXELS)?;
     Some((width, height, decoder.decode().ok()?))
 }

@@ -110,7 +110,7 @@ impl Document {
         let mut moves = vec![(0, 0); source.buffers.len()];
         let (plain, others): (Vec<usize>, Vec<usize>) = (0..moves.len()).partition(|it| source.is_plain_buffer(*it));
         for place in plain {
-            moves[place] = self.append(std::mem::take(&mut source.buffers[place].bytes));
+            moves[place] = self.append(&std::mem::take(&mut source.buffers[place].bytes));
         }
         for place in others {
             self.buffers.push(source.buffers[place].clone());

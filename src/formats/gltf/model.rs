@@ -4,15 +4,12 @@ use super::document::{Document, entries, index};
 use super::geometry::Skin;
 use super::player::Player;
 use crate::error::{Error, Locate, Result};
+use crate::limits::{ELEMENTS, SHAPES};
 use crate::mesh::{Bounds, Mesh, Part};
 use glam::{DAffine3, DVec3};
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
-
-/// Vertices and triangles together, counting each use of a mesh.
-const MOST_ELEMENTS: usize = 200_000_000;
-const MOST_SHAPES: usize = 2_000_000;
 
 /// Triangles that one node carries rigidly. A skinned mesh is split among its joints.
 #[derive(Clone)]
@@ -93,7 +90,7 @@ impl Model {
                 };
                 let size = geometry.as_ref().map_or(0, |mesh| mesh.positions.len() + mesh.triangles.len());
                 elements = elements.saturating_add(size.saturating_mul(instances.len()));
-                if elements > MOST_ELEMENTS || shapes.len() + instances.len() > MOST_SHAPES {
+                if elements > ELEMENTS || shapes.len() + instances.len() > SHAPES {
                     return Err(too_large()).at(node).at("nodes");
                 }
                 let skin = geometry.as_ref().map(|mesh| document.skin(entry, primitive, mesh.positions.len()));
@@ -142,10 +139,8 @@ impl Model {
 }
 
 fn too_large() -> Error {
-    Error::new(format!(
-        "the scene has more than the limit of {MOST_ELEMENTS} vertices and triangles, or of {MOST_SHAPES} meshes"
-    ))
-    .with_remedy("Export less of it")
+    Error::new(format!("the scene has more than the limit of {ELEMENTS} vertices and triangles, or of {SHAPES} meshes"))
+        .with_remedy("Export less of it")
 }
 
 impl Drawn {

@@ -1,15 +1,14 @@
 //! Where a document's nodes are while some of its clips play.
 
-use super::clips::{Channel, MOST_KEYS, too_many_keys};
+use super::clips::{Channel, too_many_keys};
 use super::document::{Document, damaged};
 use super::sampler::{Sampler, unit};
 use crate::curve::search::sorted;
 use crate::error::{Error, Locate, Result};
+use crate::limits::{ANCESTORS, KEYS};
 use crate::mesh::Placement;
 use glam::{DAffine3, DMat4, DQuat, DVec3};
 use serde::Deserialize;
-
-const DEEPEST: usize = 1000;
 
 #[derive(Deserialize)]
 struct NodeEntry {
@@ -94,8 +93,8 @@ impl Player {
                 }
             }
         }
-        if let Some(node) = (0..player.len()).find(|node| player.ancestry(*node).nth(DEEPEST).is_some()) {
-            return Err(damaged(format!("nodes[{node}] is its own ancestor, or has more than {DEEPEST} of them")));
+        if let Some(node) = (0..player.len()).find(|node| player.ancestry(*node).nth(ANCESTORS).is_some()) {
+            return Err(damaged(format!("nodes[{node}] is its own ancestor, or has more than {ANCESTORS} of them")));
         }
         let mut keys = 0;
         for &clip in clips.iter().rev() {
@@ -103,7 +102,7 @@ impl Player {
                 let Some(target) = target.filter(|(node, _)| wanted(*node)) else { continue };
                 let attached = player.attach(document, target, clip, sampler).map_err(Error::nested);
                 keys += attached.at(place).at("channels").at(clip).at("animations")?;
-                if keys > MOST_KEYS {
+                if keys > KEYS {
                     return Err(too_many_keys());
                 }
             }

@@ -3,9 +3,10 @@
 use super::Document;
 use super::document::damaged;
 use super::player::Player;
-use crate::clip::Value;
 use crate::clip::compare::{Recording, Sample};
+use crate::clip::{self, Value};
 use crate::error::{Locate, Result};
+use crate::limits;
 use glam::{DQuat, DVec3};
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
@@ -23,12 +24,10 @@ impl Mark {
     /// The time and number of each whole frame.
     fn whole_frames(&self) -> Result<Vec<(f64, f64)>> {
         let [first, last] = [self.frames[0].ceil(), self.frames[1].floor()];
-        if !(self.fps > 0.0 && (0.0..=1e7).contains(&(last - first))) {
+        if !(self.fps > 0.0 && first.abs() < 1e12 && (0.0..=limits::FRAMES).contains(&(last - first))) {
             return Err(damaged("its frame rate or range makes no sense"));
         }
-        Ok((first as i64..=last as i64)
-            .map(|frame| ((frame as f64 - self.frame_at_zero) / self.fps, frame as f64))
-            .collect())
+        Ok(clip::whole_frames(self.frames).map(|frame| ((frame - self.frame_at_zero) / self.fps, frame)).collect())
     }
 }
 
@@ -49,6 +48,9 @@ pub(crate) fn recordings(document: &Document) -> Result<Vec<Recording>> {
     let player = Rc::new(Player::new(document, &[0][..document.clip_count().min(1)])?);
     let marks: Vec<Option<Mark>> = (0..player.len()).map(|node| document.mark(node)).collect();
     let is_baked = marks.iter().any(Option::is_some);
+    if marks.iter().flatten().map(|mark| (mark.frames[1] - mark.frames[0]).abs()).sum::<f64>() > limits::POSES {
+        return Err(damaged("its objects claim more than the limit of 50 million poses"));
+    }
     let mut recordings = Vec::new();
     for (node, mark) in marks.iter().enumerate().filter(|(_, mark)| mark.is_some() == is_baked) {
         // A squashed ball's rotation is on its child.

@@ -1,8 +1,8 @@
 //! Plays one animation sampler, as the glTF specification defines it.
 
 use super::document::{Document, damaged};
+use crate::curve::{exp, log};
 use crate::error::Result;
-use crate::orient::{exp, log};
 use glam::{DQuat, DVec3, DVec4};
 use serde::Deserialize;
 

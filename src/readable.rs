@@ -1,0 +1,16 @@
+//! Numbers as people like to read them.
+
+/// Rounds to some decimal places.
+pub(crate) fn round_to(value: f64, places: i32) -> f64 {
+    let scale = libm::exp10(places.into());
+    // Adding zero turns -0 into 0.
+    (value * scale).round() / scale + 0.0
+}
+
+/// A file's size, as people say it.
+pub(crate) fn size_text(bytes: u64) -> String {
+    match bytes {
+        ..1_000_000 => format!("{:.1} kB", bytes as f64 / 1e3),
+        _ => format!("{:.1} MB", bytes as f64 / 1e6),
+    }
+}

@@ -1,0 +1,158 @@
+//! Whether tables, their shots and the segments that put balls on them make sense.
+
+use super::check::{SIZES, each, no_more_than, number, numbers, within};
+use super::{Body, Keyable, Object, PoolSegment, PoolShot, Shot, Table, TablePhysics};
+use crate::error::{Error, Locate, Result, suggest};
+use crate::limits;
+
+/// In metres per second.
+const FASTEST: f64 = 1_000.0;
+
+impl TablePhysics {
+    fn validate(&self) -> Result<()> {
+        let (friction, restitution) = (0.0..=10.0, 0.0..=1.0);
+        let fields = [
+            ("slide", self.slide, &friction),
+            ("roll", self.roll, &friction),
+            ("spin", self.spin, &friction),
+            ("ball_restitution", self.ball_restitution, &restitution),
+            ("ball_friction", self.ball_friction, &friction),
+            ("cushion_restitution", self.cushion_restitution, &restitution),
+            ("cushion_friction", self.cushion_friction, &friction),
+            ("cushion_height", self.cushion_height, &SIZES),
+        ];
+        fields
+            .into_iter()
+            .try_for_each(|(name, value, range)| value.map_or(Ok(()), |it| within(it, range.clone())).at(name))
+    }
+}
+
+impl Table {
+    /// Checks all but its shots.
+    pub(super) fn validate(&self, gravity: f64) -> Result<()> {
+        let sizes = |sizes: &[f64; 2]| each(sizes, |size| within(*size, SIZES));
+        let [length, width] = self.size.unwrap_or(Self::SIZE);
+        sizes(&[length, width]).at("size")?;
+        numbers(&self.position).at("position")?;
+        self.mouths.as_ref().map_or(Ok(()), sizes).at("mouths")?;
+        self.physics.validate().at("physics")?;
+        if self.open_mouths().is_some_and(|[corner, side]| length < 3.0 * corner + 2.0 * side || width < 3.0 * corner) {
+            let remedy = "Make it larger, narrow its \"mouths\", or set \"pockets\" to false";
+            return Err(Error::new("it leaves no room for cushions between the pockets")
+                .with_remedy(remedy)
+                .at("size"));
+        }
+        if gravity < 1e-3 {
+            return Err(Error::new("pool needs gravity, to hold the balls to the cloth")
+                .with_remedy("Give the shot a \"gravity\" of 0.001 or more"));
+        }
+        no_more_than(&self.shots, limits::POOL_SHOTS, "shots").at("shots")
+    }
+}
+
+impl PoolShot {
+    fn validate_kind(&self) -> Result<()> {
+        let of_stroke = [
+            ("speed", self.speed.is_some()),
+            ("heading", self.heading.is_some()),
+            ("tip", self.tip != [0.0; 2]),
+            ("elevation", self.elevation != 0.0),
+            ("pot", self.pot.is_some()),
+            ("pocket", self.pocket.is_some()),
+        ];
+        let fault = |cause: &str, remedy: &str| Err(Error::new(cause).with_remedy(remedy));
+        if self.velocity.is_some() || self.spin.is_some() {
+            return of_stroke.iter().find(|(_, is_given)| *is_given).map_or(Ok(()), |(field, _)| {
+                let cause = "this belongs to a cue stroke, and \"velocity\" and \"spin\" set the ball's state directly";
+                fault(cause, "Keep one or the other").at(*field)
+            });
+        }
+        match (self.speed, &self.pot, self.pocket, self.heading) {
+            (None, ..) => fault("it has no \"speed\" or \"velocity\"", "Add \"speed\" for a cue stroke"),
+            (_, Some(_), None, _) => fault("\"pocket\" is missing", "Add one of ++, +-, -+, --, 0+ and 0-"),
+            (_, None, Some(_), _) => fault("\"pot\" is missing", "Name the ball to pot"),
+            (_, Some(_), _, Some(_)) => fault("a pot finds its own heading", "Remove this, or \"pot\"").at("heading"),
+            (_, Some(pot), ..) if *pot == self.ball => fault("a ball cannot pot itself", "Name another").at("pot"),
+            _ => Ok(()),
+        }
+    }
+
+    /// `balls` are the names of those that are ever on its table.
+    pub(crate) fn validate(&self, table: &Table, balls: &[&str]) -> Result<()> {
+        let on_table = |name: &String| {
+            if balls.contains(&name.as_str()) {
+                return Ok(());
+            }
+            let remedy = match balls {
+                [] => "Give a ball a \"pool\" segment".to_owned(),
+                _ => suggest(name, balls.iter().copied()),
+            };
+            Err(Error::new(format!("no ball on this table is named \"{name}\"")).with_remedy(remedy))
+        };
+        let all_within = |values: Option<[f64; 3]>, most: f64| {
+            values.map_or(Ok(()), |values| each(&values, |value| within(*value, -most..=most)))
+        };
+        number(self.frame).at("frame")?;
+        on_table(&self.ball).at("ball")?;
+        self.validate_kind()?;
+        all_within(self.velocity, FASTEST).at("velocity")?;
+        all_within(self.spin, 100.0 * FASTEST).at("spin")?;
+        self.speed.map_or(Ok(()), |speed| within(speed, 0.0..=FASTEST)).at("speed")?;
+        self.heading.map_or(Ok(()), number).at("heading")?;
+        within(self.elevation, 0.0..=89.0).at("elevation")?;
+        numbers(&self.tip).at("tip")?;
+        if libm::hypot(self.tip[0], self.tip[1]) > 1.0 {
+            let remedy = "It is in radii from the ball's middle, and a player stays within about 0.5";
+            return Err(Error::new("the cue misses the ball").with_remedy(remedy).at("tip"));
+        }
+        self.pot.as_ref().map_or(Ok(()), on_table).at("pot")?;
+        if self.pocket.is_some() && table.open_mouths().is_none() {
+            return Err(Error::new("the table has no pockets").with_remedy("Set \"pockets\" to true").at("pocket"));
+        }
+        Ok(())
+    }
+}
+
+impl Shot {
+    pub(super) fn validate_pool_shots(&self) -> Result<()> {
+        let of_table = |table: &Table| {
+            let balls = self.balls_on(&table.name);
+            each(&table.shots, |shot| shot.validate(table, &balls)).at("shots").map_err(|error| error.of(&table.name))
+        };
+        each(&self.tables, of_table).at("tables")
+    }
+
+    /// Checks an object's `pool` segments. The error is placed within its path.
+    pub(super) fn validate_pool_segments(&self, object: &Object) -> Result<()> {
+        let check = |index: usize, pool: &PoolSegment| {
+            let tables = || self.tables.iter().map(|table| table.name.as_str());
+            if !tables().any(|name| name == pool.table) {
+                let remedy = match self.tables.len() {
+                    0 => "Add it to \"tables\"".to_owned(),
+                    _ => suggest(&pool.table, tables()),
+                };
+                return Err(Error::new(format!("no table is named \"{}\"", pool.table))
+                    .with_remedy(remedy)
+                    .at("table"));
+            }
+            if !matches!(object.body, Body::Ball { radius: Keyable::Fixed(_), .. }) {
+                let remedy = format!("Make its body a ball of radius {}", Table::BALL_RADIUS);
+                return Err(Error::new("only a ball of fixed radius can be on a table").with_remedy(remedy));
+            }
+            match pool.at {
+                Some(at) => numbers(&at).at("at")?,
+                None if index == 0 => {
+                    let cause = "\"at\" is missing, and there is no segment before to take it from";
+                    return Err(Error::new(cause).with_remedy("Add it"));
+                }
+                None => {}
+            }
+            if object.lead_in(index).iter().any(|segment| segment.table() == Some(pool.table.as_str())) {
+                return Err(Error::new("the ball has been on this table before, so it cannot carry on to it")
+                    .with_remedy("Give both \"frame\" and \"at\""));
+            }
+            Ok(())
+        };
+        object.pool_segments().try_for_each(|(index, pool)| check(index, pool).at(index))
+    }
+}

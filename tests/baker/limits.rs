@@ -1,0 +1,57 @@
+//! Input past a limit is refused, in words that name the limit, before any of the work is done.
+
+use crate::support::*;
+use serde_json::{Value, json};
+
+fn still(index: usize) -> Value {
+    with(plane(&[keys("step", &[(0.0, [0.0; 3])])]), json!({"name": index.to_string()}))
+}
+
+fn stills(count: usize) -> Vec<Value> {
+    (0..count).map(still).collect()
+}
+
+#[test]
+fn a_shot_that_is_too_big_is_refused() {
+    assert_refused(&shot(10_000_001, &stills(1)), &["frames", "ten million"]);
+    assert_refused(&shot(9_000_000, &stills(6)), &["limit of 50 million"]);
+    assert_refused(&shot(1, &stills(10_001)), &["objects", "10000"]);
+    assert_refused(&shot(1, &[with(still(0), json!({"ground": vec!["floor"; 1001]}))]), &["ground", "1000"]);
+    assert_refused(&shot(1, &[plane(&vec![json!({"type": "ballistic"}); 10_001])]), &["path", "10000"]);
+}
+
+/// A runner on a straight line, and `count` rigs that each follow the one before, a metre behind.
+fn chain(count: usize, space: &str) -> Value {
+    let runner = with(still(0), json!({"path": [keys("linear", &[(0.0, [0.0; 3]), (24.0, [0.0, 0.0, 2.0])])]}));
+    let rig = |index: usize| {
+        let follow = json!({"type": "follow", "target": (index - 1).to_string(), "offset": [0, 0, -1], "space": space});
+        with(still(index), json!({"path": [follow]}))
+    };
+    shot(24, &std::iter::once(runner).chain((1..=count).map(rig)).collect::<Vec<_>>())
+}
+
+#[test]
+fn a_chain_of_rigs_works_up_to_its_limit() {
+    for (count, space) in [(199, "world"), (3, "heading")] {
+        let last = bake(&chain(count, space)).object(&count.to_string()).unwrap().pose(12.0);
+        assert_near(last.position, [0.0, 0.0, 1.0 - count as f64], 1e-9);
+        assert_refused(&chain(count + 1, space), &["chain of rigs", "lag"]);
+    }
+    // Evaluated link by link, this would overflow the stack.
+    assert_refused(&chain(5000, "world"), &["chain of rigs"]);
+}
+
+#[test]
+fn a_file_that_is_too_big_is_not_read() {
+    let scratch = Scratch::new();
+    for (file, gigabytes, arguments) in [
+        ("a.trundle.json", 1, "bake a.trundle.json -o out.csv"),
+        ("a.csv", 3, "diff a.csv a.csv"),
+        ("a.glb", 5, "check a.glb"),
+    ] {
+        // Sparse, so it takes no room.
+        std::fs::File::create(scratch.path(file)).unwrap().set_len(gigabytes << 30).unwrap();
+        let message = scratch.run(arguments, 2).err;
+        assert!(message.contains(file) && message.contains("limit"), "{message}");
+    }
+}
