@@ -14,6 +14,7 @@ use super::rendering::Renders;
 use super::requests::{Requests, View};
 use super::theme::{self, color, size};
 use super::timeline::Timeline;
+use super::type_ahead::TypeAhead;
 use super::viewport::Viewport;
 use super::widgets::empty_hint;
 use super::{inspector, menu_bar, status_bar};
@@ -78,6 +79,7 @@ pub struct Editor {
     pub(super) area: Area,
     /// The file that was last dropped on the window.
     pub(super) dropped: std::path::PathBuf,
+    type_ahead: TypeAhead,
     title: String,
 }
 
@@ -113,6 +115,7 @@ impl Editor {
             viewport: Viewport::new(creation.gl.clone())?,
             area: Area::default(),
             dropped: Default::default(),
+            type_ahead: TypeAhead::default(),
             title: String::new(),
             ctx,
         };
@@ -217,6 +220,7 @@ impl eframe::App for Editor {
     fn ui(&mut self, ui: &mut Ui, frame: &mut eframe::Frame) {
         let ctx = self.ctx.clone();
         let State { document, baker, playback, preferences, .. } = &mut self.state;
+        self.type_ahead.admit(&ctx, preferences.keymap, self.area);
         playback.advance(document.shot(), ctx.time(), preferences.looping);
         if ctx.input(|input| input.key_pressed(Key::Escape)) {
             document.cancel();

@@ -99,7 +99,7 @@ impl Command {
 impl Keymap {
     pub const ALL: [Self; 2] = [Self::Blender, Self::Maya];
 
-    fn command(self, key: Key, modifiers: Modifiers, area: Area) -> Option<Command> {
+    pub(super) fn command(self, key: Key, modifiers: Modifiers, area: Area) -> Option<Command> {
         let fits = |it: &KeyboardShortcut| it.logical_key == key && modifiers.matches_exact(it.modifiers);
         let find = |area| Command::all().find(|it| it.area() == area && it.shortcuts(self).iter().any(fits));
         find(Some(area)).or_else(|| find(None))
@@ -123,9 +123,7 @@ impl Keymap {
                     Event::Paste(_) => (Key::V, Modifiers::COMMAND),
                     _ => return true,
                 };
-                // After a slow frame, what was typed for the palette can arrive with the key that opens it.
-                let command =
-                    self.command(key, modifiers, area).filter(is_heard).filter(|_| !pressed.contains(&Palette));
+                let command = self.command(key, modifiers, area).filter(is_heard);
                 pressed.extend(command);
                 command.is_none()
             });

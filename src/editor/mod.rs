@@ -30,6 +30,7 @@ mod status_bar;
 mod theme;
 mod timeline;
 mod tips;
+mod type_ahead;
 mod viewport;
 mod widgets;
 

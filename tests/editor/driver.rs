@@ -116,6 +116,17 @@ impl Driver {
         self.press(Key::Enter);
     }
 
+    /// Presses keys so fast that they all arrive on one frame, and waits for them to take effect.
+    pub fn rattle_off(&mut self, keys: &[Key]) {
+        for &key in keys {
+            let event =
+                |pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers: Modifiers::NONE };
+            let text = (key.name().len() == 1).then(|| Event::Text(key.name().to_lowercase()));
+            self.harness.input_mut().events.extend([Some(event(true)), text, Some(event(false))].into_iter().flatten());
+        }
+        keys.iter().for_each(|_| self.settle());
+    }
+
     /// Replaces what a field holds.
     #[track_caller]
     pub fn fill(&mut self, label: &str, text: &str) {

@@ -1,6 +1,6 @@
 //! Keymaps, the palette, context menus, the shortcut sheet, the undo history, and an editor at rest.
 
-use crate::driver::{CONTROL, Driver};
+use crate::driver::{CONTROL, Driver, numbers};
 use eframe::egui::{Event, Key, Modifiers, PointerButton, Pos2, pos2};
 
 const IN_VIEWPORT: Pos2 = pos2(420.0, 200.0);
@@ -48,6 +48,24 @@ fn the_palette_runs_the_best_match_or_the_one_stepped_to() {
     editor.press(Key::Enter);
     editor.press(Key::F1);
     assert!(editor.sees("Set Key: S"));
+}
+
+#[test]
+fn letters_that_arrive_with_f3_reach_the_palette() {
+    use Key::*;
+    let mut editor = Driver::new_shot(&[]);
+    editor.rattle_off(&[F3, P, A, P, E, R, Enter, F2, D, A, R, T, Enter]);
+    assert_eq!([&editor.object(0)["body"]["type"], &editor.object(0)["name"]], ["plane", "dart"]);
+}
+
+#[test]
+fn an_x_that_arrives_with_g_is_an_axis_and_deletes_nothing() {
+    use Key::*;
+    let mut editor = Driver::new_shot(&["Add Ball"]);
+    editor.harness.hover_at(IN_VIEWPORT);
+    editor.settle();
+    editor.rattle_off(&[G, X, Num1, Enter, G, Z, Num2, Enter]);
+    assert_eq!(numbers(&editor.keys("position")[0]), [-2.0, 0.5, 2.0]);
 }
 
 #[test]
