@@ -128,14 +128,6 @@ fn the_history_goes_to_any_step_by_name() {
 }
 
 #[test]
-fn a_button_says_what_it_does() {
-    let mut editor = Driver::open(None);
-    editor.harness.hover_at(editor.place("Add Ball"));
-    editor.harness.run_steps(20);
-    assert!(editor.sees("rolls without sliding"));
-}
-
-#[test]
 fn an_editor_at_rest_asks_for_no_frames() {
     let mut editor = Driver::new_shot(&["Add Ball", "Add Camera"]);
     editor.harness.hover_at(IN_VIEWPORT);
@@ -161,4 +153,28 @@ fn an_orbit_camera_on_a_break_goes_round_the_table() {
     let (camera, middle) = (editor.object(16), editor.shot()["tables"][0]["position"].clone());
     assert_eq!([&camera["path"][0]["target"], &camera["orient"]["target"]], [&middle; 2]);
     assert!(camera["path"][0]["distance"].as_f64().unwrap() > 2.0);
+}
+
+#[test]
+fn a_button_says_what_it_does() {
+    for (button, tip) in
+        [("Add Ball", "rolls without sliding"), ("Bounce Here", "Key a hop"), ("Snap to Frames", "on whole frames")]
+    {
+        let mut editor = Driver::open(None);
+        assert!(!editor.sees(tip));
+        editor.harness.hover_at(editor.place(button));
+        editor.harness.run_steps(20);
+        assert!(editor.sees(tip), "{button}");
+    }
+}
+
+#[test]
+fn the_palette_knows_what_other_programs_call_a_command() {
+    let mut editor = Driver::new_shot(&["Add Ball"]);
+    editor.fill("Current frame", "60");
+    for (query, effect) in [("ghosts", "Onion skin 1"), ("start the preview range", "Playback range 60 to 120")] {
+        editor.press(Key::F3);
+        editor.enter(query);
+        assert!(editor.sees(effect), "{query}");
+    }
 }

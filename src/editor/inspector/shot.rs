@@ -20,7 +20,7 @@ pub(super) fn show(form: &mut Form, view: &View, requests: &mut Requests) {
     }
     if form.section("World") {
         form.number("Gravity", &mut gravity, Quantity::new(" m/s²", 0.02, 3).within(0.001, 1e4));
-        form.tip("Pulls along -Y. It sets how far a banked turn leans");
+        form.tip("Pulls along -Y. It acts on throws, bounces and pool, and sets how far a banked turn leans");
         form.gap();
     }
     if let Some(change) = form.change.take() {
