@@ -5,6 +5,7 @@ use super::command::Command;
 use super::dialogs::{Dialog, FileDialog, Purpose};
 use super::document::Task;
 use super::files::file_name;
+use super::problem;
 use crate::{ExportOptions, Report, bake, readable};
 use std::path::{Path, PathBuf};
 
@@ -62,7 +63,7 @@ impl Editor {
             }
             Err(error) => {
                 let dialog = FileDialog::new(Purpose::Export(self.exports.options.clone()), &file);
-                self.dialog = Some(Dialog::File(dialog.failed(&error)));
+                self.dialog = Some(Dialog::File(dialog.failed(problem::describe(&error, self.shot()))));
             }
         }
     }

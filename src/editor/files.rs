@@ -103,7 +103,7 @@ impl Editor {
     pub(super) fn save(&mut self, then: Option<Leaving>) {
         let Some(file) = self.state.document.file().map(Path::to_owned) else { return self.ask_where_to_save(then) };
         if let Err(error) = self.save_as(&file, then) {
-            self.dialog = Some(Dialog::File(FileDialog::new(self.saving(then), &file).failed(&error)));
+            self.dialog = Some(Dialog::File(FileDialog::new(self.saving(then), &file).failed(error.to_string())));
         }
     }
 
@@ -133,7 +133,7 @@ impl Editor {
             (Answer::Import(kind), _) => self.import_dropped(kind),
             (Answer::File(file), Dialog::File(dialog)) => {
                 if let Err(error) = self.use_file(&file, &dialog.purpose) {
-                    self.dialog = Some(Dialog::File(dialog.failed(&error)));
+                    self.dialog = Some(Dialog::File(dialog.failed(error.to_string())));
                 }
             }
             _ => {}

@@ -22,6 +22,7 @@ mod outliner;
 mod playback;
 mod pool_focus;
 mod preferences;
+mod problem;
 mod profile;
 mod rendering;
 mod requests;

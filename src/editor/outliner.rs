@@ -8,6 +8,7 @@ use super::edit::place::path_parts;
 use super::edit::sets::SetKind;
 use super::edit::tables::Layout;
 use super::edit::templates::BodyKind;
+use super::problem;
 use super::requests::{Request, Requests, View};
 use super::selection::{Item, Part, Selection};
 use super::theme::{color, font, size};
@@ -126,12 +127,11 @@ impl Outliner {
         icon: Icon,
         name: &String,
     ) {
-        if item_row(ui, rect, (name, "scenery"), view, requests, Item::whole(name)).double_clicked() {
+        let row = item_row(ui, rect, (name, "scenery"), view, requests, Item::whole(name));
+        if row.double_clicked() {
             self.renaming = Some(Renaming { object: name.clone(), has_begun: false });
         }
-        if view.failure(name).is_some() {
-            Icon::Warning.paint(ui.painter(), end_slot(rect, 0).center(), color::WARNING);
-        }
+        warn(ui, end_slot(rect, 0), row, view, name);
         self.name(ui, rect, view, requests, (icon, color::MUTED), name);
     }
 
@@ -158,14 +158,7 @@ impl Outliner {
                 }
             }
         });
-        if let Some(error) = view.failure(name) {
-            Icon::Warning.paint(
-                ui.painter(),
-                end_slot(rect, usize::from(kind == BodyKind::Camera)).center(),
-                color::WARNING,
-            );
-            row.on_hover_text(error.cause());
-        }
+        warn(ui, end_slot(rect, usize::from(kind == BodyKind::Camera)), row, view, name);
         self.name(ui, rect, view, requests, (kind.into(), color::from_srgb(object.color_at(index).0)), name);
     }
 
@@ -193,6 +186,14 @@ impl Outliner {
         } else if is_first {
             ui.memory_mut(|memory| memory.request_focus(id));
         }
+    }
+}
+
+/// Marks the row of something that could not be baked.
+fn warn(ui: &Ui, slot: Rect, row: Response, view: &View, name: &str) {
+    if let Some(error) = view.failure(name) {
+        Icon::Warning.paint(ui.painter(), slot.center(), color::WARNING);
+        row.on_hover_text(problem::describe(error, view.shot));
     }
 }
 

@@ -5,6 +5,7 @@ use super::command::Command;
 use super::dialogs::{Dialog, FileDialog, Purpose};
 use super::document::Task;
 use super::files::file_name;
+use super::problem;
 use super::requests::Requests;
 use super::theme::{color, font, size};
 use super::widgets::{button, landmark, row_in, text_in};
@@ -170,10 +171,10 @@ impl Editor {
                 self.notices.report(format!("Rendered {}: {report}.", file_name(&file)), &report.warnings)
             }
             Ok(None) => self.notices.tell("The playblast was cancelled, and nothing was written."),
-            Err(error) if self.dialog.is_some() => self.notices.warn(error.to_string()),
+            Err(error) if self.dialog.is_some() => self.notices.warn(problem::describe(&error, self.shot())),
             Err(error) => {
                 let dialog = FileDialog::new(Purpose::Render(self.renders.options.clone()), &file);
-                self.dialog = Some(Dialog::File(dialog.failed(&error)));
+                self.dialog = Some(Dialog::File(dialog.failed(problem::describe(&error, self.shot()))));
             }
         }
     }

@@ -1,6 +1,7 @@
 //! What the mouse does now, on the left; the state of the bake, on the right.
 
 use super::exporting::Exports;
+use super::problem;
 use super::requests::View;
 use super::theme::{color, font, size};
 use super::widgets::{Icon, row_in};
@@ -45,7 +46,8 @@ pub(crate) fn show(ui: &mut Ui, view: &View, hints: &[(&str, &str)], exports: &E
 
 fn problems(ui: &mut Ui, view: &View) {
     let failures = view.bake.iter().flat_map(|bake| &bake.failures).map(|failure| &failure.error);
-    let errors: Vec<String> = view.baker.error().into_iter().chain(failures).map(ToString::to_string).collect();
+    let errors: Vec<String> =
+        view.baker.error().into_iter().chain(failures).map(|error| problem::describe(error, view.shot)).collect();
     let warnings = view.bake.map(|bake| bake.warnings()).unwrap_or_default();
     for (noun, list, ink) in [("warning", warnings, color::KEY), ("error", errors, color::WARNING)] {
         if list.is_empty() {

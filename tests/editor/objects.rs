@@ -2,6 +2,7 @@
 
 use crate::driver::{CONTROL, Driver, numbers};
 use eframe::egui::{Key, Modifiers};
+use egui_kittest::kittest::Queryable;
 
 #[test]
 fn each_new_object_bakes_and_moves() {
@@ -84,7 +85,25 @@ fn a_broken_object_shows_its_error_and_can_be_mended() {
     let mut editor = Driver::new_shot(&["Add Ball", "Add Slope"]);
     editor.fill("Slope 1 Normal X", "0");
     editor.fill("Slope 1 Normal Y", "0");
-    assert!(editor.sees("1 error") && editor.sees("normal (in \"Ball\")"));
+    assert!(editor.sees("1 error") && editor.sees("Ball › Slope 1 › Normal: It is all zeros"));
     editor.fill("Slope 1 Normal Y", "1");
     assert!(!editor.sees("1 error"));
+}
+
+#[test]
+fn an_error_names_the_object_and_the_field_in_the_inspector_and_in_an_export() {
+    let mut editor = Driver::new_shot(&["Add Ball", "Add Throw Segment"]);
+    editor.fill("Apex", "-5");
+    let count = |editor: &Driver| editor.harness.query_all_by_label_contains("Ball › Path 2 › Apex: The apex").count();
+    assert_eq!(count(&editor), 1);
+    editor.press_with(CONTROL, Key::E);
+    assert_eq!(count(&editor), 2);
+    assert!(!editor.sees("objects["));
+}
+
+#[test]
+fn a_tables_error_is_shown_once() {
+    let mut editor = Driver::new_shot(&["Add 8-Ball Rack"]);
+    editor.fill("Length", "0.1");
+    assert_eq!(editor.harness.query_all_by_label_contains("Table › Size: It leaves no room").count(), 1);
 }

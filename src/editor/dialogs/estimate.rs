@@ -2,6 +2,7 @@
 
 use crate::editor::document::Task;
 use crate::editor::edit::round_to;
+use crate::editor::problem;
 use crate::editor::widgets::Form;
 use crate::shot::Shot;
 use crate::{Error, ExportOptions, Report, Result, Worst, bake, disk, readable};
@@ -55,7 +56,7 @@ impl Estimate {
         // The last problems stay while it measures again, so that the dialog does not jump.
         match &self.answer {
             Some((_, Ok(report))) => report.warnings.iter().take(MOST_WARNINGS).for_each(|it| form.problem(it)),
-            Some((_, Err(error))) => form.problem(&error.to_string()),
+            Some((_, Err(error))) => form.problem(&problem::describe(error, shot)),
             None => {}
         }
     }

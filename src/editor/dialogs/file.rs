@@ -7,7 +7,7 @@ use crate::editor::import::Import;
 use crate::editor::requests::View;
 use crate::editor::theme::{color, font, size};
 use crate::editor::widgets::{Form, Icon, button, primary_button, text_in};
-use crate::{Error, ExportOptions, RenderOptions, disk, playblast};
+use crate::{ExportOptions, RenderOptions, disk, playblast};
 use eframe::egui::text::{CCursor, CCursorRange};
 use eframe::egui::{Align, Frame, Id, Key, Margin, Role, ScrollArea, Sense, TextEdit, Ui, WidgetInfo, pos2, vec2};
 use std::path::{Path, PathBuf, is_separator};
@@ -81,8 +81,8 @@ impl FileDialog {
         Self { purpose, path, home, wants_focus: true, problem, warned_of, listed_folder, entries, estimate }
     }
 
-    pub fn failed(self, error: &Error) -> Self {
-        Self { problem: Some(error.to_string()), wants_focus: true, warned_of: None, ..self }
+    pub fn failed(self, problem: String) -> Self {
+        Self { problem: Some(problem), wants_focus: true, warned_of: None, ..self }
     }
 
     pub fn finish_estimate(&mut self) {

@@ -24,12 +24,15 @@ use super::edit::place::Locator;
 use super::edit::sets::SetKind;
 use super::edit::tables;
 use super::edit::templates::BodyKind;
+use super::problem;
 use super::requests::{Request, Requests, View};
 use super::selection::{Item, Part, Selection};
 use super::theme::{color, font};
 use super::widgets::{Form, Icon, panel_header, text_in};
 use crate::shot::{Color, Object};
 use eframe::egui::{Align, Color32, Frame, Panel, Rect, ScrollArea, Ui, pos2};
+
+const MOST_PROBLEMS: usize = 3;
 
 /// What the sections of an object share.
 struct Subject<'a> {
@@ -55,13 +58,11 @@ pub(crate) fn show(ui: &mut Ui, view: &View, requests: &mut Requests) {
         return title(ui, header, icon, color::MUTED, name);
     }
     // At the foot, so that no field moves under the pointer when a drag causes an error or mends one.
-    let failure = view.selection.active().and_then(|item| view.failure(&item.object));
-    Panel::bottom("problem").frame(Frame::NONE).resizable(false).show_separator_line(false).min_size(0.0).show(
-        ui,
-        |ui| {
-            failure.into_iter().for_each(|error| Form::new(ui).problem(&error.to_string()));
-        },
-    );
+    let failures = view.bake.iter().flat_map(|bake| &bake.failures);
+    let own = failures.filter(|failure| view.selection.active().is_some_and(|item| item.object == failure.object));
+    let errors = view.baker.error().into_iter().chain(own.map(|failure| &failure.error)).take(MOST_PROBLEMS);
+    let foot = Panel::bottom("problem").frame(Frame::NONE).resizable(false).show_separator_line(false).min_size(0.0);
+    foot.show(ui, |ui| errors.for_each(|error| Form::new(ui).problem(&problem::describe(error, view.shot))));
     if let Some(set) = view.selection.active().and_then(|item| view.shot.find_set(&item.object)) {
         ScrollArea::vertical()
             .id_salt("set")

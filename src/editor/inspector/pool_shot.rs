@@ -60,10 +60,7 @@ fn edit(form: &mut Form, view: &View, requests: &mut Requests, focus: &Focus, in
     }
     let mut draft = shots[index].clone();
     fields(form, view, focus, index, &mut draft);
-    // Below the fields, so that they stay under the pointer as it comes and goes.
-    if let Some(fault) = focus.fault(index) {
-        form.problem(&format!("{}. {}.", fault.cause(), fault.remedy().unwrap_or_default().trim_end_matches('?')));
-    }
+
     if let Some(change) = form.change.take().filter(|_| draft != shots[index]) {
         if draft.frame != shots[index].frame {
             requests.seek(draft.frame);

@@ -9,9 +9,7 @@ const COMMON_RATES: [f64; 9] = [12.0, 23.976, 24.0, 25.0, 29.97, 30.0, 50.0, 59.
 
 pub(super) fn show(form: &mut Form, view: &View, requests: &mut Requests) {
     let Shot { mut fps, mut frames, mut gravity, .. } = *view.shot;
-    if let Some(error) = view.baker.error() {
-        form.problem(&error.to_string());
-    }
+
     if form.section("Time") {
         frame_rate(form, &mut fps);
         offer_to_keep_timing(form, fps, view, requests);

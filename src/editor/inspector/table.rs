@@ -6,18 +6,14 @@ use crate::editor::pool_focus::Focus;
 use crate::editor::requests::{Request, Requests, View};
 use crate::editor::selection::{Item, Selection};
 use crate::editor::widgets::{Form, Icon, Quantity};
-use crate::error::Step;
+
 use crate::pool::Rack;
 use crate::shot::{Color, PoolSegment, Shot, Table, TablePhysics};
 
 pub(super) fn show(form: &mut Form, view: &View, requests: &mut Requests, original: &Table) {
     let mut table = original.clone();
     form.gap();
-    // A shot's fault is shown beside the shot.
-    let is_of_shot = |error: &&crate::Error| error.place().contains(&Step::from("shots"));
-    if let Some(error) = view.baker.error().or(view.failure(&table.name).filter(|error| !is_of_shot(error))) {
-        form.problem(&error.to_string());
-    }
+
     if let Some(to) = form.text("Name", &table.name) {
         requests.push(Request::Rename { object: table.name.clone(), to });
     }

@@ -1,6 +1,7 @@
 //! Says, in the viewport, why a selected throw or a pool shot cannot be made.
 
 use super::projector::Projector;
+use crate::editor::problem;
 use crate::editor::requests::View;
 use crate::editor::selection::{Aim, Part};
 use crate::editor::theme::{color, font, size};
@@ -30,8 +31,7 @@ pub(super) fn paint(ui: &Ui, view: &View, projector: &Projector) {
 
 /// An error's cause and remedy, on a card below `anchor`.
 pub(super) fn card(ui: &Ui, projector: &Projector, anchor: Pos2, error: &Error) {
-    let mut text = format!("{}. {}.", error.cause(), error.remedy().unwrap_or_default());
-    text.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
+    let text = problem::advice(error);
     let galley = ui.painter().layout(text.clone(), font::SMALL, color::WARNING, WIDTH);
     let margin = vec2(size::PADDING, 6.0);
     let extent = galley.size() + 2.0 * margin;

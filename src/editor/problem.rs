@@ -1,0 +1,90 @@
+//! Errors in an animator's terms: by the names that the inspector shows, and not by places in a file.
+
+use crate::error::{Error, Step};
+use crate::shot::{Ground, Object, Shot};
+
+/// Where in the shot an error is, what is wrong and what to do, as in "Ball › Path 2 › Speed: …".
+pub(crate) fn describe(error: &Error, shot: &Shot) -> String {
+    match names(error.place(), shot).join(" › ") {
+        place if place.is_empty() => error.to_string(),
+        place => format!("{place}: {}", advice(error)),
+    }
+}
+
+/// The cause and the remedy alone, as sentences.
+pub(crate) fn advice(error: &Error) -> String {
+    let sentence = |text: &str| text.to_owned() + if text.ends_with('?') { "" } else { "." };
+    let sentences: Vec<String> = [error.cause()].into_iter().chain(error.remedy()).map(sentence).collect();
+    // The name of a file keeps its own case.
+    let is_word = error.cause().split(' ').next().is_some_and(|first| first.chars().all(char::is_alphabetic));
+    if is_word { capitalised(&sentences.join(" ")) } else { sentences.join(" ") }
+}
+
+fn names(place: &[Step], shot: &Shot) -> Vec<String> {
+    let (mut names, mut object) = (Vec::new(), None::<&Object>);
+    for (depth, step) in place.iter().enumerate() {
+        let Step::Field(field) = step else { continue };
+        let index = if let Some(Step::Index(index)) = place.get(depth + 1) { Some(*index) } else { None };
+        names.extend(match (field.as_str(), index) {
+            ("objects", Some(index)) => {
+                object = shot.objects.get(index);
+                object.map(|object| object.name.clone())
+            }
+            ("sets", Some(index)) => shot.sets.get(index).map(|set| set.name.clone()),
+            ("tables", Some(index)) => shot.tables.get(index).map(|table| table.name.clone()),
+            ("ground", Some(index)) => object.map(|object| ground(&object.ground, index)),
+            ("path", Some(_)) if object.is_some_and(|object| object.path.len() == 1) => Some("Path".to_owned()),
+            ("path" | "keys" | "points" | "shots", Some(index)) => {
+                Some(format!("{} {}", capitalised(field.trim_end_matches('s')), index + 1))
+            }
+            (_, Some(index)) => Some(format!("{} › Key {}", label(field), index + 1)),
+            (_, None) => Some(label(field)),
+        });
+    }
+    names
+}
+
+fn ground(grounds: &[Ground], index: usize) -> String {
+    let is_slope = |ground: &&Ground| matches!(ground, Ground::Plane(_));
+    match grounds.get(index).filter(is_slope) {
+        Some(_) => format!("Slope {}", grounds[..=index].iter().filter(is_slope).count()),
+        None => "Ground".to_owned(),
+    }
+}
+
+/// What the inspector calls a field of the file.
+fn label(field: &str) -> String {
+    capitalised(match field {
+        "ahead" => "Look ahead",
+        "amount" => "Roll amount",
+        "arrive" => "Arrives on",
+        "at" => "Along and Across",
+        "ball" => "Strikes",
+        "ball_friction" => "Ball grip",
+        "ball_restitution" => "Ball bounce",
+        "box" | "ramp" => "Size",
+        "clock" => "Go by",
+        "cushion_friction" => "Rail grip",
+        "cushion_height" => "Rail height",
+        "cushion_restitution" => "Rail bounce",
+        "fov" => "Field of view",
+        "fps" => "Frame rate",
+        "in" => "Slope in",
+        "number" => "Markings",
+        "orient" => "Rotation",
+        "out" => "Slope out",
+        "pot" => "Pots",
+        "restitution" => "Bounce",
+        "roll" => "Rolling",
+        "rolling_friction" => "Roll friction",
+        "slide" => "Sliding",
+        "to" => "Target",
+        same => same,
+    })
+}
+
+fn capitalised(text: &str) -> String {
+    let mut text = text.to_owned();
+    text.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
+    text
+}
