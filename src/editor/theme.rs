@@ -6,6 +6,8 @@ use eframe::egui::{
     Color32, Context, CornerRadius, FontData, FontDefinitions, FontFamily, FontTweak, Margin, Shadow, Stroke, Style,
     TextStyle, Theme, vec2,
 };
+use egui_system_font_provider::SystemFontProvider;
+use std::sync::Arc;
 
 pub(crate) mod color {
     use eframe::egui::Color32;
@@ -89,6 +91,8 @@ pub(crate) const AXIS_NAMES: [&str; 3] = ["X", "Y", "Z"];
 
 pub(crate) fn install(ctx: &Context) {
     ctx.set_fonts(fonts());
+    // For names in scripts that Inter lacks.
+    ctx.set_font_providers(vec![Arc::new(SystemFontProvider::new())]);
     ctx.set_theme(Theme::Dark);
     ctx.style_mut_of(Theme::Dark, restyle);
 }

@@ -16,15 +16,15 @@ pub struct Driver {
 impl Driver {
     /// On a file, or else on the first example. The window is tall enough to show the whole inspector.
     pub fn open(file: Option<&Path>) -> Self {
-        Self::start(|creation| Editor::new(creation, file).unwrap())
+        Self::start(|creation| without_system_fonts(Editor::new(creation, file).unwrap(), creation))
     }
 
     /// As a user would start it, whose preferences and autosaves are in the folder `profile`.
     pub fn with_profile(file: Option<&Path>, profile: &Path) -> Self {
-        Self::start(|creation| Editor::with_profile(creation, file, profile).unwrap())
+        Self::start(|creation| without_system_fonts(Editor::with_profile(creation, file, profile).unwrap(), creation))
     }
 
-    fn start(make: impl FnOnce(&mut eframe::CreationContext<'static>) -> Editor) -> Self {
+    pub fn start(make: impl FnOnce(&mut eframe::CreationContext<'static>) -> Editor) -> Self {
         let builder = Harness::builder().with_size(vec2(1280.0, 1400.0)).with_step_dt(0.05);
         let mut driver = Self { harness: builder.build_eframe(make) };
         driver.settle();
@@ -155,6 +155,12 @@ impl Driver {
         self.hold(from, by);
         self.release(from + by);
     }
+}
+
+/// The editor's own words must not depend on a machine's fonts, so a glyph that it does not bring fails the test.
+fn without_system_fonts(editor: Editor, creation: &eframe::CreationContext) -> Editor {
+    creation.egui_ctx.set_font_providers(Vec::new());
+    editor
 }
 
 /// Every number in a value, in order, so that 1 and 1.0 compare as equal.

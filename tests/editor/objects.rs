@@ -107,3 +107,13 @@ fn a_tables_error_is_shown_once() {
     editor.fill("Length", "0.1");
     assert_eq!(editor.harness.query_all_by_label_contains("Table › Size: It leaves no room").count(), 1);
 }
+
+#[test]
+#[ignore = "needs a font with Arabic and Hebrew, such as DejaVu Sans"]
+fn a_name_in_another_script_is_drawn_with_a_font_of_the_systems() {
+    let mut editor = Driver::start(|creation| trundle::editor::Editor::new(creation, None).unwrap());
+    editor.click("Add Camera");
+    editor.fill("Name", "كرة כדור");
+    assert!(editor.sees("Select كرة כדור"));
+    assert!(editor.harness.ctx.fonts(|fonts| !fonts.discovered_fonts().is_empty()));
+}
