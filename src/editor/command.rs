@@ -167,6 +167,9 @@ pub(crate) const VIEWPORT_MENU: Groups = &[
     &[Rename, Delete],
 ];
 
+/// What a right-click offers on a row of the outliner.
+pub(crate) const OUTLINER_MENU: Groups = &[&[FrameSelection, SetKey, AddPoint, ConvertToKeys], &[Rename, Delete]];
+
 /// Those of the menu bar, and then the timeline's.
 pub(crate) fn menus() -> impl Iterator<Item = &'static (&'static str, Groups)> {
     MENUS.iter().chain(timeline::commands::MENUS)

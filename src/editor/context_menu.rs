@@ -2,7 +2,7 @@
 
 use super::command::{Command, Groups, VIEWPORT_MENU};
 use super::requests::{Requests, View};
-use super::widgets::{command_item, menu_gap};
+use super::widgets::command_groups;
 use eframe::egui::{Context, Id, LayerId, PointerButton, Popup, PopupKind, Pos2, Rect, SetOpenCommand};
 
 #[derive(Default)]
@@ -39,18 +39,10 @@ impl ContextMenu {
         let Some((groups, at)) = self.open else { return };
         let command = std::mem::take(&mut self.is_new).then_some(SetOpenCommand::Bool(true));
         let popup = Popup::new(id, ctx.clone(), at, LayerId::background()).kind(PopupKind::Menu).open_memory(command);
-        let shown = popup.show(|ui| {
-            ui.spacing_mut().item_spacing.y = 0.0;
-            // What cannot be done here is left out, which keeps the menu short.
-            let usable =
-                |group: &&[Command]| group.iter().copied().filter(|it| it.is_enabled(view)).collect::<Vec<_>>();
-            for (index, group) in groups.iter().map(usable).filter(|group| !group.is_empty()).enumerate() {
-                if index > 0 {
-                    menu_gap(ui);
-                }
-                group.into_iter().for_each(|command| command_item(ui, view, requests, command));
-            }
-        });
+        // What cannot be done here is left out, which keeps the menu short.
+        let usable = |group: &&[Command]| group.iter().copied().filter(|it| it.is_enabled(view)).collect::<Vec<_>>();
+        let groups: Vec<_> = groups.iter().map(usable).filter(|group| !group.is_empty()).collect();
+        let shown = popup.show(|ui| command_groups(ui, view, requests, &groups));
         self.open = self.open.filter(|_| shown.is_some());
     }
 }

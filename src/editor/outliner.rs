@@ -1,18 +1,18 @@
 //! The list of objects, with their keys and spline points.
 
-use super::command::Command;
+use super::command::{OUTLINER_MENU, menu_named};
 use super::document::{GltfDocument, GltfRequest};
 use super::edit::Channel;
-use super::edit::generators::Preset;
+
 use super::edit::place::path_parts;
 use super::edit::sets::SetKind;
-use super::edit::tables::Layout;
+
 use super::edit::templates::BodyKind;
 use super::problem;
 use super::requests::{Request, Requests, View};
 use super::selection::{Item, Part, Selection};
 use super::theme::{color, font, size};
-use super::widgets::{Icon, command_item, icon_button, menu_gap, panel_header, text_field, text_in};
+use super::widgets::{Icon, command_groups, icon_button, panel_header, text_field, text_in};
 use crate::shot::Object;
 use eframe::egui::{Align, Color32, Id, Popup, Rect, Response, Role, ScrollArea, Sense, Ui, WidgetInfo, pos2, vec2};
 use std::collections::HashSet;
@@ -64,14 +64,14 @@ impl Outliner {
         }
         let add =
             icon_button(ui, end_slot(header.expand2(vec2(4.0, 0.0)), 0), Icon::Plus, color::MUTED, "Add to the shot");
-        Popup::menu(&add).show(|ui| add_items(ui, view, requests));
+        Popup::menu(&add).show(|ui| command_groups(ui, view, requests, menu_named("Add")));
         ui.add_space(4.0);
 
         let background = ui.interact(ui.available_rect_before_wrap(), ui.scope_id().with("background"), Sense::CLICK);
         if background.clicked() {
             requests.select(Selection::default());
         }
-        background.context_menu(|ui| add_items(ui, view, requests));
+        background.context_menu(|ui| command_groups(ui, view, requests, menu_named("Add")));
         if self.rows(view).len() == 1 {
             let room = background.rect.shrink(16.0).translate(vec2(0.0, size::ROW));
             let hint = "Nothing here yet. Add a ball, a camera or a paper plane from the bar above.";
@@ -219,17 +219,6 @@ fn node_rows(ui: &mut Ui, file: &GltfDocument, requests: &mut Requests) {
     });
 }
 
-fn add_items(ui: &mut Ui, view: &View, requests: &mut Requests) {
-    let commands = BodyKind::ALL
-        .map(Command::Add)
-        .into_iter()
-        .chain(Preset::ALL.map(Command::AddPreset))
-        .chain(SetKind::ALL.map(Command::AddSet))
-        .chain(Layout::ALL.map(Command::AddTable))
-        .chain([Command::AddPoint]);
-    commands.for_each(|command| command_item(ui, view, requests, command));
-}
-
 fn shot_row(ui: &mut Ui, rect: Rect, view: &View, requests: &mut Requests) {
     if row_background(ui, rect, Id::unique("shot row"), "Shot settings", view.selection.active().is_none()).clicked() {
         requests.select(Selection::default());
@@ -271,13 +260,7 @@ fn item_row(
         let extend = ui.input(|input| input.modifiers.shift || input.modifiers.command);
         requests.select(view.selection.clicked(item, extend));
     }
-    row.context_menu(|ui| {
-        [Command::FrameSelection, Command::SetKey, Command::AddPoint, Command::ConvertToKeys]
-            .into_iter()
-            .for_each(|command| command_item(ui, view, requests, command));
-        menu_gap(ui);
-        [Command::Rename, Command::Delete].into_iter().for_each(|command| command_item(ui, view, requests, command));
-    });
+    row.context_menu(|ui| command_groups(ui, view, requests, OUTLINER_MENU));
     row
 }
 

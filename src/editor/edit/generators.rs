@@ -23,8 +23,6 @@ pub(crate) enum Preset {
 }
 
 impl Preset {
-    pub const ALL: [Self; 3] = [Self::ThrownBall, Self::ChaseCamera, Self::OrbitCamera];
-
     /// A camera is tied to `subject`, or else to the first thing that is not a camera. For a pool ball, an orbit
     /// goes round its table.
     pub fn object(self, shot: &Shot, subject: Option<&Object>) -> Object {

@@ -52,8 +52,8 @@ impl Editor {
                 picked.iter().for_each(|index| curve.set_handles(*index, handles));
             }),
             SetEase(ease) => self.shape_curves(label, &shown, |curve, picked| curve.ease(picked, ease)),
-            EaseMenu => self.timeline.menu_to_open = Some(commands::EASE_MENU),
-            HandleMenu => self.timeline.menu_to_open = Some(commands::HANDLE_MENU),
+            EaseMenu => self.context_menu.open(&self.ctx, commands::EASE_MENU),
+            HandleMenu => self.context_menu.open(&self.ctx, commands::HANDLE_MENU),
             Snap => self.state.preferences.snap_to_frames ^= true,
             GraphEditor => {
                 // The dope sheet has no axes, so there a key is selected whole.

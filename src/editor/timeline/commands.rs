@@ -1,6 +1,6 @@
 //! The commands of the dope sheet and the graph editor: their names, menus and keys.
 
-use crate::editor::command::Command;
+use crate::editor::command::{Command, Groups};
 use crate::editor::edit::curves::{Ease, Handles};
 use crate::editor::keymap::{Area, Keymap};
 use crate::editor::requests::View;
@@ -39,9 +39,6 @@ pub(crate) enum TimeCommand {
 use Command::Time;
 use TimeCommand::*;
 
-/// Groups of commands, with a line between them.
-pub(super) type Menu = &'static [&'static [Command]];
-
 const CLIPBOARD: &[Command] = &[Time(CutKeys), Time(CopyKeys), Time(PasteKeys)];
 const SPANS: &[Command] = &[Time(SetEase(Ease::Smooth)), Time(SetEase(Ease::Linear)), Time(SetEase(Ease::Step))];
 const EASES: &[Command] = &[
@@ -59,7 +56,7 @@ const HANDLES: &[Command] = &[
 ];
 
 /// The menus in the timeline's own header.
-pub(crate) const MENUS: &[(&str, &[&[Command]])] = &[
+pub(crate) const MENUS: &[(&str, Groups)] = &[
     (
         "Keys",
         &[
@@ -74,9 +71,9 @@ pub(crate) const MENUS: &[(&str, &[&[Command]])] = &[
 ];
 
 /// The menus that open at the pointer.
-pub(super) const CONTEXT_MENU: Menu = &[SPANS, EASES, HANDLES, CLIPBOARD, &[Time(DuplicateKeys), Time(DeleteKeys)]];
-pub(super) const EASE_MENU: Menu = &[SPANS, EASES];
-pub(super) const HANDLE_MENU: Menu = &[HANDLES];
+pub(super) const CONTEXT_MENU: Groups = &[SPANS, EASES, HANDLES, CLIPBOARD, &[Time(DuplicateKeys), Time(DeleteKeys)]];
+pub(super) const EASE_MENU: Groups = &[SPANS, EASES];
+pub(super) const HANDLE_MENU: Groups = &[HANDLES];
 
 /// Two groups of the Playback menu.
 pub(crate) const JUMPS: &[Command] = &[Time(PreviousKey), Time(NextKey)];

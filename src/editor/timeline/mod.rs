@@ -42,9 +42,6 @@ pub(crate) struct Timeline {
     gesture: Option<Gesture>,
     ruler: ruler::Ruler,
     clipboard: Clipboard,
-    /// The menu at the pointer, and one that a key has asked for.
-    menu: commands::Menu,
-    menu_to_open: Option<commands::Menu>,
 }
 
 /// The first and the last frame of some keys and segments.

@@ -7,8 +7,8 @@ use crate::editor::graph::{self, HandleDrag, Lifter, ValueScale};
 use crate::editor::requests::{Requests, View};
 use crate::editor::selection::{Item, Part, Selection};
 use crate::editor::theme::color;
-use crate::editor::widgets::{command_item, landmark, menu_gap};
-use eframe::egui::{CursorIcon, Key, PointerButton, Popup, Pos2, Rect, Response, SetOpenCommand, StrokeKind, Ui, vec2};
+use crate::editor::widgets::{command_groups, landmark};
+use eframe::egui::{CursorIcon, Key, PointerButton, Pos2, Rect, Response, StrokeKind, Ui, vec2};
 
 /// How far outside the selected keys their frame is drawn, in points.
 const FRAME_MARGIN: f32 = 13.0;
@@ -105,24 +105,7 @@ impl Timeline {
         }
         self.gesture =
             self.gesture.take().and_then(|gesture| carry_on(gesture, sheet, ui, response.rect, view, requests));
-        self.show_menu(response, view, requests);
-    }
-
-    fn show_menu(&mut self, response: &Response, view: &View, requests: &mut Requests) {
-        let mut popup = Popup::context_menu(response);
-        if let Some(menu) = self.menu_to_open.take().or(response.secondary_clicked().then_some(commands::CONTEXT_MENU))
-        {
-            (self.menu, popup) = (menu, popup.open_memory(SetOpenCommand::Bool(true)));
-        }
-        popup.show(|ui| {
-            ui.spacing_mut().item_spacing.y = 0.0;
-            for (index, group) in self.menu.iter().enumerate() {
-                if index > 0 {
-                    menu_gap(ui);
-                }
-                group.iter().for_each(|command| command_item(ui, view, requests, *command));
-            }
-        });
+        response.context_menu(|ui| command_groups(ui, view, requests, commands::CONTEXT_MENU));
     }
 
     fn press(

@@ -2,10 +2,10 @@
 
 use super::{TimeCommand, commands};
 use crate::editor::command::Command;
-use crate::editor::menu_bar;
+
 use crate::editor::requests::{Request, Requests, View};
 use crate::editor::theme::{color, size};
-use crate::editor::widgets::{Icon, Quantity, command_button, number_field, row_in, tab, tool_button};
+use crate::editor::widgets::{Icon, Quantity, command_button, menu_titles, number_field, row_in, tab, tool_button};
 use crate::shot::Shot;
 use eframe::egui::{Align, Rect, Response, RichText, Ui, vec2};
 
@@ -44,7 +44,7 @@ pub(super) fn show(ui: &mut Ui, header: Rect, view: &View, requests: &mut Reques
 fn key_tools(ui: &mut Ui, header: Rect, view: &View, requests: &mut Requests) {
     let mut left = row_in(ui, header, Align::Min);
     tool_button(&mut left, view, requests, Command::SetKey, Icon::Key, "Set Key");
-    menu_bar::menus(&mut left, commands::MENUS, view, requests);
+    menu_titles(&mut left, commands::MENUS, view, requests);
     command_button(&mut left, view, requests, Command::Time(TimeCommand::Snap), Icon::Magnet);
     if view.preferences.graph {
         command_button(&mut left, view, requests, Command::Time(TimeCommand::Normalise), Icon::Normalise);

@@ -1,5 +1,7 @@
 //! Icons, painted as shapes on a grid of 16 so that they are sharp at any scale.
 
+use crate::editor::command::Command;
+use crate::editor::edit::generators::Preset;
 use crate::editor::edit::sets::SetKind;
 use crate::editor::edit::templates::{BodyKind, SegmentKind};
 use crate::editor::theme::size;
@@ -153,6 +155,20 @@ fn arc((x, y): Spot, radius: f32, from: f32, to: f32) -> Vec<Spot> {
 }
 
 impl Icon {
+    /// That of the thing that a command adds.
+    pub fn of_added(command: Command) -> Option<Self> {
+        Some(match command {
+            Command::Add(kind) => kind.into(),
+            Command::AddSet(kind) => kind.into(),
+            Command::AddPreset(Preset::ThrownBall) => Self::Throw,
+            Command::AddPreset(Preset::ChaseCamera) => Self::Follow,
+            Command::AddPreset(Preset::OrbitCamera) => Self::Orbit,
+            Command::AddTable(_) => Self::Pool,
+            Command::AddPoint => Self::Spline,
+            _ => return None,
+        })
+    }
+
     pub fn paint(self, painter: &Painter, centre: Pos2, color: Color32) {
         let is_mirrored = matches!(self, Self::KeyBack | Self::StepBack | Self::ToStart | Self::Redo | Self::Left);
         let (centre, facing) =

@@ -2,20 +2,16 @@
 
 use super::buttons::Face;
 use super::{Icon, text_in};
-use crate::editor::command::Command;
+use crate::editor::command::{Command, Groups};
 use crate::editor::requests::{Requests, View};
 use crate::editor::theme::{color, font, size};
 use crate::shot::Color;
 use eframe::egui::containers::menu::SubMenu;
-use eframe::egui::{Align, Popup, Rect, Response, Role, ScrollArea, Sense, Ui, WidgetInfo, pos2, vec2};
+use eframe::egui::{Align, Button, Popup, Rect, Response, Role, ScrollArea, Sense, Ui, WidgetInfo, pos2, vec2};
 
 const MENU_WIDTH: f32 = 232.0;
 
-/// One line of a menu. Gives whether it was picked.
-pub(crate) fn menu_item(ui: &mut Ui, icon: Option<Icon>, label: &str, shortcut: &str) -> bool {
-    menu_row(ui, icon, label, shortcut).clicked()
-}
-
+/// One line of a menu.
 fn menu_row(ui: &mut Ui, icon: Option<Icon>, label: &str, shortcut: &str) -> Response {
     let (rect, response) = ui.allocate_exact_size(vec2(MENU_WIDTH, size::ROW), Sense::click());
     response.widget_info(|| WidgetInfo::labeled(Role::MenuItem, ui.is_enabled(), label));
@@ -33,13 +29,10 @@ fn menu_row(ui: &mut Ui, icon: Option<Icon>, label: &str, shortcut: &str) -> Res
 }
 
 /// A line that opens a menu of `commands` beside it.
-pub(crate) fn submenu(ui: &mut Ui, view: &View, requests: &mut Requests, label: &str, commands: &[Command]) {
+fn submenu(ui: &mut Ui, view: &View, requests: &mut Requests, label: &str, commands: Vec<Command>) {
     let row = ui.add_enabled_ui(!commands.is_empty(), |ui| menu_row(ui, None, label, "")).inner;
     Icon::Right.paint(ui.painter(), row.rect.right_center() - vec2(12.0, 0.0), color::MUTED);
-    SubMenu::new().show(ui, &row, |ui| {
-        ui.spacing_mut().item_spacing.y = 0.0;
-        commands.iter().for_each(|command| command_item(ui, view, requests, *command));
-    });
+    SubMenu::new().show(ui, &row, |ui| command_groups(ui, view, requests, &[commands]));
 }
 
 /// A line of a list, as wide as there is room for, with a quiet `note` after its label and `aside` at its end.
@@ -63,12 +56,42 @@ pub(crate) fn caption(ui: &mut Ui, text: &str) {
     text_in(ui.painter(), rect.with_min_y(rect.top() + 6.0), Align::Min, text, font::strong(11.0), color::MUTED);
 }
 
-pub(crate) fn command_item(ui: &mut Ui, view: &View, requests: &mut Requests, command: Command) {
-    let icon = match command {
-        Command::Add(kind) => Some(kind.into()),
-        Command::AddPoint => Some(Icon::Spline),
-        _ => (command.is_on(view) == Some(true)).then_some(Icon::Check),
-    };
+/// The items of a menu, in groups with a line between them.
+pub(crate) fn command_groups(ui: &mut Ui, view: &View, requests: &mut Requests, groups: &[impl AsRef<[Command]>]) {
+    ui.spacing_mut().item_spacing.y = 0.0;
+    for (index, group) in groups.iter().enumerate() {
+        if index > 0 {
+            let (_, gap) = ui.allocate_space(vec2(MENU_WIDTH, 5.0));
+            ui.painter().hline(gap.x_range(), gap.center().y, (1.0, color::HOVER));
+        }
+        group.as_ref().iter().for_each(|command| command_item(ui, view, requests, *command));
+        if group.as_ref().contains(&Command::Open) {
+            submenu(ui, view, requests, "Open Recent", Command::recent_files(view).collect());
+            submenu(ui, view, requests, "Open Example", Command::examples().collect());
+        }
+    }
+}
+
+/// A row of titles that each drop a menu.
+pub(crate) fn menu_titles(ui: &mut Ui, menus: &[(&str, Groups)], view: &View, requests: &mut Requests) {
+    let title =
+        |(title, _): &(&str, _)| ui.add(Button::new(*title).frame_when_inactive(false).min_size(vec2(0.0, size::ROW)));
+    let titles: Vec<Response> = menus.iter().map(title).collect();
+    let is_open = |title: &Response| Popup::is_id_open(&title.ctx, Popup::default_response_id(title));
+    // With one menu open, pointing at another opens that instead.
+    if titles.iter().any(is_open)
+        && let Some(title) = titles.iter().find(|title| title.contains_pointer() && !is_open(title) && !title.clicked())
+        && ui.input(|input| input.pointer.is_moving() && !input.pointer.any_down())
+    {
+        Popup::open_id(ui.ctx(), Popup::default_response_id(title));
+    }
+    for (title, (_, groups)) in titles.iter().zip(menus) {
+        Popup::menu(title).gap(4.0).show(|ui| command_groups(ui, view, requests, groups));
+    }
+}
+
+fn command_item(ui: &mut Ui, view: &View, requests: &mut Requests, command: Command) {
+    let icon = Icon::of_added(command).or((command.is_on(view) == Some(true)).then_some(Icon::Check));
     let (label, shortcut) = (command.label_in(view), command.shortcut_text(ui.ctx(), view.preferences.keymap));
     let row = ui.add_enabled_ui(command.is_enabled(view), |ui| menu_row(ui, icon, &label, &shortcut)).inner;
     let tip = match command {
@@ -78,12 +101,6 @@ pub(crate) fn command_item(ui: &mut Ui, view: &View, requests: &mut Requests, co
     if (if tip.is_empty() { row } else { row.on_hover_text(&*tip).on_disabled_hover_text(tip) }).clicked() {
         requests.run(command);
     }
-}
-
-/// The line between two groups of a menu.
-pub(crate) fn menu_gap(ui: &mut Ui) {
-    let (_, rect) = ui.allocate_space(vec2(MENU_WIDTH, 5.0));
-    ui.painter().hline(rect.x_range(), rect.center().y, (1.0, color::HOVER));
 }
 
 /// Shows `current` in `rect`, and gives the index of another option when one is picked.
@@ -99,7 +116,7 @@ pub(crate) fn dropdown(ui: &Ui, rect: Rect, name: &str, current: &str, options: 
     Popup::menu(&response).show(|ui| {
         ScrollArea::vertical().max_height(320.0).show(ui, |ui| {
             for (index, option) in options.iter().enumerate() {
-                if menu_item(ui, (*option == current).then_some(Icon::Check), option, "") {
+                if menu_row(ui, (*option == current).then_some(Icon::Check), option, "").clicked() {
                     picked = Some(index);
                 }
             }

@@ -10,7 +10,7 @@ pub(crate) use buttons::{button, command_button, icon_button, primary_button, ta
 pub(crate) use fields::{Quantity, number_field, text_field};
 pub(crate) use form::{Form, KeyState};
 pub(crate) use icons::{Icon, diamond};
-pub(crate) use menus::{caption, command_item, dropdown, list_row, menu_gap, submenu};
+pub(crate) use menus::{caption, command_groups, dropdown, list_row, menu_titles};
 
 use super::theme::{color, font, size};
 use eframe::egui::text::{LayoutJob, TextWrapping};
