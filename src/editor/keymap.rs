@@ -20,13 +20,19 @@ pub(crate) enum Area {
     Timeline,
 }
 
+/// No modifier, and each one alone.
+pub(super) const PLAIN: [Modifiers; 4] = [Modifiers::NONE, Modifiers::SHIFT, Modifiers::ALT, Modifiers::COMMAND];
+
+pub(super) fn with(modifiers: Modifiers) -> impl Fn(Key) -> KeyboardShortcut {
+    move |key| KeyboardShortcut::new(modifiers, key)
+}
+
 impl Command {
     /// The first is the one that menus show.
     pub fn shortcuts(self, keymap: Keymap) -> Vec<KeyboardShortcut> {
         use Keymap::{Blender, Maya};
-        let with = |modifiers| move |key| KeyboardShortcut::new(modifiers, key);
-        let (bare, shift, alt) = (with(Modifiers::NONE), with(Modifiers::SHIFT), with(Modifiers::ALT));
-        let (control, control_shift) = (with(Modifiers::COMMAND), with(Modifiers::COMMAND | Modifiers::SHIFT));
+        let [bare, shift, alt, control] = PLAIN.map(with);
+        let control_shift = with(Modifiers::COMMAND | Modifiers::SHIFT);
         match (self, keymap) {
             (Time(command), _) => command.shortcuts(keymap),
             (New, _) => vec![control(Key::N)],

@@ -5,7 +5,7 @@ use crate::editor::edit::curves::KeyCurve;
 use crate::editor::edit::retime::Lift;
 use crate::editor::edit::{Channel, round_to};
 use crate::editor::requests::Requests;
-use crate::editor::timeline::paint_readout;
+use crate::editor::widgets::paint_readout;
 use crate::shot::ValueKey;
 use eframe::egui::{Pos2, Ui};
 

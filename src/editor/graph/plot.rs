@@ -11,7 +11,7 @@ use crate::editor::requests::View;
 use crate::editor::selection::{Item, Selection};
 use crate::editor::theme::{color, font, size};
 use crate::editor::timeline::{Hit, Sheet, TimeScale};
-use crate::editor::widgets::{diamond, landmark};
+use crate::editor::widgets::{diamond, distance_to_line, landmark};
 use eframe::egui::{Align2, Color32, Pos2, Rect, Shape, Stroke, Ui, Vec2, pos2, vec2};
 
 /// A handle shows only a slope, so all are drawn as long as this, in points.
@@ -188,11 +188,6 @@ fn nearest<T>(candidates: impl Iterator<Item = (f32, T)>, reach: f32) -> Option<
     candidates.filter(|(gap, _)| *gap <= reach).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, found)| found)
 }
 
-fn distance_to_segment(point: Pos2, [from, to]: [Pos2; 2]) -> f32 {
-    let share = (point - from).dot(to - from) / (to - from).length_sq().max(1e-6);
-    point.distance(from.lerp(to, share.clamp(0.0, 1.0)))
-}
-
 impl Sheet for Plot<'_> {
     fn scales(&self) -> (TimeScale, Option<ValueScale>) {
         (self.time, Some(self.values))
@@ -214,14 +209,7 @@ impl Sheet for Plot<'_> {
             let (curve, diagonal) = (line.curve.clone(), self.diagonal(line));
             return Some(Hit::Handle(HandleDrag { curve, index, side, key, diagonal }));
         }
-        let gap = |line: &Line| {
-            let gaps = self
-                .trace(line)
-                .windows(2)
-                .map(|pair| distance_to_segment(pointer, [pair[0], pair[1]]))
-                .collect::<Vec<_>>();
-            gaps.into_iter().fold(f32::MAX, f32::min)
-        };
+        let gap = |line: &Line| distance_to_line(pointer, &self.trace(line));
         let line = nearest(self.lines.iter().map(|line| (gap(line), line)), 5.0)?;
         let mut curves = vec![line.curve.clone()];
         // A key of spin has all three axes, so a new one is put on each.

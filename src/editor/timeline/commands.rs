@@ -2,7 +2,7 @@
 
 use crate::editor::command::{Command, Groups};
 use crate::editor::edit::curves::{Ease, Handles};
-use crate::editor::keymap::{Area, Keymap};
+use crate::editor::keymap::{Area, Keymap, PLAIN, with};
 use crate::editor::requests::View;
 use crate::editor::selection::Part;
 use eframe::egui::{Key, KeyboardShortcut, Modifiers};
@@ -122,9 +122,7 @@ impl TimeCommand {
 
     pub fn shortcuts(self, keymap: Keymap) -> Vec<KeyboardShortcut> {
         use Keymap::{Blender, Maya};
-        let with = |modifiers| move |key| KeyboardShortcut::new(modifiers, key);
-        let (bare, shift, alt) = (with(Modifiers::NONE), with(Modifiers::SHIFT), with(Modifiers::ALT));
-        let control = with(Modifiers::COMMAND);
+        let [bare, shift, alt, control] = PLAIN.map(with);
         match (self, keymap) {
             (SelectAllKeys, _) => Command::SelectAll.shortcuts(keymap),
             (DeleteKeys, _) => Command::Delete.shortcuts(keymap),
@@ -143,7 +141,7 @@ impl TimeCommand {
             (EaseMenu, _) => vec![bare(Key::T)],
             (HandleMenu, _) => vec![bare(Key::V)],
             (RoundKeys, _) => vec![shift(Key::S)],
-            (GraphEditor, _) => vec![KeyboardShortcut::new(Modifiers::CTRL, Key::Tab)],
+            (GraphEditor, _) => vec![with(Modifiers::CTRL)(Key::Tab)],
             (PreviousKey, Blender) => vec![bare(Key::ArrowDown)],
             (PreviousKey, Maya) => vec![bare(Key::Comma)],
             (NextKey, Blender) => vec![bare(Key::ArrowUp)],

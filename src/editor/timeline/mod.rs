@@ -15,7 +15,6 @@ pub(crate) use commands::TimeCommand;
 pub(crate) use pointer::{Hit, Sheet};
 pub(crate) use scale::TimeScale;
 pub(crate) use tracks::paint_object_name;
-pub(crate) use transform::paint_readout;
 
 use super::edit::clipboard::Clipboard;
 use super::edit::{ShotExt, picked};

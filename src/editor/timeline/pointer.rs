@@ -7,8 +7,8 @@ use crate::editor::graph::{self, HandleDrag, Lifter, ValueScale};
 use crate::editor::requests::{Requests, View};
 use crate::editor::selection::{Item, Part, Selection};
 use crate::editor::theme::color;
-use crate::editor::widgets::{command_groups, landmark};
-use eframe::egui::{CursorIcon, Key, PointerButton, Pos2, Rect, Response, StrokeKind, Ui, vec2};
+use crate::editor::widgets::{command_groups, landmark, paint_marquee};
+use eframe::egui::{CursorIcon, Key, PointerButton, Pos2, Rect, Response, Ui, vec2};
 
 /// How far outside the selected keys their frame is drawn, in points.
 const FRAME_MARGIN: f32 = 13.0;
@@ -218,8 +218,7 @@ fn carry_on(
         }
         Gesture::Box(origin) => {
             let rect = Rect::from_two_pos(*origin, pointer?);
-            let fill = color::ACCENT.gamma_multiply(0.12);
-            ui.painter_at(area).rect(rect, 0, fill, (1.0, color::ACCENT), StrokeKind::Inside);
+            paint_marquee(&ui.painter_at(area), rect);
             requests.hint(&[("Shift", "Add to the selection"), ("Ctrl", "Take from it"), ("Esc", "Cancel")]);
             if !is_down && modifiers.command {
                 let boxed = sheet.within(rect);

@@ -6,9 +6,9 @@ use crate::editor::edit::{ShotExt, round_to};
 use crate::editor::graph::{Lifter, ValueScale};
 use crate::editor::requests::{Request, Requests, View};
 use crate::editor::selection::{Item, Part, Selection};
-use crate::editor::theme::{color, font, size};
+use crate::editor::widgets::{paint_readout, shield, type_amount};
 use crate::shot::Segment;
-use eframe::egui::{Area, CursorIcon, Event, Id, Key, Order, PointerButton, Pos2, Rect, Sense, Ui, Vec2, vec2};
+use eframe::egui::{CursorIcon, Event, Key, PointerButton, Pos2, Ui};
 
 const LEAST_STRETCH: f64 = 1e-3;
 
@@ -168,11 +168,7 @@ impl Transform {
     fn listen(&mut self, ui: &Ui, has_values: bool) -> Option<bool> {
         let mut outcome = (!self.is_modal && !ui.input(|input| input.pointer.any_down())).then_some(true);
         if self.is_modal {
-            // The click that ends it is meant for nothing else.
-            let screen = ui.ctx().content_rect();
-            let cover =
-                Area::new(Id::unique("transform")).order(Order::Foreground).fixed_pos(screen.min).fade_in(false);
-            cover.show(ui.ctx(), |ui| ui.allocate_rect(screen, Sense::CLICK | Sense::DRAG));
+            shield(ui);
         }
         for event in ui.input(|input| input.events.clone()) {
             match event {
@@ -189,21 +185,11 @@ impl Transform {
                     }
                     _ => {}
                 },
-                Event::Text(text) => text.chars().for_each(|letter| self.type_in(letter)),
+                Event::Text(text) => text.chars().for_each(|letter| type_amount(&mut self.typed, letter)),
                 _ => {}
             }
         }
         outcome
-    }
-
-    fn type_in(&mut self, letter: char) {
-        match letter {
-            '-' if self.typed.starts_with('-') => _ = self.typed.remove(0),
-            '-' => self.typed.insert(0, '-'),
-            '.' | ',' if !self.typed.contains('.') => self.typed.push('.'),
-            '0'..='9' if self.typed.len() < 8 => self.typed.push(letter),
-            _ => {}
-        }
     }
 
     fn show_readout(&self, ui: &Ui, pointer: Pos2, text: &str, has_values: bool, requests: &mut Requests) {
@@ -218,15 +204,4 @@ impl Transform {
         ];
         requests.hint(&hints.into_iter().filter(|(is_shown, _)| *is_shown).map(|(_, hint)| hint).collect::<Vec<_>>());
     }
-}
-
-/// A few words beside the pointer, on what a drag has done.
-pub(crate) fn paint_readout(ui: &Ui, pointer: Pos2, text: &str) {
-    let painter = ui.ctx().layer_painter(eframe::egui::LayerId::new(Order::Tooltip, Id::unique("readout")));
-    let galley = painter.layout_no_wrap(text.to_owned(), font::SMALL, color::BRIGHT);
-    let margin = vec2(6.0, 3.0);
-    let card = Rect::from_min_size(pointer + vec2(14.0, -30.0), galley.size() + 2.0 * margin);
-    let card = card.translate(Vec2::X * (ui.ctx().content_rect().right() - card.right()).min(0.0));
-    painter.rect_filled(card, size::CORNER, color::CONTROL);
-    painter.galley(card.min + margin, galley, color::BRIGHT);
 }

@@ -8,10 +8,11 @@ use super::rings;
 use crate::editor::edit::round_to;
 use crate::editor::edit::transform::{Change, Subject, Transform};
 use crate::editor::keymap::Keymap;
-use crate::editor::requests::{Requests, View};
+use crate::editor::requests::{Request, Requests, View};
 use crate::editor::selection::{Item, Part};
 use crate::editor::theme::{AXIS_NAMES, color};
-use eframe::egui::{Area, CursorIcon, Event, Key, Order, Pos2, Response, Sense, Shape, Stroke, Ui, Vec2};
+use crate::editor::widgets::{shield, type_amount};
+use eframe::egui::{CursorIcon, Event, Key, Pos2, Response, Shape, Stroke, Ui, Vec2};
 use glam::{DQuat, DVec3, dvec3};
 use std::rc::Rc;
 
@@ -59,7 +60,7 @@ impl Drag {
         }
         let shield = self.is_modal.then(|| shield(ui));
         if shield.as_ref().is_some_and(Response::secondary_clicked) {
-            requests.preview(self.label(), |_, _| {});
+            requests.push(Request::Cancel);
             return false;
         }
         // Tab steps between typed numbers, and must not leave a button waiting for Enter.
@@ -97,15 +98,11 @@ impl Drag {
     fn hear(&mut self, event: &Event, takes_axes: bool) {
         match event {
             Event::Text(text) => {
-                for character in text.chars().filter(|it| it.is_ascii_digit() || "-.,".contains(*it)) {
-                    let mut number = self.typed.pop().unwrap_or_default();
-                    match character {
-                        '-' if number.starts_with('-') => _ = number.remove(0),
-                        '-' => number.insert(0, '-'),
-                        ',' => number.push('.'),
-                        digit => number.push(digit),
-                    }
-                    self.typed.push(number);
+                let mut number = self.typed.last().cloned().unwrap_or_default();
+                text.chars().for_each(|letter| type_amount(&mut number, letter));
+                match self.typed.last_mut() {
+                    Some(last) => *last = number,
+                    None => self.typed.extend((!number.is_empty()).then_some(number)),
                 }
             }
             Event::Key { key: Key::Backspace, pressed: true, .. } => {
@@ -243,11 +240,4 @@ impl Drag {
             ));
         }
     }
-}
-
-/// Covers the window, so that the click that ends a change does nothing else.
-fn shield(ui: &Ui) -> Response {
-    let (window, area) = (ui.content_rect(), Area::new(ui.scope_id().with("shield")).order(Order::Foreground));
-    let cover = |ui: &mut Ui| ui.allocate_response(window.size(), Sense::CLICK | Sense::DRAG);
-    area.fixed_pos(window.min).constrain(false).show(ui.ctx(), cover).inner
 }

@@ -1,9 +1,9 @@
 //! The move gizmo: an arrow for each axis, a square for each plane, and a ring that moves freely.
 
 use super::command::Verb;
-use super::projector::{Projector, distance_to_line};
+use super::projector::Projector;
 use crate::editor::theme::{AXIS_NAMES, color, size};
-use crate::editor::widgets::landmark;
+use crate::editor::widgets::{distance_to_line, landmark};
 use eframe::egui::{Color32, Pos2, Rect, Shape, Stroke, Ui, Vec2};
 use glam::DVec3;
 

@@ -1,11 +1,12 @@
 //! Lines drawn into the scene: motion trails, cameras, and plumb lines to the floor.
 
 use super::handles;
-use super::projector::{Projector, distance_to_line};
+use super::projector::Projector;
 use crate::bake::{Bake, BakedObject};
 use crate::editor::requests::View;
 use crate::editor::selection::{Aim, Part};
 use crate::editor::theme::color;
+use crate::editor::widgets::distance_to_line;
 use crate::render::{Mark, MarkStyle, bounding_radius};
 use crate::shot::Segment;
 use eframe::egui::Pos2;

@@ -15,8 +15,9 @@ use crate::editor::keymap::Keymap;
 use crate::editor::requests::{Requests, View};
 use crate::editor::selection::{Aim, Item, Part, Selection};
 use crate::editor::theme::color;
+use crate::editor::widgets::paint_marquee;
 use crate::shot::Object;
-use eframe::egui::{Key, Modifiers, PointerButton, Pos2, Rect, Response, StrokeKind, Ui};
+use eframe::egui::{Key, Modifiers, PointerButton, Pos2, Rect, Response, Ui};
 use glam::DVec3;
 
 #[derive(Default)]
@@ -259,7 +260,7 @@ impl MoveTool {
             }
             (Self::Boxing(corner), Some(pointer)) if !is_cancelled => {
                 let zone = Rect::from_two_pos(*corner, pointer);
-                ui.painter().rect(zone, 0, color::ACCENT.gamma_multiply(0.1), (1.0, color::ACCENT), StrokeKind::Inside);
+                paint_marquee(ui.painter(), zone);
                 requests.hint(&[("Release", "Select"), ("Shift", "Add"), ("Ctrl", "Take away"), ("Alt+Drag", "Orbit")]);
                 if !response.dragged() {
                     requests.select(stage.boxed(zone, modifiers));

@@ -31,12 +31,3 @@ impl Projector {
         2.0 * depth * self.camera.half_height() / f64::from(self.rect.height().max(1.0))
     }
 }
-
-/// How far a spot is from a line through some others.
-pub(super) fn distance_to_line(spot: Pos2, line: &[Pos2]) -> f32 {
-    let to_span = |span: &[Pos2]| {
-        let along = span[1] - span[0];
-        spot.distance(span[0] + along * ((spot - span[0]).dot(along) / along.length_sq().max(1e-6)).clamp(0.0, 1.0))
-    };
-    line.windows(2).map(to_span).fold(f32::INFINITY, f32::min)
-}

@@ -1,9 +1,9 @@
 //! The rotate gizmo: a ring for each axis, one for the line of sight, and a trackball inside them.
 
 use super::gizmo::{Grip, lit_ink};
-use super::projector::{Projector, distance_to_line};
+use super::projector::Projector;
 use crate::editor::theme::{AXIS_NAMES, color, size};
-use crate::editor::widgets::landmark;
+use crate::editor::widgets::{distance_to_line, landmark};
 use eframe::egui::{Color32, Pos2, Rect, Shape, Ui, Vec2};
 use glam::{DQuat, DVec3};
 use std::f64::consts::PI;
