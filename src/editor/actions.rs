@@ -8,7 +8,7 @@ use super::edit::templates::{self, BodyKind};
 use super::edit::{ShotExt, keys, objects, points, sets, tables};
 use super::files::Leaving;
 use super::import::{self, Import};
-use super::requests::Request;
+use super::requests::{Change, Request};
 use super::selection::{Item, Part, Selection};
 use crate::shot::{Object, Shot};
 use glam::DVec3;
@@ -21,11 +21,13 @@ impl Editor {
         match request {
             Request::Run(command) if command.is_enabled(&state.view()) => self.run(command),
             Request::Run(_) => {}
-            Request::Edit { label, is_preview: true, edit } => state.document.preview(&label, edit),
-            Request::Edit { label, is_preview: false, edit } => state.document.edit(&label, edit),
+            Request::Edit(Change { label, is_preview: true }, edit) => state.document.preview(&label, edit),
+            Request::Edit(Change { label, is_preview: false }, edit) => state.document.edit(&label, edit),
             Request::Rename { object, to } => self.rename(&object, &to),
             Request::Gltf(request) => {
-                state.document.gltf.iter_mut().zip([request]).for_each(|(gltf, it)| gltf.carry_out(it))
+                if let Some(gltf) = &mut state.document.gltf {
+                    gltf.carry_out(request);
+                }
             }
             Request::Import(import) => self.ask_what_to_import(import),
             Request::Cancel => state.document.cancel(),
@@ -144,11 +146,7 @@ impl Editor {
                 .iter_mut()
                 .filter(|table| on_tables.contains(&table.name))
                 .for_each(|table| table.shots.clear());
-            for new in converted {
-                if let Some(old) = shot.find_mut(&new.name) {
-                    *old = new;
-                }
-            }
+            converted.into_iter().for_each(|new| shot.replace(new));
         });
     }
 

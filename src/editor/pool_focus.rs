@@ -25,7 +25,7 @@ pub(crate) fn table_under(object: &Object, frame: f64) -> Option<&str> {
 impl<'a> Focus<'a> {
     pub fn on(view: &'a View<'a>, name: &str) -> Option<Self> {
         let baked = view.bake?.tables.iter().find(|baked| baked.source().name == name)?;
-        Some(Self { view, table: tables::find(view.shot, name)?, baked })
+        Some(Self { view, table: view.shot.find_table(name)?, baked })
     }
 
     /// The active table, or the one that the active ball is on.

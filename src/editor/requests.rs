@@ -65,13 +65,17 @@ impl<'a> View<'a> {
     }
 }
 
+/// How an edit goes into the history.
+pub(crate) struct Change {
+    /// The name of the undo step.
+    pub label: String,
+    /// Whether the pointer is still dragging it.
+    pub is_preview: bool,
+}
+
 pub(crate) enum Request {
     Run(Command),
-    Edit {
-        label: String,
-        is_preview: bool,
-        edit: Box<dyn Edit>,
-    },
+    Edit(Change, Box<dyn Edit>),
     Rename {
         object: String,
         to: String,
@@ -110,13 +114,23 @@ impl Requests {
 
     /// One undo step, named `label`.
     pub fn edit(&mut self, label: impl Into<String>, edit: impl FnOnce(&mut Shot, &mut Selection) + 'static) {
-        self.push(Request::Edit { label: label.into(), is_preview: false, edit: Box::new(edit) });
+        self.change(Change { label: label.into(), is_preview: false }, edit);
     }
 
     /// One moment of a drag, applied to the shot as it was before the drag. Letting go commits the last
     /// one, and Escape cancels it.
     pub fn preview(&mut self, label: impl Into<String>, edit: impl FnOnce(&mut Shot, &mut Selection) + 'static) {
-        self.push(Request::Edit { label: label.into(), is_preview: true, edit: Box::new(edit) });
+        self.change(Change { label: label.into(), is_preview: true }, edit);
+    }
+
+    /// Either of those, as a field was typed in or is being dragged.
+    pub fn change(&mut self, change: Change, edit: impl FnOnce(&mut Shot, &mut Selection) + 'static) {
+        self.push(Request::Edit(change, Box::new(edit)));
+    }
+
+    /// Puts changed objects in the place of their namesakes, as one undo step.
+    pub fn replace(&mut self, label: &str, objects: Vec<Object>) {
+        self.edit(label, |shot, _| objects.into_iter().for_each(|object| shot.replace(object)));
     }
 
     pub fn select(&mut self, selection: impl Into<Selection>) {

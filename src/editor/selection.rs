@@ -1,6 +1,6 @@
 //! What is selected: any number of objects, keys and spline points.
 
-use super::edit::{Axes, Channel, ShotExt, generators, tables};
+use super::edit::{Axes, Channel, ShotExt, generators};
 use crate::shot::{Segment, Shot};
 use std::collections::HashMap;
 
@@ -83,7 +83,7 @@ impl Item {
     }
 
     fn is_in(&self, shot: &Shot) -> bool {
-        if let Some(table) = tables::find(shot, &self.object) {
+        if let Some(table) = shot.find_table(&self.object) {
             return !matches!(self.part, Part::Shot(index) if index >= table.shots.len());
         }
         shot.find_set(&self.object).is_some()

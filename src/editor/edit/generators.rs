@@ -2,7 +2,7 @@
 
 use super::place::Locator;
 use super::templates::{self, BodyKind, rounded};
-use super::{frames_of, round_to, tables, tidy};
+use super::{ShotExt, frames_of, round_to, tidy};
 use crate::bake;
 use crate::editor::selection::Aim;
 use crate::shot::{
@@ -32,8 +32,8 @@ impl Preset {
             Some(Orient::LookAt(LookAt { target })) => target.clone(),
             _ => Target::Point([0.0; 3]),
         };
-        let subject = target.name().and_then(|name| shot.objects.iter().find(|it| it.name == name));
-        let table = subject.and_then(|it| tables::find(shot, it.path.iter().find_map(Segment::table)?));
+        let subject = target.name().and_then(|name| shot.find(name));
+        let table = subject.and_then(|it| shot.find_table(it.path.iter().find_map(Segment::table)?));
         if let (Self::OrbitCamera, Some(table)) = (self, table) {
             let (target, length) = (Target::Point(table.position), table.size.unwrap_or(Table::SIZE)[0]);
             object.orient = Some(Orient::LookAt(LookAt { target: target.clone() }));

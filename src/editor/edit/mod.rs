@@ -25,15 +25,33 @@ pub(crate) mod transform;
 pub(crate) use channel::{Channel, OrbitValue};
 pub(crate) use keyed::{Axes, Keyed, insert_key};
 
-use crate::shot::{Object, Segment, Set, Shot};
+use crate::shot::{Object, Segment, Set, Shot, Table};
 
 pub(crate) trait ShotExt {
     fn find(&self, name: &str) -> Option<&Object>;
     fn find_mut(&mut self, name: &str) -> Option<&mut Object>;
     fn find_set(&self, name: &str) -> Option<&Set>;
+    fn find_table(&self, name: &str) -> Option<&Table>;
+    fn find_table_mut(&mut self, name: &str) -> Option<&mut Table>;
+    /// Puts an object in the place of its namesake.
+    fn replace(&mut self, object: Object);
 }
 
 impl ShotExt for Shot {
+    fn replace(&mut self, object: Object) {
+        if let Some(old) = self.find_mut(&object.name) {
+            *old = object;
+        }
+    }
+
+    fn find_table(&self, name: &str) -> Option<&Table> {
+        self.tables.iter().find(|table| table.name == name)
+    }
+
+    fn find_table_mut(&mut self, name: &str) -> Option<&mut Table> {
+        self.tables.iter_mut().find(|table| table.name == name)
+    }
+
     fn find_set(&self, name: &str) -> Option<&Set> {
         self.sets.iter().find(|set| set.name == name)
     }

@@ -51,7 +51,7 @@ pub(crate) fn free_name(shot: &Shot, wanted: &str) -> String {
     let numbered = (2..).map(|number| format!("{wanted} {number}"));
     std::iter::once(wanted.to_owned())
         .chain(numbered)
-        .find(|name| shot.find(name).is_none() && shot.find_set(name).is_none() && tables::find(shot, name).is_none())
+        .find(|name| shot.find(name).is_none() && shot.find_set(name).is_none() && shot.find_table(name).is_none())
         .unwrap_or_default()
 }
 

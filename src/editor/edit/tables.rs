@@ -24,14 +24,6 @@ impl Layout {
     pub const ALL: [Self; 3] = [Self::Practice, Self::Racked(Rack::EightBall), Self::Racked(Rack::NineBall)];
 }
 
-pub(crate) fn find<'a>(shot: &'a Shot, name: &str) -> Option<&'a Table> {
-    shot.tables.iter().find(|table| table.name == name)
-}
-
-pub(crate) fn find_mut<'a>(shot: &'a mut Shot, name: &str) -> Option<&'a mut Table> {
-    shot.tables.iter_mut().find(|table| table.name == name)
-}
-
 /// The balls that are ever on a table, each with its number.
 fn numbered<'a>(shot: &'a Shot, table: &'a str) -> impl Iterator<Item = (&'a Object, u8)> {
     let is_on = move |object: &Object| object.path.iter().any(|segment| segment.table() == Some(table));
@@ -106,7 +98,7 @@ fn make_room(shot: &mut Shot, frame: f64, seconds: f64) {
 
 /// Racks a table and replaces its shots with a break. Balls that it has already keep their names.
 pub(crate) fn rack(shot: &mut Shot, selection: &mut Selection, table: &str, kind: Rack) {
-    let Some(length) = find(shot, table).map(|table| table.size.unwrap_or(Table::SIZE)[0]) else { return };
+    let Some(length) = shot.find_table(table).map(|table| table.size.unwrap_or(Table::SIZE)[0]) else { return };
     let radius = radius(shot, table);
     let mut spare: Vec<(String, u8)> =
         numbered(shot, table).map(|(ball, number)| (ball.name.clone(), number)).collect();
@@ -118,9 +110,9 @@ pub(crate) fn rack(shot: &mut Shot, selection: &mut Selection, table: &str, kind
         }
         names.push(known.unwrap_or_else(|| push_ball(shot, table, number, radius, at)));
     }
-    let centre = find(shot, table).map_or(DVec3::ZERO, |table| table.position.into());
+    let centre = shot.find_table(table).map_or(DVec3::ZERO, |table| table.position.into());
     objects::delete(shot, &spare.into_iter().map(|(name, _)| (name, centre)).collect::<Vec<_>>());
-    find_mut(shot, table).into_iter().for_each(|table| table.shots.clear());
+    shot.find_table_mut(table).into_iter().for_each(|table| table.shots.clear());
     let (frame, ball) = (opening_frame(shot), names.swap_remove(0));
     // A touch off centre, as a dead straight break looks staged.
     let first =
@@ -134,7 +126,7 @@ pub(crate) fn put_shot(shot: &mut Shot, selection: &mut Selection, table: &str, 
     if index.is_none() {
         make_room(shot, new.frame, SHOT_TIME);
     }
-    let Some(table) = find_mut(shot, table) else { return };
+    let Some(table) = shot.find_table_mut(table) else { return };
     let index = match index.filter(|index| *index < table.shots.len()) {
         Some(index) => {
             table.shots[index] = new;
@@ -184,7 +176,7 @@ fn empty_place(shot: &Shot, table: &Table) -> DVec2 {
 
 /// Adds the lowest ball that a table lacks.
 pub(crate) fn add_ball(shot: &mut Shot, table: &str) {
-    let Some(at) = find(shot, table).map(|table| empty_place(shot, table)) else { return };
+    let Some(at) = shot.find_table(table).map(|table| empty_place(shot, table)) else { return };
     let number = (0..16).find(|number| numbered(shot, table).all(|(_, taken)| taken != *number)).unwrap_or(1);
     push_ball(shot, table, number, radius(shot, table), at);
 }

@@ -53,7 +53,7 @@ impl Transform {
     pub fn apply(&self, shot: &mut Shot, change: Change) {
         let (fps, frame, unsticks) = (shot.fps, self.frame, self.unsticks(change));
         for free in self.unstuck.iter().filter(|_| unsticks) {
-            shot.find_mut(&free.name).into_iter().for_each(|object| object.clone_from(free));
+            shot.replace(free.clone());
         }
         let middle = middle(&self.subjects);
         for &Subject { ref item, place, is_grounded, rotation } in &self.subjects {

@@ -22,11 +22,11 @@ mod throw_segment;
 use super::edit::ShotExt;
 use super::edit::place::Locator;
 use super::edit::sets::SetKind;
-use super::edit::tables;
+
 use super::edit::templates::BodyKind;
 use super::problem;
 use super::requests::{Request, Requests, View};
-use super::selection::{Item, Part, Selection};
+use super::selection::{Item, Part};
 use super::theme::{color, font};
 use super::widgets::{Form, Icon, panel_header, text_in};
 use crate::shot::{Color, Object};
@@ -70,7 +70,7 @@ pub(crate) fn show(ui: &mut Ui, view: &View, requests: &mut Requests) {
             .show(ui, |ui| set::show(&mut Form::new(ui), view, requests, set));
         return title(ui, header, SetKind::of(set).into(), color::MUTED, &set.name);
     }
-    if let Some(table) = view.selection.active().and_then(|item| tables::find(view.shot, &item.object)) {
+    if let Some(table) = view.selection.active().and_then(|item| view.shot.find_table(&item.object)) {
         let scroll = ScrollArea::vertical().id_salt("table").auto_shrink(false);
         scroll.show(ui, |ui| table::show(&mut Form::new(ui), view, requests, table));
         return title(ui, header, Icon::Pool, color::MUTED, &table.name);
@@ -113,16 +113,13 @@ fn show_object(form: &mut Form, view: &View, requests: &mut Requests, index: usi
     let last_frame = subject.last_frame.unwrap_or(view.shot.frames[1]);
     match (form.change.take().filter(|_| draft != *original), select) {
         (Some(change), select) => {
-            let edit = Box::new(move |shot: &mut crate::Shot, selection: &mut Selection| {
+            requests.change(change, move |shot, selection| {
                 shot.frames[1] = last_frame;
                 if let Some(item) = select {
                     *selection = item.into();
                 }
-                if let Some(object) = shot.find_mut(&draft.name) {
-                    *object = draft;
-                }
+                shot.replace(draft);
             });
-            requests.push(Request::Edit { label: change.label, is_preview: change.is_preview, edit });
         }
         (None, Some(item)) => requests.select(item),
         (None, None) => {}

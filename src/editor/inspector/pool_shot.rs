@@ -2,12 +2,12 @@
 
 use crate::editor::edit::{round_to, tables, tidy};
 use crate::editor::pool_focus::Focus;
-use crate::editor::requests::{Request, Requests, View};
+use crate::editor::requests::{Requests, View};
 use crate::editor::selection::{Item, Part, Selection};
 use crate::editor::theme::{color, font, size};
 use crate::editor::widgets::{Form, Icon, Quantity, text_in};
 use crate::pool;
-use crate::shot::{Color, PocketName, PoolShot, Shot};
+use crate::shot::{Color, PocketName, PoolShot};
 use eframe::egui::{Align, Color32, Rect, Role, Sense, WidgetInfo, vec2};
 use glam::{DVec2, DVec3, dvec2};
 
@@ -65,10 +65,9 @@ fn edit(form: &mut Form, view: &View, requests: &mut Requests, focus: &Focus, in
         if draft.frame != shots[index].frame {
             requests.seek(draft.frame);
         }
-        let edit = Box::new(move |shot: &mut Shot, selection: &mut Selection| {
+        requests.change(change, move |shot, selection| {
             tables::put_shot(shot, selection, &name, Some(index), draft);
         });
-        requests.push(Request::Edit { label: change.label, is_preview: change.is_preview, edit });
     }
 }
 

@@ -4,9 +4,9 @@ use super::linked;
 use super::orient::angles;
 use crate::editor::edit::sets::SetKind;
 use crate::editor::requests::{Request, Requests, View};
-use crate::editor::selection::Selection;
+
 use crate::editor::widgets::{Form, Quantity};
-use crate::shot::{Color, PerAxis, Set, Shot};
+use crate::shot::{Color, PerAxis, Set};
 
 pub(super) fn show(form: &mut Form, view: &View, requests: &mut Requests, original: &Set) {
     let mut set = original.clone();
@@ -33,10 +33,9 @@ pub(super) fn show(form: &mut Form, view: &View, requests: &mut Requests, origin
     form.note("A set is ground for each object that has it ticked under Ground.");
 
     if let Some(change) = form.change.take().filter(|_| set != *original) {
-        let edit = Box::new(move |shot: &mut Shot, _: &mut Selection| {
+        requests.change(change, move |shot, _| {
             shot.sets.iter_mut().filter(|old| old.name == set.name).for_each(|old| old.clone_from(&set));
         });
-        requests.push(Request::Edit { label: change.label, is_preview: change.is_preview, edit });
     }
 }
 

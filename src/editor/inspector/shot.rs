@@ -22,9 +22,7 @@ pub(super) fn show(form: &mut Form, view: &View, requests: &mut Requests) {
         form.gap();
     }
     if let Some(change) = form.change.take() {
-        let edit =
-            Box::new(move |shot: &mut Shot, _: &mut _| (shot.fps, shot.frames, shot.gravity) = (fps, frames, gravity));
-        requests.push(Request::Edit { label: change.label, is_preview: change.is_preview, edit });
+        requests.change(change, move |shot, _| (shot.fps, shot.frames, shot.gravity) = (fps, frames, gravity));
     }
 }
 

@@ -1,14 +1,14 @@
 //! A pool table, and the segment that puts a ball on one.
 
 use super::{Subject, pool_shot};
-use crate::editor::edit::{round_to, tables};
+use crate::editor::edit::{ShotExt, round_to, tables};
 use crate::editor::pool_focus::Focus;
 use crate::editor::requests::{Request, Requests, View};
-use crate::editor::selection::{Item, Selection};
+use crate::editor::selection::Item;
 use crate::editor::widgets::{Form, Icon, Quantity};
 
 use crate::pool::Rack;
-use crate::shot::{Color, PoolSegment, Shot, Table, TablePhysics};
+use crate::shot::{Color, PoolSegment, Table, TablePhysics};
 
 pub(super) fn show(form: &mut Form, view: &View, requests: &mut Requests, original: &Table) {
     let mut table = original.clone();
@@ -29,10 +29,9 @@ pub(super) fn show(form: &mut Form, view: &View, requests: &mut Requests, origin
         physics(form, &mut table.physics);
     }
     if let Some(change) = form.change.take().filter(|_| table != *original) {
-        let edit = Box::new(move |shot: &mut Shot, _: &mut Selection| {
-            tables::find_mut(shot, &table.name).into_iter().for_each(|old| old.clone_from(&table));
+        requests.change(change, move |shot, _| {
+            shot.find_table_mut(&table.name).into_iter().for_each(|old| old.clone_from(&table));
         });
-        requests.push(Request::Edit { label: change.label, is_preview: change.is_preview, edit });
     }
 }
 
@@ -125,7 +124,7 @@ pub(super) fn segment(form: &mut Form, subject: &mut Subject, index: usize, pool
     }
     let mut is_carried = pool.at.is_none();
     if (index > 0 || is_carried) && form.switch("Arrival", &mut is_carried, "Carry on from before") {
-        let origin = tables::find(shot, &pool.table).map(|table| table.position).unwrap_or_default();
+        let origin = shot.find_table(&pool.table).map(|table| table.position).unwrap_or_default();
         let place = subject.locator.position(subject.locator.span(index, shot)[0]);
         pool.at = (!is_carried).then(|| [0, 2].map(|axis| round_to(place[axis] - origin[axis], 4)));
     }

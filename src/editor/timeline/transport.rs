@@ -3,10 +3,10 @@
 use super::{TimeCommand, commands};
 use crate::editor::command::Command;
 
-use crate::editor::requests::{Request, Requests, View};
+use crate::editor::requests::{Change, Requests, View};
 use crate::editor::theme::{color, size};
 use crate::editor::widgets::{Icon, Quantity, command_button, menu_titles, number_field, row_in, tab, tool_button};
-use crate::shot::Shot;
+
 use eframe::egui::{Align, Rect, Response, RichText, Ui, vec2};
 
 pub(super) fn show(ui: &mut Ui, header: Rect, view: &View, requests: &mut Requests) {
@@ -77,8 +77,8 @@ fn range(ui: &mut Ui, view: &View, requests: &mut Requests) {
         let response =
             frame_field(ui, &format!("Shot {word}"), &mut frame, Quantity::FRAME.within(bounds[0], bounds[1]));
         if response.changed() {
-            let edit = Box::new(move |shot: &mut Shot, _: &mut _| shot.frames[end] = frame);
-            requests.push(Request::Edit { label: format!("Set {word}"), is_preview: response.dragged(), edit });
+            let change = Change { label: format!("Set {word}"), is_preview: response.dragged() };
+            requests.change(change, move |shot, _| shot.frames[end] = frame);
         }
         ui.label(RichText::new(word).color(color::MUTED));
         ui.add_space(6.0);

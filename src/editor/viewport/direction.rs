@@ -4,21 +4,12 @@ use super::camera_view;
 use super::command::ViewportCommand;
 use crate::editor::edit::place::Locator;
 use crate::editor::edit::templates::BodyKind;
-use crate::editor::edit::{ShotExt, lift, pose};
+use crate::editor::edit::{lift, pose};
 use crate::editor::requests::{Request, Requests, View};
 use crate::editor::selection::Part;
 use crate::render::Camera;
 use crate::shot::Object;
 use glam::DVec3;
-
-/// Puts changed objects in the place of their namesakes, as one undo step.
-pub(super) fn replace(label: &str, objects: Vec<Object>, requests: &mut Requests) {
-    requests.edit(label, |shot, _| {
-        for changed in objects {
-            shot.find_mut(&changed.name).into_iter().for_each(|object| object.clone_from(&changed));
-        }
-    });
-}
 
 fn balls<'a>(view: &'a View) -> impl Iterator<Item = Locator<'a>> {
     view.selected_objects().filter(|it| BodyKind::of(&it.body) == BodyKind::Ball).map(|it| view.locate(it))
@@ -41,7 +32,7 @@ pub(super) fn face_camera(view: &View, own: &Camera, requests: &mut Requests) {
         }
         Some(object)
     };
-    replace(ViewportCommand::FaceCamera.label(), balls(view).filter_map(faced).collect(), requests);
+    requests.replace(ViewportCommand::FaceCamera.label(), balls(view).filter_map(faced).collect());
 }
 
 /// Keys a bounce, and goes to where it lands, ready for the next.
@@ -49,7 +40,7 @@ pub(super) fn bounce(view: &View, requests: &mut Requests) {
     let able = balls(view).filter(|ball| lift::can_bounce(ball.object, view.frame));
     let (objects, landings): (Vec<_>, Vec<f64>) =
         able.filter_map(|ball| lift::bounce(&ball, view.frame, view.shot.gravity)).unzip();
-    replace(ViewportCommand::Bounce.label(), objects, requests);
+    requests.replace(ViewportCommand::Bounce.label(), objects);
     landings.last().into_iter().for_each(|landing| requests.seek(*landing));
 }
 
@@ -63,5 +54,5 @@ pub(super) fn squash_landings(view: &View, requests: &mut Requests) {
     if objects.is_empty() {
         requests.push(Request::Tell("Nothing was squashed: the ball never lands. Give it a bounce first.".to_owned()));
     }
-    replace(ViewportCommand::SquashLandings.label(), objects, requests);
+    requests.replace(ViewportCommand::SquashLandings.label(), objects);
 }

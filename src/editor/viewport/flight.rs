@@ -1,8 +1,8 @@
 //! Placing a camera by navigating through it.
 
+use super::camera_view;
 use super::command::ViewportCommand;
 use super::navigation::{Gesture, Orbit};
-use super::{camera_view, direction};
 use crate::editor::edit::ShotExt;
 use crate::editor::edit::framing::{self, Framing};
 use crate::editor::requests::{Request, Requests, View};
@@ -78,9 +78,7 @@ impl Flight {
             leg.last_move = now;
             let flown = reframed(view, object, &leg.orbit.camera());
             requests.seek(view.frame);
-            requests.preview(format!("Fly {}", object.name), move |shot, _| {
-                shot.find_mut(&flown.name).into_iter().for_each(|object| object.clone_from(&flown))
-            });
+            requests.preview(format!("Fly {}", object.name), move |shot, _| shot.replace(flown));
         }
         if self.is_under_way() || is_walking {
             ui.request_repaint();
@@ -105,7 +103,7 @@ pub(super) fn camera_to_view(view: &View, own: &Camera, requests: &mut Requests)
     let camera = existing.map_or_else(|| framing::camera(view.shot, framing_of(own)), |it| reframed(view, it, own));
     requests.push(Request::LookThrough(Some(camera.name.clone())));
     match existing {
-        Some(_) => direction::replace(label, vec![camera], requests),
+        Some(_) => requests.replace(label, vec![camera]),
         None => requests.edit(label, |shot, selection| {
             *selection = Item::whole(&camera.name).into();
             shot.objects.push(camera);

@@ -25,7 +25,7 @@ pub(super) fn on_trail(view: &View, object: &Object, frame: f64, requests: &mut 
             if let Some(Segment::Keys(split)) = keyed.path.get_mut(segment) {
                 tangent::keep_shape(split, &view.locate(object), f64::INFINITY);
             }
-            super::direction::replace("Insert Key", vec![keyed], requests);
+            requests.replace("Insert Key", vec![keyed]);
             requests.select(Item::new(&name, Part::Key { channel: Channel::Position(segment), frame }));
         }
         Some(Segment::Spline(spline)) => {

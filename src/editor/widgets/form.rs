@@ -3,6 +3,7 @@
 use super::buttons::Face;
 use super::menus::palette;
 use super::{Icon, Quantity, dropdown, icon_button, number_field, text_field, text_in};
+use crate::editor::requests::Change;
 use crate::editor::theme::{AXIS_NAMES, color, font, size};
 use crate::shot::Color;
 use eframe::egui::{Align, Color32, CornerRadius, Popup, Rect, Response, Role, Sense, Ui, WidgetInfo, pos2, vec2};
@@ -10,14 +11,6 @@ use eframe::egui::{Align, Color32, CornerRadius, Popup, Rect, Response, Role, Se
 const LABEL_WIDTH: f32 = 80.0;
 /// Right of the fields, for a key diamond or a small button.
 const GUTTER: f32 = 26.0;
-
-/// What a row did to the draft.
-pub(crate) struct Change {
-    /// The name of the undo step.
-    pub label: String,
-    /// Whether the pointer is still dragging it.
-    pub is_preview: bool,
-}
 
 /// How a property stands at the playhead.
 #[derive(Clone, Copy, PartialEq)]
