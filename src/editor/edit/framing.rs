@@ -1,8 +1,8 @@
 //! Putting a camera where a view is, by whatever its path and its rule allow.
 
+use super::keys::change_value;
 use super::place::{self, Locator};
 use super::templates::{self, BodyKind, rounded};
-use super::transform::change_value;
 use super::{ShotExt, pose, segment_at, tidy};
 use crate::editor::selection::Part;
 use crate::shot::{FollowSpace, LookAt, Object, Orient, Segment, Shot, Target};

@@ -164,3 +164,12 @@ pub(crate) fn point_from(mut keys: Vec<PositionKey>, rest: [f64; 3]) -> Target {
     }
     Target::Keyed(keys)
 }
+
+/// Changes a number on `frame`, with a key if it has any.
+pub(crate) fn change_value(keyable: &mut Keyable, fps: FrameRate, frame: f64, change: impl FnOnce(f64) -> f64) {
+    let value = tidy(change(bake::value_at(keyable, fps, frame)));
+    match keyable {
+        Keyable::Fixed(fixed) => *fixed = value,
+        Keyable::Keyed(list) => set_value(list, frame, value),
+    }
+}

@@ -1,11 +1,11 @@
 //! Moving, turning and scaling several things at once.
 
+use super::keys::change_value;
 use super::place::{self, Locator};
-use super::{Channel, ShotExt, keys, lift, pose, tidy};
-use crate::bake;
+use super::{Channel, ShotExt, lift, pose, tidy};
 use crate::editor::selection::{Item, Part};
 use crate::shot::check::SIZES;
-use crate::shot::{Body, FrameRate, Keyable, Object, PerAxis, Segment, Set, Shot};
+use crate::shot::{Body, FrameRate, Object, PerAxis, Segment, Set, Shot};
 use glam::{DQuat, DVec3};
 
 /// What a whole drag does, in the world's axes.
@@ -113,15 +113,6 @@ fn scale_ball(body: &mut Body, fps: FrameRate, frame: f64, factors: DVec3) {
         change_value(radius, fps, frame, |radius| size(radius * across.abs()));
     } else if factors.y != 1.0 {
         change_value(squash, fps, frame, |squash| (1.0 - (1.0 - squash) * factors.y.abs()).clamp(least, most));
-    }
-}
-
-/// Changes a number on `frame`, with a key if it has any.
-pub(super) fn change_value(keyable: &mut Keyable, fps: FrameRate, frame: f64, change: impl FnOnce(f64) -> f64) {
-    let value = tidy(change(bake::value_at(keyable, fps, frame)));
-    match keyable {
-        Keyable::Fixed(fixed) => *fixed = value,
-        Keyable::Keyed(list) => keys::set_value(list, frame, value),
     }
 }
 

@@ -3,15 +3,15 @@
 use super::{Subject, key_list, linked, table};
 use crate::bake;
 use crate::editor::edit::templates::BodyKind;
-use crate::editor::edit::{Channel, keys, round_to};
+use crate::editor::edit::{Channel, keys};
 use crate::editor::viewport::ViewportCommand;
 use crate::editor::widgets::{Form, Icon, Quantity};
 use crate::shot::{Body, Keyable, Object, Orient, Segment};
 
 /// The longer side of the film that focal lengths refer to, in millimetres.
 const FILM_SIZE: f64 = 36.0;
-const SQUASH: Quantity = Quantity::RATIO.within(Body::SQUASHES[0], Body::SQUASHES[1]);
-const FIELD_OF_VIEW: Quantity = Quantity::new("°", 0.2, 2).within(0.5, 175.0);
+
+const FIELD_OF_VIEW: Quantity = Quantity::new("°", 0.2, 2);
 
 pub(super) fn show(form: &mut Form, subject: &mut Subject, object: &mut Object) {
     form.gap();
@@ -28,8 +28,8 @@ pub(super) fn show(form: &mut Form, subject: &mut Subject, object: &mut Object) 
     match &mut object.body {
         Body::Ball { radius, squash, file, clip, number } => {
             unkeyed = key_list::keyable(form, subject, Channel::Radius, radius, Quantity::SIZE);
-            unsquashed = key_list::keyable(form, subject, Channel::Squash, squash, SQUASH);
-            super::orient::command(form, subject, ViewportCommand::SquashLandings, Icon::Squash);
+            unsquashed = key_list::keyable(form, subject, Channel::Squash, squash, Quantity::RATIO);
+            subject.offer(form, ViewportCommand::SquashLandings, Icon::Squash);
             if file.is_none() {
                 table::number(form, number, on_table);
             }
@@ -67,11 +67,8 @@ fn lens(form: &mut Form, subject: &mut Subject, fov: &mut Keyable, aspect: &mut 
     let half_film_height = FILM_SIZE / aspect.max(1.0) / 2.0;
     let mut focal_length = half_film_height / libm::tan(bake::value_at(fov, fps, frame).to_radians() / 2.0);
     if form.number("Focal length", &mut focal_length, Quantity::new(" mm", 0.2, 1).within(1.0, 2000.0)) {
-        let degrees = round_to(2.0 * libm::atan(half_film_height / focal_length).to_degrees(), 6);
-        match fov {
-            Keyable::Fixed(fov) => *fov = degrees,
-            Keyable::Keyed(list) => keys::set_value(list, frame, degrees),
-        }
+        let degrees = 2.0 * libm::atan(half_film_height / focal_length).to_degrees();
+        keys::change_value(fov, fps, frame, |_| degrees);
     }
     form.tip("On film whose longer side is 36 mm");
     let deleted = key_list::keyable(form, subject, Channel::Fov, fov, FIELD_OF_VIEW);

@@ -1,12 +1,13 @@
 //! The ball of a glTF file: what it rolls on, how much it slides, and the button that mends that.
 
+use super::orient::METHODS;
 use crate::editor::command::Command;
 use crate::editor::dialogs::KEY_MODES;
 use crate::editor::document::{Choices, GltfDocument, GltfRequest, Take};
 use crate::editor::edit::round_to;
 use crate::editor::requests::{Request, Requests};
 use crate::editor::widgets::{Form, Icon, Quantity};
-use crate::{BallSetup, CheckReport, RollGround, RollMethod};
+use crate::{BallSetup, CheckReport, RollGround};
 
 pub(super) fn show(form: &mut Form, file: &GltfDocument, requests: &mut Requests) {
     let mut choices = file.choices.clone();
@@ -56,28 +57,12 @@ fn settings(form: &mut Form, file: &GltfDocument, setup: Option<&BallSetup>, cho
         options.ground = grounds[picked].1.clone();
     }
     let found = |of: fn(&BallSetup) -> f64, default| setup.map_or(default, |setup| round_to(of(setup), 6));
-    let mut number = |label, value: &mut Option<f64>, found: f64, quantity| {
-        let mut shown = value.unwrap_or(found);
-        if form.number(label, &mut shown, quantity) {
-            *value = Some(shown);
-        }
-        form.tip("Found from the file, until you change it");
-        if value.is_some() && form.gutter_button(Icon::Undo, &format!("Find {label} from the File")) {
-            *value = None;
-        }
-    };
-    number("Radius", &mut options.radius, found(|setup| setup.radius, 0.5), Quantity::SIZE);
-    number(
-        "Frame rate",
-        &mut options.fps,
-        found(|setup| setup.fps, 24.0),
-        Quantity::new(" fps", 0.1, 3).within(1.0, 1000.0),
-    );
-    let methods = [
-        (RollMethod::Exact, "Exact", "The solution of the rolling equation"),
-        (RollMethod::Ozdas, "Ozdas", "One turn from each whole frame to the next"),
-    ];
-    form.choice("Method", &mut options.method, &methods);
+    form.number_or("Radius", &mut options.radius, found(|setup| setup.radius, 0.5), Quantity::SIZE);
+    form.tip("Found from the mesh, until you change it");
+    let rate = Quantity::new(" fps", 0.1, 3).within(1.0, 1000.0);
+    form.number_or("Frame rate", &mut options.fps, found(|setup| setup.fps, 24.0), rate);
+    form.tip("Found from the keys, until you change it");
+    form.choice("Method", &mut options.method, &METHODS);
     let current = KEY_MODES.iter().find(|mode| mode.0 == options.keys).map_or("", |mode| mode.1);
     options.keys =
         form.dropdown("Keys", current, &KEY_MODES.map(|mode| mode.1)).map_or(options.keys, |it| KEY_MODES[it].0);

@@ -98,6 +98,8 @@ pub(super) fn keyable(
     keyable: &mut Keyable,
     quantity: Quantity,
 ) -> Option<f64> {
+    let [least, most] = channel.bounds();
+    let quantity = quantity.within(least, most);
     match keyable {
         Keyable::Keyed(keys) => curve(form, subject, channel, channel.label(), keys, quantity),
         Keyable::Fixed(value) => {

@@ -55,10 +55,7 @@ pub(super) fn fit(form: &mut Form, forward: &mut Forward, scale: &mut Option<f64
     let ways = [(PlusX, "+X"), (MinusX, "-X"), (PlusY, "+Y"), (MinusY, "-Y"), (PlusZ, "+Z"), (MinusZ, "-Z")];
     form.choice("Faces", forward, &ways.map(|(way, word)| (way, word, "")));
     form.tip("The way that its nose points in its own file");
-    let mut factor = scale.unwrap_or(1.0);
-    if form.number("Scale", &mut factor, SCALE) {
-        *scale = Some(factor).filter(|factor| *factor != 1.0);
-    }
+    form.number_or("Scale", scale, 1.0, SCALE);
 }
 
 /// What a ball wears.

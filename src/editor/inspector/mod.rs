@@ -3,10 +3,11 @@
 //! Each section edits a copy. If the copy ends up different, it replaces the original in one undo step.
 
 mod body;
+mod cue_tip;
 mod gltf;
 mod ground;
 mod key_list;
-mod keyed_point;
+
 mod keys_segment;
 mod linked;
 mod orient;
@@ -17,11 +18,14 @@ mod set;
 mod shot;
 mod spline_segment;
 mod table;
+mod target;
 mod throw_segment;
 
+use super::command::Command;
 use super::edit::ShotExt;
 use super::edit::place::Locator;
 use super::edit::sets::SetKind;
+use super::viewport::ViewportCommand;
 
 use super::edit::templates::BodyKind;
 use super::problem;
@@ -44,6 +48,21 @@ struct Subject<'a> {
     select: Option<Part>,
     /// A new end for the shot, if the edit needs more frames.
     last_frame: Option<f64>,
+}
+
+impl<'a> Subject<'a> {
+    /// The names of the other objects.
+    fn others(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        let own = self.locator.object.name.as_str();
+        self.view.shot.objects.iter().map(|object| object.name.as_str()).filter(move |name| *name != own)
+    }
+
+    /// A button for one of the viewport's commands, where it applies.
+    fn offer(&mut self, form: &mut Form, command: ViewportCommand, icon: Icon) {
+        if command.is_enabled(self.view) && form.button(icon, command.label()) {
+            self.requests.run(Command::Viewport(command));
+        }
+    }
 }
 
 pub(crate) fn show(ui: &mut Ui, view: &View, requests: &mut Requests) {

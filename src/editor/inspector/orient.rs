@@ -1,18 +1,18 @@
 //! The rule that turns an object.
 
-use super::Subject;
 use super::key_list::{self, INTERPOLATIONS};
-use crate::editor::command::Command;
+use super::{Subject, target};
+
 use crate::editor::edit::templates::BodyKind;
-use crate::editor::edit::{Channel, ShotExt, keys};
+use crate::editor::edit::{Channel, keys};
 use crate::editor::viewport::ViewportCommand;
 use crate::editor::widgets::{Form, Icon, Quantity};
 use crate::shot::{
     KeyedRotation, LookAlong, LookAt, Object, Orient, Roll, RollMethod, RollPose, RotationKey, Target, Up,
 };
-use glam::{DQuat, EulerRot};
+use glam::DQuat;
 
-const METHODS: [(RollMethod, &str, &str); 2] = [
+pub(super) const METHODS: [(RollMethod, &str, &str); 2] = [
     (RollMethod::Exact, "Exact", "True rolling, the same at any frame rate"),
     (RollMethod::Ozdas, "Ozdas", "One turn for each whole frame, as in Cuneyt Ozdas's 3ds Max controller"),
 ];
@@ -48,7 +48,7 @@ pub(super) fn show(form: &mut Form, subject: &mut Subject, object: &mut Object) 
     match &mut rule {
         Orient::Roll(rule) => deleted = roll(form, subject, rule),
         Orient::LookAlong(rule) => deleted = look_along(form, subject, rule).map(|frame| (Channel::Bank, frame)),
-        Orient::LookAt(rule) => target(form, subject, "Target", Channel::Gaze, &mut rule.target),
+        Orient::LookAt(rule) => target::show(form, subject, "Target", Channel::Gaze, &mut rule.target),
         Orient::Keys(rule) => deleted = keyed(form, subject, rule).map(|frame| (Channel::Rotation, frame)),
     }
     if rule != before {
@@ -63,18 +63,13 @@ pub(super) fn show(form: &mut Form, subject: &mut Subject, object: &mut Object) 
 /// Each rule that suits the object, as it is when first chosen.
 fn fresh_rules(subject: &Subject) -> Vec<Orient> {
     let is_ball = BodyKind::of(&subject.locator.object.body) == BodyKind::Ball;
-    let target = others(subject).next().map_or(Target::Point([0.0; 3]), |name| Target::Object(name.to_owned()));
+    let target = subject.others().next().map_or(Target::Point([0.0; 3]), |name| Target::Object(name.to_owned()));
     let others = [
         Orient::LookAlong(LookAlong::default()),
         Orient::LookAt(LookAt { target }),
         Orient::Keys(KeyedRotation { keys: vec![rotation_key(subject)] }),
     ];
     is_ball.then(|| Orient::Roll(Roll::default())).into_iter().chain(others).collect()
-}
-
-pub(super) fn others<'a>(subject: &Subject<'a>) -> impl Iterator<Item = &'a str> + use<'a> {
-    let own = subject.locator.object.name.as_str();
-    subject.view.shot.objects.iter().map(|object| object.name.as_str()).filter(move |name| *name != own)
 }
 
 /// A key that holds the rotation that the object has at the playhead.
@@ -86,82 +81,39 @@ fn rotation_key(subject: &Subject) -> RotationKey {
 
 fn roll(form: &mut Form, subject: &mut Subject, rule: &mut Roll) -> Option<(Channel, f64)> {
     form.choice("Method", &mut rule.method, &METHODS);
-    let amount =
-        key_list::keyable(form, subject, Channel::Amount, &mut rule.amount, Quantity::RATIO.within(-100.0, 100.0));
-    let twist = key_list::keyable(form, subject, Channel::Twist, &mut rule.twist, Quantity::DEGREES.within(-1e7, 1e7));
+    let amount = key_list::keyable(form, subject, Channel::Amount, &mut rule.amount, Quantity::RATIO);
+    let twist = key_list::keyable(form, subject, Channel::Twist, &mut rule.twist, Quantity::DEGREES);
     form.readout("Pose", if rule.pose.is_empty() { "Upright at the start" } else { "Keyed" });
     form.tip("Key the rotation that the ball must have on a frame, and it rolls both ways from there");
     let rotation = rotation_key(subject).rotation;
     let new = |frame| RollPose { frame, rotation };
     let pose = key_list::list(form, subject, Channel::Pose, &mut rule.pose, new, |form, pose| {
-        _ = angles(form, "Angles", &mut pose.rotation)
+        _ = form.angles("Angles", &mut pose.rotation)
     });
-    command(form, subject, ViewportCommand::FaceCamera, Icon::Marking);
+    subject.offer(form, ViewportCommand::FaceCamera, Icon::Marking);
     let deleted = [(Channel::Amount, amount), (Channel::Twist, twist), (Channel::Pose, pose)];
     deleted.into_iter().find_map(|(channel, frame)| Some((channel, frame?)))
-}
-
-/// A button for one of the viewport's commands, where it applies.
-pub(super) fn command(form: &mut Form, subject: &mut Subject, command: ViewportCommand, icon: Icon) {
-    if command.is_enabled(subject.view) && form.button(icon, command.label()) {
-        subject.requests.run(Command::Viewport(command));
-    }
 }
 
 fn look_along(form: &mut Form, subject: &mut Subject, rule: &mut LookAlong) -> Option<f64> {
     form.choice("Up", &mut rule.up, &UPS);
     form.number("Look ahead", &mut rule.ahead, Quantity::new(" frames", 0.1, 2).within(0.0, 1e6));
-    let deleted =
-        key_list::keyable(form, subject, Channel::Bank, &mut rule.bank, Quantity::RATIO.within(-100.0, 100.0));
+    let deleted = key_list::keyable(form, subject, Channel::Bank, &mut rule.bank, Quantity::RATIO);
     form.tip("How far it leans into turns: 0 for not at all, 1 for the true lean");
     deleted
 }
 
 fn keyed(form: &mut Form, subject: &mut Subject, rule: &mut KeyedRotation) -> Option<f64> {
     let mut now = rotation_key(subject);
-    if angles(form, "Angles", &mut now.rotation) {
+    if form.angles("Angles", &mut now.rotation) {
         match rule.keys.iter_mut().find(|key| key.frame == now.frame) {
             Some(key) => key.rotation = now.rotation,
             None => crate::editor::edit::insert_key(&mut rule.keys, now.clone()),
         }
     }
     let rows = |form: &mut Form, key: &mut RotationKey| {
-        angles(form, "Value", &mut key.rotation);
+        form.angles("Value", &mut key.rotation);
         form.choice("Curve", &mut key.interpolation, &INTERPOLATIONS);
     };
     key_list::list(form, subject, Channel::Rotation, &mut rule.keys, |_| now, rows)
-}
-
-/// A quaternion, shown as turns about Z, then X, then Y.
-pub(super) fn angles(form: &mut Form, label: &str, rotation: &mut [f64; 4]) -> bool {
-    let unit = glam::DVec4::from(*rotation).normalize_or(glam::DVec4::W);
-    let (y, x, z) = DQuat::from_vec4(unit).to_euler(EulerRot::YXZ);
-    let mut degrees = [x, y, z].map(f64::to_degrees);
-    let is_changed = form.vector(label, &mut degrees, Quantity::DEGREES);
-    if is_changed {
-        let [x, y, z] = degrees.map(f64::to_radians);
-        *rotation = DQuat::from_euler(EulerRot::YXZ, y, x, z).to_array();
-    }
-    is_changed
-}
-
-/// A choice between the other objects and a fixed point.
-pub(super) fn target(form: &mut Form, subject: &mut Subject, label: &str, channel: Channel, target: &mut Target) {
-    const POINT: &str = "A fixed point";
-    let options: Vec<&str> = [POINT].into_iter().chain(others(subject)).collect();
-    let view = subject.view;
-    let (current, place) = match &*target {
-        Target::Object(name) => {
-            let place = view.shot.find(name).map(|object| view.locate(object).position(view.frame));
-            (name.as_str(), place.unwrap_or_default().to_array())
-        }
-        point => (
-            if matches!(point, Target::Keyed(_)) { "A keyed point" } else { POINT },
-            keys::point_at(point, view.shot.fps, view.frame).unwrap_or_default(),
-        ),
-    };
-    if let Some(index) = form.dropdown(label, current, &options) {
-        *target = if index == 0 { Target::Point(place) } else { Target::Object(options[index].to_owned()) };
-    }
-    super::keyed_point::show(form, subject, channel, target);
 }

@@ -1,7 +1,6 @@
 //! Segments that are tied to a target: a follow rig and an orbit.
 
-use super::orient::{others, target};
-use super::{Subject, key_list};
+use super::{Subject, key_list, target};
 use crate::editor::edit::{Channel, OrbitValue};
 use crate::editor::widgets::{Form, Quantity};
 use crate::shot::{FollowSegment, FollowSpace, OrbitSegment};
@@ -12,7 +11,7 @@ const SPACES: [(FollowSpace, &str, &str); 2] = [
 ];
 
 pub(super) fn follow(form: &mut Form, subject: &Subject, follow: &mut FollowSegment) {
-    let names: Vec<&str> = others(subject).collect();
+    let names: Vec<&str> = subject.others().collect();
     if let Some(index) = form.dropdown("Follows", &follow.target, &names) {
         names[index].clone_into(&mut follow.target);
     }
@@ -29,7 +28,7 @@ pub(super) fn orbit(
     index: usize,
     orbit: &mut OrbitSegment,
 ) -> Option<(Channel, f64)> {
-    form.group("Orbit", 0, |form| target(form, subject, "Around", Channel::Target(index), &mut orbit.target));
+    form.group("Orbit", 0, |form| target::show(form, subject, "Around", Channel::Target(index), &mut orbit.target));
     let values = [
         (OrbitValue::Angle, &mut orbit.angle, Quantity::DEGREES),
         (OrbitValue::Height, &mut orbit.height, Quantity::METRES),

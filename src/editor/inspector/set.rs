@@ -1,7 +1,7 @@
 //! A piece of scenery.
 
 use super::linked;
-use super::orient::angles;
+
 use crate::editor::edit::sets::SetKind;
 use crate::editor::requests::{Request, Requests, View};
 
@@ -50,7 +50,7 @@ fn shape(form: &mut Form, set: &mut Set) {
 fn place(form: &mut Form, set: &mut Set) {
     form.vector("Position", &mut set.position, Quantity::METRES);
     let mut rotation = set.rotation.unwrap_or([0.0, 0.0, 0.0, 1.0]);
-    if angles(form, "Rotation", &mut rotation) {
+    if form.angles("Rotation", &mut rotation) {
         set.rotation = Some(rotation).filter(|rotation| rotation[..3] != [0.0; 3]);
     }
     let mut scale = set.scale_factors();

@@ -96,14 +96,8 @@ fn physics(form: &mut Form, physics: &mut TablePhysics) {
         ("Rail bounce", &mut physics.cushion_restitution, P::CUSHION_RESTITUTION, bounce, "Of the cushions"),
         ("Rail grip", &mut physics.cushion_friction, P::CUSHION_FRICTION, friction, "The friction of the cushions"),
     ] {
-        let mut shown = value.unwrap_or(usual);
-        if form.number(label, &mut shown, quantity) {
-            *value = Some(shown);
-        }
+        form.number_or(label, value, usual, quantity);
         form.tip(tip);
-        if value.is_some() && form.gutter_button(Icon::Undo, &format!("Reset {label}")) {
-            *value = None;
-        }
     }
     form.optional_number("Ball grip", &mut physics.ball_friction, 0.06, friction);
     form.tip("The friction between balls, which throws them. Automatically it is less at speed");

@@ -1,10 +1,8 @@
 //! A ballistic segment.
 
-use super::Subject;
-use super::orient::target;
-use crate::editor::edit::Channel;
+use super::{Subject, target};
 use crate::editor::edit::templates::rounded;
-use crate::editor::edit::{frames_of, generators, round_to};
+use crate::editor::edit::{Channel, frames_of, generators, round_to};
 use crate::editor::widgets::{Form, Quantity};
 use crate::shot::{BallisticSegment, ThrowArc};
 use glam::DVec3;
@@ -57,7 +55,7 @@ pub(super) fn show(form: &mut Form, subject: &mut Subject, index: usize, throw: 
         form.vector("Velocity", velocity, Quantity::SPEED);
     }
     if let Some(to) = &mut throw.to {
-        form.group("Throw", 0, |form| target(form, subject, "Target", Channel::Target(index), to));
+        form.group("Throw", 0, |form| target::show(form, subject, "Target", Channel::Target(index), to));
     }
     if let Some(speed) = &mut throw.speed {
         form.number("Speed", speed, Quantity::SPEED.within(0.01, 1e5));
@@ -83,26 +81,14 @@ pub(super) fn show(form: &mut Form, subject: &mut Subject, index: usize, throw: 
 }
 
 fn material(form: &mut Form, throw: &mut BallisticSegment) {
-    let mut share = |label, value: &mut Option<f64>, default: f64, quantity, tip| {
-        let mut shown = value.unwrap_or(default);
-        if form.number(label, &mut shown, quantity) {
-            *value = Some(shown).filter(|shown| *shown != default);
-        }
-        form.tip(tip);
-    };
+    type B = BallisticSegment;
     let (coarse, fine) = (Quantity::RATIO, Quantity::new("", 0.001, 3));
-    let bounce = "Restitution: the share of its speed into the ground that a bounce returns";
-    share("Bounce", &mut throw.restitution, BallisticSegment::DEFAULT_RESTITUTION, coarse.within(0.0, 1.0), bounce);
-    let friction = "How quickly a skid becomes a roll";
-    share("Friction", &mut throw.friction, BallisticSegment::DEFAULT_FRICTION, coarse.within(0.0, 100.0), friction);
-    let rolling = "How quickly a rolling ball stops";
-    share(
-        "Roll friction",
-        &mut throw.rolling_friction,
-        BallisticSegment::DEFAULT_ROLLING_FRICTION,
-        fine.within(0.0, 100.0),
-        rolling,
-    );
+    form.number_or("Bounce", &mut throw.restitution, B::DEFAULT_RESTITUTION, coarse.within(0.0, 1.0));
+    form.tip("Restitution: the share of its speed into the ground that a bounce returns");
+    form.number_or("Friction", &mut throw.friction, B::DEFAULT_FRICTION, coarse.within(0.0, 100.0));
+    form.tip("How quickly a skid becomes a roll");
+    form.number_or("Roll friction", &mut throw.rolling_friction, B::DEFAULT_ROLLING_FRICTION, fine.within(0.0, 100.0));
+    form.tip("How quickly a rolling ball stops");
     form.number("Drag", &mut throw.drag, fine.within(0.0, 100.0));
     form.tip("How much the air slows it: about 0.02 for a football, and 0.13 for a table tennis ball");
     if throw.drag > 0.0 || throw.wind != [0.0; 3] {

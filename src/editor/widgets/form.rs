@@ -7,6 +7,7 @@ use crate::editor::requests::Change;
 use crate::editor::theme::{AXIS_NAMES, color, font, size};
 use crate::shot::Color;
 use eframe::egui::{Align, Color32, CornerRadius, Popup, Rect, Response, Role, Sense, Ui, WidgetInfo, pos2, vec2};
+use glam::{DQuat, DVec4, EulerRot};
 
 const LABEL_WIDTH: f32 = 80.0;
 /// Right of the fields, for a key diamond or a small button.
@@ -173,6 +174,17 @@ impl<'a> Form<'a> {
         }
     }
 
+    /// A number that is `usual` until it is changed, and then has a button to reset it.
+    pub fn number_or(&mut self, label: &str, value: &mut Option<f64>, usual: f64, quantity: Quantity) {
+        let mut shown = value.unwrap_or(usual);
+        if self.number(label, &mut shown, quantity) {
+            *value = Some(shown).filter(|shown| *shown != usual);
+        }
+        if value.is_some() && self.gutter_button(Icon::Undo, &format!("Reset {label}")) {
+            *value = None;
+        }
+    }
+
     /// A first and a last frame.
     pub fn frame_range(&mut self, [first, last]: &mut [f64; 2], least_length: f64) {
         let [least, most] = Quantity::FRAME.range;
@@ -211,6 +223,19 @@ impl<'a> Form<'a> {
             let corners = CornerRadius { nw: size::CORNER, sw: size::CORNER, ..CornerRadius::ZERO };
             let stripe = self.ui.painter().with_clip_rect(field.with_max_x(field.left() + 2.0));
             stripe.rect_filled(field, corners, color::AXES[axis].gamma_multiply(0.8));
+        }
+        is_changed
+    }
+
+    /// A quaternion, shown as turns about Z, then X, then Y.
+    pub fn angles(&mut self, label: &str, rotation: &mut [f64; 4]) -> bool {
+        let unit = DVec4::from(*rotation).normalize_or(DVec4::W);
+        let (y, x, z) = DQuat::from_vec4(unit).to_euler(EulerRot::YXZ);
+        let mut degrees = [x, y, z].map(f64::to_degrees);
+        let is_changed = self.vector(label, &mut degrees, Quantity::DEGREES);
+        if is_changed {
+            let [x, y, z] = degrees.map(f64::to_radians);
+            *rotation = DQuat::from_euler(EulerRot::YXZ, y, x, z).to_array();
         }
         is_changed
     }

@@ -1,12 +1,34 @@
-//! A target's point, which is fixed until its diamond is clicked.
+//! What is aimed or looked at: another object, or a point.
 
 use super::Subject;
 use super::key_list::{self, INTERPOLATIONS, Toggle};
-use crate::editor::edit::{Channel, keys};
+use crate::editor::edit::{Channel, ShotExt, keys};
 use crate::editor::widgets::{Form, Quantity};
 use crate::shot::{PerAxis, Target};
 
-pub(super) fn show(form: &mut Form, subject: &mut Subject, channel: Channel, target: &mut Target) {
+/// A choice between the other objects and a fixed point.
+pub(super) fn show(form: &mut Form, subject: &mut Subject, label: &str, channel: Channel, target: &mut Target) {
+    const POINT: &str = "A fixed point";
+    let options: Vec<&str> = [POINT].into_iter().chain(subject.others()).collect();
+    let view = subject.view;
+    let (current, place) = match &*target {
+        Target::Object(name) => {
+            let place = view.shot.find(name).map(|object| view.locate(object).position(view.frame));
+            (name.as_str(), place.unwrap_or_default().to_array())
+        }
+        point => (
+            if matches!(point, Target::Keyed(_)) { "A keyed point" } else { POINT },
+            keys::point_at(point, view.shot.fps, view.frame).unwrap_or_default(),
+        ),
+    };
+    if let Some(index) = form.dropdown(label, current, &options) {
+        *target = if index == 0 { Target::Point(place) } else { Target::Object(options[index].to_owned()) };
+    }
+    point(form, subject, channel, target);
+}
+
+/// The point is fixed until its diamond is clicked.
+fn point(form: &mut Form, subject: &mut Subject, channel: Channel, target: &mut Target) {
     let (fps, frame) = (subject.view.shot.fps, subject.view.frame);
     let Some(mut point) = keys::point_at(target, fps, frame) else { return };
     let is_changed = form.vector("Point", &mut point, Quantity::METRES);
