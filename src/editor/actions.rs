@@ -5,9 +5,9 @@ use super::command::{Command, menu_named};
 use super::dialogs::Dialog;
 use super::document::GltfRequest;
 use super::edit::templates::{self, BodyKind};
-use super::edit::{ShotExt, keys, objects, points, sets, tables};
+use super::edit::{ShotExt, import, keys, objects, points, sets, tables};
 use super::files::Leaving;
-use super::import::{self, Import};
+use super::import::Import;
 use super::requests::{Change, Request};
 use super::selection::{Item, Part, Selection};
 use crate::shot::{Object, Shot};
@@ -153,7 +153,7 @@ impl Editor {
     fn add(&mut self, command: Command, make: impl FnOnce(&Shot, Option<&Object>) -> Object) {
         let view = self.state.view();
         let mut object = make(view.shot, view.active_object());
-        import::settle(&mut object, &view);
+        import::settle(&mut object, view.bake);
         self.state.document.edit(command.label(), |shot, selection| {
             *selection = Item::whole(&object.name).into();
             shot.objects.push(object);

@@ -2,12 +2,12 @@
 
 use super::document::GltfDocument;
 use super::edit::generators::Preset;
+use super::edit::import::ImportKind;
 use super::edit::sets::SetKind;
 use super::edit::tables::Layout;
 use super::edit::templates::BodyKind;
 use super::edit::{keys, points};
 use super::files::file_name;
-use super::import::ImportKind;
 use super::keymap::Keymap;
 use super::requests::View;
 use super::timeline::{self, TimeCommand};

@@ -3,10 +3,10 @@
 use super::command::Command::{self, *};
 use super::edit::curves::{Ease, Handles};
 use super::edit::generators::Preset;
+use super::edit::import::ImportKind;
 use super::edit::sets::SetKind;
 use super::edit::tables::Layout;
 use super::edit::templates::BodyKind;
-use super::import::ImportKind;
 use super::timeline::TimeCommand;
 use super::viewport::{Side, Switch, Tool, Verb, ViewportCommand};
 

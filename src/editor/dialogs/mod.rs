@@ -15,8 +15,8 @@ pub(crate) use file::{FileDialog, Purpose};
 
 use super::command::Command;
 use super::document::Abandoned;
+use super::edit::import::ImportKind;
 use super::files::Leaving;
-use super::import::ImportKind;
 use super::keymap::Keymap;
 use super::requests::{Requests, View};
 use super::theme::{color, size};

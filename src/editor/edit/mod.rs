@@ -5,6 +5,7 @@ pub(crate) mod clipboard;
 pub(crate) mod curves;
 pub(crate) mod framing;
 pub(crate) mod generators;
+pub(crate) mod import;
 mod key_list;
 mod keyed;
 pub(crate) mod keys;

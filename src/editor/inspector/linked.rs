@@ -2,7 +2,9 @@
 
 use super::Subject;
 use crate::assets::Content;
-use crate::editor::import::{Import, ImportKind};
+use crate::editor::edit::import::ImportKind;
+use crate::editor::files::file_name;
+use crate::editor::import::Import;
 use crate::editor::requests::{Request, Requests, View};
 use crate::editor::widgets::{Form, Icon, Quantity};
 use crate::shot::{Clip, Clock, FileSegment, Forward, Interpolation, UpAxis};
@@ -16,7 +18,7 @@ fn content<'a>(view: &View<'a>, file: &str) -> Option<&'a Content> {
 
 /// The file's name, and the way to choose another.
 fn link(form: &mut Form, view: &View, requests: &mut Requests, file: &str, is_motion: bool) {
-    form.readout("File", &Path::new(file).file_name().unwrap_or_default().to_string_lossy());
+    form.readout("File", &file_name(Path::new(file)));
     form.tip(&format!("{file}\nIt is read again whenever it changes"));
     let is_lost = view.bake.and_then(|bake| bake.assets.get(file).ok()).is_some_and(|asset| asset.content().is_err());
     if form.gutter_button(Icon::Folder, "Choose Another File") || is_lost && form.button(Icon::Folder, "Relink…") {
