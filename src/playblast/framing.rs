@@ -55,12 +55,10 @@ impl<'a> Framing<'a> {
         let nearness: Vec<_> =
             subjects(self.bake).map(|it| 1.0 / it.pose(frame).position.distance(pose.position)).collect();
         let focus = if nearness.is_empty() { 10.0 } else { nearness.len() as f64 / nearness.iter().sum::<f64>() };
-        let fov = camera.field_of_view(frame).unwrap_or(OVERVIEW_FOV);
+        let fov = camera.field_of_view(frame).unwrap_or(Camera::OVERVIEW_FOV);
         Camera { position: pose.position, rotation: pose.rotation, fov, focus: focus.max(1e-3), is_orthographic: false }
     }
 }
-
-const OVERVIEW_FOV: f64 = 35.0;
 
 fn subjects(bake: &Bake) -> impl Iterator<Item = &BakedObject> {
     bake.objects().filter(|object| object.lens.is_none())
@@ -69,36 +67,23 @@ fn subjects(bake: &Bake) -> impl Iterator<Item = &BakedObject> {
 /// Looks down at the middle of the action, from just far enough away to hold all of it.
 fn overview(bake: &Bake, aspect: f64) -> Camera {
     const SAMPLES: u32 = 400;
-    const FILL: f64 = 0.9;
-    let rotation = DQuat::from_euler(EulerRot::YXZ, 0.35, -0.52, 0.0);
+
     let [first, last] = bake.frames;
     let mut spheres = Vec::new();
     for object in subjects(bake) {
         let radius = bounding_radius(&object.prop, object.model.as_ref());
         let poses =
             (0..=SAMPLES).map(|step| object.pose(first + (last - first) * f64::from(step) / f64::from(SAMPLES)));
-        spheres.extend(poses.map(|pose| (rotation.inverse() * pose.position, radius * pose.scale.max_element())));
+        spheres.extend(poses.map(|pose| (pose.position, radius * pose.scale.max_element())));
     }
     for table in &bake.tables {
         let points = table.prop.iter().flat_map(|part| &part.mesh.positions);
-        spheres.extend(points.map(|point| (rotation.inverse() * (table.origin() + point.as_dvec3()), 0.0)));
+        spheres.extend(points.map(|point| (table.origin() + point.as_dvec3(), 0.0)));
     }
     if spheres.is_empty() {
         spheres.push((DVec3::ZERO, 3.0));
     }
-    let corner = |pick: fn(DVec3, DVec3) -> DVec3| spheres.iter().map(|it| it.0).fold(spheres[0].0, pick);
-    let middle = corner(DVec3::min).midpoint(corner(DVec3::max));
-    let slope = FILL * libm::tan(OVERVIEW_FOV.to_radians() / 2.0);
-    let room_for = |&(centre, radius): &(DVec3, f64)| {
-        let offset: DVec3 = centre - middle;
-        offset.z + radius / 2.0 + ((offset.x.abs() + radius) / aspect).max(offset.y.abs() + radius) / slope
-    };
-    let focus = spheres.iter().map(room_for).fold(1e-3, f64::max);
-    Camera {
-        position: rotation * (middle + DVec3::Z * focus),
-        rotation,
-        fov: OVERVIEW_FOV,
-        focus,
-        is_orthographic: false,
-    }
+    let (yaw, pitch) = Camera::OVERVIEW_ANGLES;
+    let (rotation, fov) = (DQuat::from_euler(EulerRot::YXZ, yaw, pitch, 0.0), Camera::OVERVIEW_FOV);
+    Camera { position: DVec3::ZERO, rotation, fov, focus: 1.0, is_orthographic: false }.fitted(&spheres, aspect)
 }

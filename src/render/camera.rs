@@ -19,6 +19,31 @@ pub(crate) struct Camera {
 }
 
 impl Camera {
+    /// The vertical field of view of a view that is no camera's, and its yaw and pitch in radians.
+    pub const OVERVIEW_FOV: f64 = 35.0;
+    pub const OVERVIEW_ANGLES: (f64, f64) = (0.35, -0.52);
+
+    /// Facing the same way, from where some spheres just fill a picture that is `aspect` times as wide as it is high.
+    pub fn fitted(self, spheres: &[(DVec3, f64)], aspect: f64) -> Self {
+        const FILL: f64 = 0.88;
+        let depth = if self.is_orthographic { 0.0 } else { 1.0 };
+        let local = || spheres.iter().map(|(centre, radius)| (self.rotation.inverse() * *centre, *radius));
+        let slopes = [aspect, 1.0].map(|side| side * self.half_height() * FILL);
+        // Slide each side of the view's pyramid in until it touches. Opposite sides then meet where the eye can be.
+        let [(x, x_depth), (y, y_depth)] = [0, 1].map(|axis| {
+            let touch = |side: f64| {
+                local()
+                    .map(|(at, radius)| side * at[axis] + depth * slopes[axis] * at.z + 1.1 * radius)
+                    .fold(f64::MIN, f64::max)
+            };
+            ((touch(1.0) - touch(-1.0)) / 2.0, (touch(1.0) + touch(-1.0)) / 2.0 / slopes[axis])
+        });
+        let middle = local().map(|(at, _)| at.z).sum::<f64>() / spheres.len() as f64;
+        let focus = (x_depth.max(y_depth) - depth * middle).max(1e-3);
+        let position = self.rotation * DVec3::new(x, y, middle + focus);
+        if position.is_finite() { Self { position, focus, ..self } } else { self }
+    }
+
     pub fn near(&self) -> f64 {
         if self.is_orthographic { 0.0 } else { self.focus * 0.004 }
     }

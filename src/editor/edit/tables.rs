@@ -6,7 +6,7 @@ use super::{ShotExt, frames_of, round_to, segment_at, tidy};
 use crate::editor::selection::{Item, Part, Selection};
 use crate::pool::{self, Rack, look};
 use crate::shot::{Body, Keyable, Object, PocketName, PoolSegment, PoolShot, Segment, Shot, Table};
-use glam::{DVec2, DVec3, dvec2, dvec3};
+use glam::{DVec2, DVec3, dvec2};
 
 /// The seconds that a new shot is given to play out, and a break.
 const SHOT_TIME: f64 = 8.0;
@@ -206,13 +206,6 @@ pub(crate) fn put_ball(ball: &mut Object, frame: f64, has_moved: bool, at: DVec2
 /// A cue's heading in degrees, with no more digits than aiming needs.
 pub(crate) fn degrees(heading: f64) -> f64 {
     round_to(heading.to_degrees(), 3)
-}
-
-/// Spheres at the corners of a table's rails, to frame it by.
-pub(crate) fn corners(table: &Table) -> [(DVec3, f64); 4] {
-    let [length, width] = table.size.unwrap_or(Table::SIZE);
-    let corner = |(x, z): (f64, f64)| (DVec3::from(table.position) + dvec3(x * length, 0.0, z * width), 0.12 * width);
-    [(0.5, 0.5), (0.5, -0.5), (-0.5, 0.5), (-0.5, -0.5)].map(corner)
 }
 
 pub(super) fn rename(shot: &mut Shot, old: &str, new: &str) {

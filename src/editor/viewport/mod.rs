@@ -24,10 +24,10 @@ mod projector;
 mod rings;
 mod subjects;
 mod tangents;
+mod trails;
 
 pub(crate) use command::{Settings, Side, Switch, Tool, Verb, ViewportCommand};
 
-use super::edit::tables;
 use super::requests::{Request, Requests, View};
 use super::theme::color;
 use crate::Result;
@@ -37,12 +37,12 @@ use draw_tool::DrawTool;
 use eframe::egui::{Rect, Response, Sense, Ui};
 use flight::Flight;
 use glam::DVec3;
-use guides::Trails;
 use move_tool::MoveTool;
 use navigation::Orbit;
 use pool_tool::PoolTool;
 use projector::Projector;
 use std::sync::Arc;
+use trails::Trails;
 
 pub(crate) struct Viewport {
     canvas: Canvas,
@@ -152,7 +152,7 @@ impl Viewport {
         };
         let selected_tables = view.shot.tables.iter().filter(|table| view.selection.touches(&table.name));
         let spheres: Vec<_> =
-            handles::selected_places(view).map(sphere).chain(selected_tables.flat_map(tables::corners)).collect();
+            handles::selected_places(view).map(sphere).chain(selected_tables.flat_map(pool_guides::corners)).collect();
         self.to_frame = Some(if spheres.is_empty() { Framing::Everything } else { Framing::Spheres(spheres) });
     }
 
@@ -171,7 +171,7 @@ impl Viewport {
             match self.to_frame.take() {
                 Some(Framing::Everything) => {
                     let sets = view.shot.sets.iter().filter_map(|set| handles::scenery_sphere(view, &set.name));
-                    let sets = sets.chain(view.shot.tables.iter().flat_map(tables::corners));
+                    let sets = sets.chain(view.shot.tables.iter().flat_map(pool_guides::corners));
                     self.orbit.fit(&self.trails.spheres().into_iter().chain(sets).collect::<Vec<_>>(), aspect);
                 }
                 Some(Framing::Spheres(spheres)) => self.orbit.fit(&spheres, aspect),

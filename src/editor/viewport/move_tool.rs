@@ -3,11 +3,11 @@
 use super::command::{Tool, Verb};
 use super::drag::Drag;
 use super::gizmo::{Gizmo, Grip};
-use super::guides::Trails;
 use super::handles::Handles;
 use super::projector::Projector;
 use super::rings::Rings;
 use super::tangents::{self, TangentHandle};
+use super::trails::Trails;
 use super::{insert, navigation, overlay, subjects};
 use crate::editor::edit::transform::{Subject, middle};
 use crate::editor::edit::{ShotExt, points};

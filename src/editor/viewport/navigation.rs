@@ -8,7 +8,6 @@ use eframe::egui::{Event, MouseWheelSource, MouseWheelUnit, PointerButton, Rect,
 use glam::{DQuat, DVec3, EulerRot, dvec3};
 use std::f64::consts::FRAC_PI_2;
 
-const FIELD_OF_VIEW: f64 = 35.0;
 const RADIANS_PER_POINT: f64 = 0.007;
 
 /// A camera that circles a point, and keeps its horizon level.
@@ -24,14 +23,8 @@ pub(super) struct Orbit {
 
 impl Default for Orbit {
     fn default() -> Self {
-        Self {
-            target: dvec3(0.0, 0.9, 0.0),
-            distance: 15.0,
-            yaw: 0.35,
-            pitch: -0.52,
-            fov: FIELD_OF_VIEW,
-            before_flat: None,
-        }
+        let (yaw, pitch) = Camera::OVERVIEW_ANGLES;
+        Self { target: dvec3(0.0, 0.9, 0.0), distance: 15.0, yaw, pitch, fov: Camera::OVERVIEW_FOV, before_flat: None }
     }
 }
 
@@ -121,7 +114,7 @@ impl Orbit {
 
     /// Looks from the end of an axis with no perspective or, with none, as it did before.
     pub fn look_from(&mut self, axis: Option<DVec3>) {
-        self.fov = FIELD_OF_VIEW;
+        self.fov = Camera::OVERVIEW_FOV;
         let before = self.before_flat.take().unwrap_or((self.yaw, self.pitch));
         (self.yaw, self.pitch) = before;
         if let Some(axis) = axis {
@@ -181,27 +174,10 @@ impl Orbit {
 
     /// Moves in or out until some spheres fill a view that is `aspect` times as wide as it is high.
     pub fn fit(&mut self, spheres: &[(DVec3, f64)], aspect: f64) {
-        const FILL: f64 = 0.88;
         if spheres.is_empty() {
             return *self = Self::default();
         }
-        let camera = self.camera();
-        let depth = if camera.is_orthographic { 0.0 } else { 1.0 };
-        let local = || spheres.iter().map(|(centre, radius)| (camera.rotation.inverse() * *centre, *radius));
-        let slopes = [aspect, 1.0].map(|side| side * camera.half_height() * FILL);
-        // Slide each side of the view's pyramid in until it touches. Opposite sides then meet where the eye can be.
-        let [(x, x_depth), (y, y_depth)] = [0, 1].map(|axis| {
-            let touch = |side: f64| {
-                local()
-                    .map(|(at, radius)| side * at[axis] + depth * slopes[axis] * at.z + 1.1 * radius)
-                    .fold(f64::MIN, f64::max)
-            };
-            ((touch(1.0) - touch(-1.0)) / 2.0, (touch(1.0) + touch(-1.0)) / 2.0 / slopes[axis])
-        });
-        let middle = local().map(|(at, _)| at.z).sum::<f64>() / spheres.len() as f64;
-        let (target, distance) = (camera.rotation * dvec3(x, y, middle), x_depth.max(y_depth) - depth * middle);
-        if target.is_finite() && distance.is_finite() {
-            (self.target, self.distance) = (target, distance.clamp(1e-3, 1e6));
-        }
+        let fitted = self.camera().fitted(spheres, aspect);
+        (self.target, self.distance) = (fitted.target(), fitted.focus.min(1e6));
     }
 }

@@ -11,9 +11,9 @@ use crate::editor::theme::{color, font};
 use crate::editor::widgets::diamond;
 use crate::pool::{self, Stroke};
 use crate::render::{Mark, MarkStyle};
-use crate::shot::{PocketName, PoolShot};
+use crate::shot::{PocketName, PoolShot, Table};
 use eframe::egui::{self, Align2, Pos2, Shape, Ui, vec2};
-use glam::{DVec2, DVec3, Vec3Swizzles};
+use glam::{DVec2, DVec3, Vec3Swizzles, dvec3};
 
 /// The speed's handle is this many radii behind the ball, and so many more for each metre per second.
 const REST: f64 = 3.0;
@@ -155,4 +155,11 @@ pub(super) fn paint(
         Some(Some(fault)) => callouts::card(ui, projector, ghost, &fault),
         Some(None) => {}
     }
+}
+
+/// Spheres at the corners of a table's rails, to frame it by.
+pub(super) fn corners(table: &Table) -> [(DVec3, f64); 4] {
+    let [length, width] = table.size.unwrap_or(Table::SIZE);
+    let corner = |(x, z): (f64, f64)| (DVec3::from(table.position) + dvec3(x * length, 0.0, z * width), 0.12 * width);
+    [(0.5, 0.5), (0.5, -0.5), (-0.5, 0.5), (-0.5, -0.5)].map(corner)
 }
