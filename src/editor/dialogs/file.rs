@@ -1,19 +1,18 @@
 //! Choosing a file: by typing its path, from a list of its folder, or in the system's own dialog.
 
 use super::estimate::Estimate;
+use super::listing::Listing;
 use super::{Answer, export, footer, is_entered, render};
 use crate::editor::files::Leaving;
 use crate::editor::import::Import;
 use crate::editor::requests::View;
-use crate::editor::theme::{color, font, size};
-use crate::editor::widgets::{Form, Icon, button, primary_button, text_in};
+
+use crate::editor::widgets::{Form, button, focus_on, primary_button};
 use crate::{ExportOptions, RenderOptions, disk, playblast};
-use eframe::egui::text::{CCursor, CCursorRange};
-use eframe::egui::{Align, Frame, Id, Key, Margin, Role, ScrollArea, Sense, TextEdit, Ui, WidgetInfo, pos2, vec2};
+
+use eframe::egui::{Id, Key, Margin, TextEdit, Ui};
 use std::path::{Path, PathBuf, is_separator};
 use std::time::{Duration, Instant};
-
-const MOST_LISTED: usize = 10_000;
 
 pub(crate) enum Purpose {
     Open,
@@ -62,23 +61,16 @@ pub(crate) struct FileDialog {
     problem: Option<String>,
     /// The file that the user has been warned is there already.
     warned_of: Option<PathBuf>,
-    listed_folder: Option<PathBuf>,
-    entries: Vec<Entry>,
+    listing: Listing,
     estimate: Box<Estimate>,
-}
-
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Entry {
-    is_file: bool,
-    name: String,
 }
 
 impl FileDialog {
     pub fn new(purpose: Purpose, suggestion: &Path) -> Self {
         let path = suggestion.to_string_lossy().into_owned();
         let home = PathBuf::from(&path[..name_start(&path)]);
-        let (problem, warned_of, listed_folder, entries, estimate) = Default::default();
-        Self { purpose, path, home, wants_focus: true, problem, warned_of, listed_folder, entries, estimate }
+        let (problem, warned_of, listing, estimate) = Default::default();
+        Self { purpose, path, home, wants_focus: true, problem, warned_of, listing, estimate }
     }
 
     pub fn failed(self, problem: String) -> Self {
@@ -134,13 +126,9 @@ impl FileDialog {
         let id = Id::unique("file path");
         if self.wants_focus && !ui.is_sizing_pass() {
             self.wants_focus = false;
-            ui.memory_mut(|memory| memory.request_focus(id));
+
             // With the name selected, typing gives another in the same folder.
-            let range =
-                [name_start(&self.path), self.path.len()].map(|end| CCursor::new(self.path[..end].chars().count()));
-            let mut state = TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
-            state.cursor.set_char_range(Some(CCursorRange::two(range[0], range[1])));
-            state.store(ui.ctx(), id);
+            focus_on(ui, id, [name_start(&self.path), self.path.len()].map(|end| self.path[..end].chars().count()));
         }
         let field =
             TextEdit::singleline(&mut self.path).id(id).desired_width(f32::INFINITY).margin(Margin::symmetric(8, 6));
@@ -150,53 +138,14 @@ impl FileDialog {
     /// Gives whether a file in it was double-clicked.
     fn folder_list(&mut self, ui: &mut Ui) -> bool {
         let folder = self.resolve(&self.path[..name_start(&self.path)]);
-        if self.listed_folder.as_ref() != Some(&folder) {
-            self.entries = list(&folder, &self.purpose.endings());
-            self.listed_folder = Some(folder.clone());
-        }
-        let mut picked = None;
-        Frame::new().fill(color::WELL).corner_radius(size::CORNER).inner_margin(4).show(ui, |ui| {
-            let height = 7.0 * size::ROW;
-            ui.spacing_mut().item_spacing.y = 0.0;
-            let scroll = ScrollArea::vertical().id_salt(&folder).auto_shrink(false);
-            scroll.min_scrolled_height(height).max_height(height).show_rows(
-                ui,
-                size::ROW,
-                self.entries.len(),
-                |ui, visible| {
-                    for entry in &self.entries[visible] {
-                        let (rect, row) = ui.allocate_exact_size(vec2(ui.available_width(), size::ROW), Sense::CLICK);
-                        row.widget_info(|| WidgetInfo::labeled(Role::ListItem, true, &entry.name));
-                        let is_chosen = self.path[name_start(&self.path)..] == entry.name;
-                        if is_chosen || row.hovered() {
-                            ui.painter().rect_filled(
-                                rect,
-                                size::CORNER,
-                                if is_chosen { color::CHOSEN } else { color::HEADER },
-                            );
-                        }
-                        let icon = if entry.is_file { Icon::File } else { Icon::Folder };
-                        icon.paint(ui.painter(), pos2(rect.left() + 14.0, rect.center().y), color::MUTED);
-                        text_in(
-                            ui.painter(),
-                            rect.shrink2(vec2(30.0, 0.0)),
-                            Align::Min,
-                            &entry.name,
-                            font::BODY,
-                            color::TEXT,
-                        );
-                        if row.clicked() {
-                            picked = Some((entry, row.double_clicked() && is_chosen));
-                        }
-                    }
-                },
-            );
-        });
-        let Some((entry, is_double)) = picked else { return false };
+        let (name, endings) = (&self.path[name_start(&self.path)..], self.purpose.endings());
+        let kept = self.name_to_keep().to_owned();
+        let Some((entry, row)) = self.listing.show(ui, &folder, &endings, name) else { return false };
+        let is_double = row.double_clicked() && entry.name == name;
         let path = match entry.name.as_str() {
             name if entry.is_file => folder.join(name),
-            ".." => folder.parent().unwrap_or(&folder).join(self.name_to_keep()),
-            name => folder.join(name).join(self.name_to_keep()),
+            ".." => folder.parent().unwrap_or(&folder).join(kept),
+            name => folder.join(name).join(kept),
         };
         (self.path, self.wants_focus) = (path.to_string_lossy().into_owned(), true);
         is_double
@@ -246,7 +195,7 @@ impl FileDialog {
     fn browse(&mut self) -> Option<PathBuf> {
         let dialog = rfd::FileDialog::new()
             .set_title(self.purpose.words().0)
-            .set_directory(self.listed_folder.as_ref().unwrap_or(&self.home))
+            .set_directory(self.listing.folder.as_ref().unwrap_or(&self.home))
             .add_filter(self.purpose.endings().join(", "), &self.purpose.endings());
         let began = Instant::now();
         let file = match self.purpose {
@@ -269,19 +218,4 @@ impl FileDialog {
 /// Where the file's own name starts in a typed path.
 fn name_start(path: &str) -> usize {
     path.rfind(is_separator).map_or(0, |separator| separator + 1)
-}
-
-/// The way up, the folders, and then the files with one of `endings`.
-fn list(folder: &Path, endings: &[&str]) -> Vec<Entry> {
-    let is_wanted =
-        |path: &Path| path.extension().is_some_and(|it| endings.iter().any(|ending| it.eq_ignore_ascii_case(ending)));
-    let mut entries: Vec<Entry> = (std::fs::read_dir(folder).into_iter().flatten().flatten().take(MOST_LISTED))
-        .map(|entry| Entry { is_file: !entry.path().is_dir(), name: entry.file_name().to_string_lossy().into_owned() })
-        .filter(|entry| !entry.name.starts_with('.') && (!entry.is_file || is_wanted(Path::new(&entry.name))))
-        .collect();
-    entries.sort();
-    if folder.parent().is_some() {
-        entries.insert(0, Entry { is_file: false, name: "..".to_owned() });
-    }
-    entries
 }

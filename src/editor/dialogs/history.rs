@@ -25,7 +25,7 @@ pub(super) fn show(ui: &mut Ui, view: &View, requests: &mut Requests) -> Option<
         for index in visible {
             let row = |ui: &mut Ui| {
                 ui.multiply_opacity(if index > now { 0.5 } else { 1.0 });
-                list_row(ui, steps[index], "", if index > now { "Undone" } else { "" }, index == now)
+                list_row(ui, None, [steps[index], "", if index > now { "Undone" } else { "" }], index == now)
             };
             if ui.push_id(index, row).inner.clicked() {
                 wanted = index;

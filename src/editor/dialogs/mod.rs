@@ -4,6 +4,7 @@ mod estimate;
 mod export;
 mod file;
 mod history;
+mod listing;
 mod palette;
 mod recover;
 mod render;

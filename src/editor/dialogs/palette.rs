@@ -38,7 +38,7 @@ impl Palette {
         ScrollArea::vertical().auto_shrink(false).min_scrolled_height(height).max_height(height).show(ui, |ui| {
             for (index, command) in found.iter().enumerate() {
                 let (label, keys) = (command.label_in(view), command.shortcut_text(ui.ctx(), view.preferences.keymap));
-                let row = |ui: &mut Ui| list_row(ui, &label, command.menu(), &keys, index == self.chosen);
+                let row = |ui: &mut Ui| list_row(ui, None, [&label, command.menu(), &keys], index == self.chosen);
                 let row = ui.add_enabled_ui(command.is_enabled(view), row).inner;
                 if index == self.chosen && (up + down > 0 || field.changed()) {
                     row.scroll_to_me(None);

@@ -34,16 +34,19 @@ pub(super) fn show(ui: &mut Ui, view: &View, requests: &mut Requests) -> Option<
     ScrollArea::vertical().min_scrolled_height(height).max_height(height).show(ui, |ui| {
         caption(ui, "Recent files");
         if view.preferences.recent.is_empty() {
-            ui.add_enabled_ui(false, |ui| list_row(ui, "Shots that you open or save go here.", "", "", false));
+            ui.add_enabled_ui(false, |ui| list_row(ui, None, ["Shots that you open or save go here.", "", ""], false));
         }
         for (command, file) in Command::recent_files(view).zip(&view.preferences.recent).take(MOST_RECENT) {
-            if list_row(ui, &command.label_in(view), "", "", false).on_hover_text(file.to_string_lossy()).clicked() {
+            if list_row(ui, None, [&command.label_in(view), "", ""], false)
+                .on_hover_text(file.to_string_lossy())
+                .clicked()
+            {
                 picked = Some(command);
             }
         }
         caption(ui, "Examples");
         for command in Command::examples() {
-            if list_row(ui, command.label(), "", "", false).clicked() {
+            if list_row(ui, None, [command.label(), "", ""], false).clicked() {
                 picked = Some(command);
             }
         }

@@ -2,7 +2,7 @@
 
 use crate::editor::edit::round_to;
 use crate::editor::theme::{color, size};
-use eframe::egui::text::CCursorRange;
+use eframe::egui::text::{CCursor, CCursorRange};
 use eframe::egui::{Align2, DragValue, Id, Key, Margin, Rect, Response, RichText, TextEdit, Ui, vec2};
 
 /// How a kind of number is shown, dragged and bounded.
@@ -87,10 +87,7 @@ pub(crate) fn text_field(ui: &mut Ui, rect: Rect, id: Id, name: &str, text: &str
 
     let mut draft = draft.unwrap_or_else(|| text.to_owned());
     if take_focus {
-        ui.memory_mut(|memory| memory.request_focus(id));
-        let mut state = TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
-        state.cursor.set_char_range(Some(CCursorRange::select_all_str(&draft)));
-        state.store(ui.ctx(), id);
+        focus_on(ui, id, [0, draft.chars().count()]);
     }
     let field = TextEdit::singleline(&mut draft)
         .id(id)
@@ -102,4 +99,12 @@ pub(crate) fn text_field(ui: &mut Ui, rect: Rect, id: Id, name: &str, text: &str
         ui.data_mut(|data| data.insert_temp(draft_id, draft.clone()));
     }
     (response.lost_focus() && draft != text && !ui.input(|input| input.key_pressed(Key::Escape))).then_some(draft)
+}
+
+/// Gives a text field the keyboard, with the characters from `start` to `end` selected.
+pub(crate) fn focus_on(ui: &Ui, id: Id, [start, end]: [usize; 2]) {
+    ui.memory_mut(|memory| memory.request_focus(id));
+    let mut state = TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
+    state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(start), CCursor::new(end))));
+    state.store(ui.ctx(), id);
 }

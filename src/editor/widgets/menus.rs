@@ -36,13 +36,17 @@ fn submenu(ui: &mut Ui, view: &View, requests: &mut Requests, label: &str, comma
 }
 
 /// A line of a list, as wide as there is room for, with a quiet `note` after its label and `aside` at its end.
-pub(crate) fn list_row(ui: &mut Ui, label: &str, note: &str, aside: &str, is_chosen: bool) -> Response {
+pub(crate) fn list_row(ui: &mut Ui, icon: Option<Icon>, [label, note, aside]: [&str; 3], is_chosen: bool) -> Response {
     let (rect, row) = ui.allocate_exact_size(vec2(ui.available_width(), size::ROW), Sense::click());
     row.widget_info(|| WidgetInfo::selected(Role::ListItem, ui.is_enabled(), is_chosen, label));
     if is_chosen || row.hovered() || row.has_focus() {
         ui.painter().rect_filled(rect, size::CORNER, if is_chosen { color::CHOSEN } else { color::CONTROL });
     }
-    let text = rect.shrink2(vec2(size::PADDING, 0.0));
+    let mut text = rect.shrink2(vec2(size::PADDING, 0.0));
+    if let Some(icon) = icon {
+        icon.paint(ui.painter(), pos2(rect.left() + 14.0, rect.center().y), color::MUTED);
+        text.min.x = rect.left() + 30.0;
+    }
     let end = if note.is_empty() { text.right() - 6.5 * aside.len() as f32 } else { text.center().x + 24.0 };
     text_in(ui.painter(), text.with_max_x(end), Align::Min, label, font::BODY, color::TEXT);
     text_in(ui.painter(), text.with_min_x(end + size::PADDING), Align::Min, note, font::SMALL, color::MUTED);

@@ -8,7 +8,7 @@ mod icons;
 mod menus;
 
 pub(crate) use buttons::{button, command_button, icon_button, primary_button, tab, toggle_button, tool_button};
-pub(crate) use fields::{Quantity, number_field, text_field};
+pub(crate) use fields::{Quantity, focus_on, number_field, text_field};
 pub(crate) use form::{Form, KeyState};
 pub(crate) use gestures::{distance_to_line, paint_marquee, paint_readout, shield, type_amount};
 pub(crate) use icons::{Icon, diamond};
