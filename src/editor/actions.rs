@@ -74,7 +74,11 @@ impl Editor {
                 self.delete_objects();
             }
             Command::Delete => self.delete_parts(),
-            Command::SelectAll => state.document.select(shot.objects.iter().map(|it| Item::whole(&it.name)).collect()),
+            Command::SelectAll => {
+                let scenery = shot.tables.iter().map(|it| &it.name).chain(shot.sets.iter().map(|it| &it.name));
+                let names = scenery.chain(shot.objects.iter().map(|it| &it.name));
+                state.document.select(names.map(|name| Item::whole(name)).collect());
+            }
             Command::SelectNone => state.document.select(Selection::default()),
             Command::UseKeymap(keymap) => state.preferences.keymap = keymap,
             Command::Add(kind) => self.add(command, |shot, subject| templates::object(shot, kind, subject)),

@@ -178,11 +178,7 @@ impl Editor {
             .show(ui, |ui| self.outliner.show(ui, view, requests));
         let viewport = CentralPanel::no_frame().show(ui, |ui| self.viewport.show(ui, view, requests));
         status_bar::show(&mut status, view, &requests.hints, &self.exports);
-        if view.shot.objects.is_empty()
-            && view.shot.sets.is_empty()
-            && view.shot.tables.is_empty()
-            && view.gltf().is_none()
-        {
+        if view.is_empty() && view.gltf().is_none() {
             let hint = "Add something from the bar above, right-click for a menu, or drop a file here.";
             let rect = viewport.response.rect;
             empty_hint(ui, rect.with_min_y(rect.center().y), hint);

@@ -287,7 +287,11 @@ impl Command {
             New | Open | OpenExample(_) | Save | SaveAs | Quit | UseKeymap(_) => true,
             Play | Loop | PreviousFrame | NextFrame | FirstFrame | LastFrame => true,
             FrameSelection | FrameAll | Trails | Grid => true,
-            Palette | Shortcuts | Welcome | WelcomeAtStart | OpenRecent(_) => true,
+            Viewport(LookFrom(_) | Toggle(Switch::Trackpad)) => true,
+            Time(TimeCommand::FitAll | TimeCommand::RangeStart | TimeCommand::RangeEnd | TimeCommand::ClearRange) => {
+                true
+            }
+            Palette | Shortcuts | Welcome | WelcomeAtStart | OpenRecent(_) | Recover => true,
             _ => false,
         }
     }
@@ -310,7 +314,8 @@ impl Command {
             AddPoint => view.active_object().and_then(|it| points::insertion(it, view.selection, view.frame)).is_some(),
             Viewport(command) => command.is_enabled(view),
             LookThrough => view.shot.objects.iter().any(|object| BodyKind::of(&object.body) == BodyKind::Camera),
-            Export | ExportAgain | SelectAll => !view.shot.objects.is_empty(),
+            Export | ExportAgain => !view.shot.objects.is_empty(),
+            SelectAll => !view.is_empty(),
             _ => true,
         }
     }

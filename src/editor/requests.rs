@@ -35,6 +35,11 @@ impl<'a> View<'a> {
         self.document.gltf.as_deref()
     }
 
+    /// Whether the shot has nothing in it.
+    pub fn is_empty(&self) -> bool {
+        self.shot.objects.is_empty() && self.shot.sets.is_empty() && self.shot.tables.is_empty()
+    }
+
     pub fn active_object(&self) -> Option<&'a Object> {
         self.shot.find(&self.selection.active()?.object)
     }

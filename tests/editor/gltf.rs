@@ -125,3 +125,13 @@ fn a_dropped_gltf_opens_unless_it_could_be_meant_for_the_shot() {
         }
     }
 }
+
+#[test]
+fn the_side_views_and_the_playback_range_work_on_a_gltf_file() {
+    let mut driver = Driver::open(Some(Path::new(SLIDING)));
+    driver.press(Key::Num7);
+    assert!(driver.place("View from +Y").distance(driver.place("View from -Y")) < 0.1);
+    driver.fill("Current frame", "12");
+    driver.press_with(CONTROL, Key::Home);
+    assert!(driver.sees("Playback range 12 to"));
+}

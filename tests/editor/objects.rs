@@ -117,3 +117,11 @@ fn a_name_in_another_script_is_drawn_with_a_font_of_the_systems() {
     assert!(editor.sees("Select كرة כדור"));
     assert!(editor.harness.ctx.fonts(|fonts| !fonts.discovered_fonts().is_empty()));
 }
+
+#[test]
+fn select_all_takes_sets_and_tables_too() {
+    let mut editor = Driver::new_shot(&["Add Box", "Add Ball", "Add 8-Ball Rack"]);
+    editor.menu("Edit", "Select All");
+    editor.menu("Edit", "Delete");
+    assert!(editor.sees("Add something from the bar"), "{}", editor.shot());
+}

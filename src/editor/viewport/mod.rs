@@ -67,22 +67,13 @@ impl Viewport {
     /// With no graphics context, everything works but only the handles are drawn.
     pub fn new(gl: Option<Arc<eframe::glow::Context>>) -> Result<Self> {
         let (orbit, trails, tool, pool, pen, flight, commands) = Default::default();
-        Ok(Self {
-            canvas: Canvas::new(gl)?,
-            pen,
-            pool,
-            flight,
-            commands,
-            orbit,
-            to_frame: Some(Framing::Everything),
-            trails,
-            tool,
-        })
+        let (canvas, to_frame) = (Canvas::new(gl)?, Some(Framing::Everything));
+        Ok(Self { canvas, orbit, to_frame, trails, tool, pool, pen, flight, commands })
     }
 
     /// Starts again for another shot.
     pub fn reset(&mut self) {
-        (self.orbit, self.trails, self.tool, self.pool) = Default::default();
+        (self.orbit, self.trails, self.tool, self.pool, self.pen, self.flight, self.commands) = Default::default();
         self.frame_all();
     }
 
@@ -95,6 +86,7 @@ impl Viewport {
     pub fn run(&mut self, command: ViewportCommand, settings: &mut Settings, is_through_camera: bool) {
         match command {
             ViewportCommand::Use(tool) => settings.tool = tool,
+            ViewportCommand::LookFrom(side) => self.orbit.look_from(side.direction()),
             ViewportCommand::Toggle(Switch::Fly) if !is_through_camera => settings.fly = true,
             ViewportCommand::Toggle(switch) => *settings.switch(switch) ^= true,
             _ => {}
@@ -112,10 +104,7 @@ impl Viewport {
     ) {
         match command {
             ViewportCommand::Begin(verb) => self.tool.begin(verb, ui, projector, view, requests),
-            ViewportCommand::LookFrom(side) => {
-                self.orbit.look_from(side.direction());
-                requests.push(Request::LookThrough(None));
-            }
+            ViewportCommand::LookFrom(_) => requests.push(Request::LookThrough(None)),
             ViewportCommand::Toggle(Switch::Fly) => {
                 requests.push(Request::LookThrough(camera_view::chosen(view).map(|camera| camera.name.clone())));
             }
