@@ -13,6 +13,7 @@ use super::requests::{Request, Requests, View};
 use super::selection::{Item, Part, Selection};
 use super::theme::{color, font, size};
 use super::widgets::{Icon, command_groups, icon_button, panel_header, text_field, text_in};
+use crate::readable::round_to;
 use crate::shot::Object;
 use eframe::egui::{Align, Color32, Id, Popup, Rect, Response, Role, ScrollArea, Sense, Ui, WidgetInfo, pos2, vec2};
 use std::collections::HashSet;
@@ -224,7 +225,7 @@ fn shot_row(ui: &mut Ui, rect: Rect, view: &View, requests: &mut Requests) {
         requests.select(Selection::default());
     }
     paint_label(ui, rect, 14.0, (Icon::Shot, color::MUTED), "Shot", color::TEXT);
-    let rate = format!("{} fps", super::edit::round_to(view.shot.fps.per_second(), 3));
+    let rate = format!("{} fps", round_to(view.shot.fps.per_second(), 3));
     text_in(ui.painter(), rect.shrink2(vec2(size::PADDING, 0.0)), Align::Max, &rate, font::SMALL, color::MUTED);
 }
 

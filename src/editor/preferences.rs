@@ -2,7 +2,7 @@
 
 use super::keymap::Keymap;
 use super::viewport;
-use crate::{Error, Result, disk};
+use crate::{Error, Result, disk, limits};
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 
@@ -58,7 +58,7 @@ impl Default for Preferences {
 impl Preferences {
     /// Those in `file`, or the defaults if that is missing or damaged.
     pub fn load(file: PathBuf) -> Self {
-        let saved = disk::read(&file, disk::MEGABYTE).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
+        let saved = disk::read(&file, limits::MEGABYTE).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
         Self { file: Some(file), ..saved.unwrap_or_default() }
     }
 

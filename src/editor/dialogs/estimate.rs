@@ -1,9 +1,9 @@
 //! What an export will hold, measured before its file is written.
 
 use crate::editor::document::Task;
-use crate::editor::edit::round_to;
 use crate::editor::problem;
 use crate::editor::widgets::Form;
+use crate::readable::round_to;
 use crate::shot::Shot;
 use crate::{Error, ExportOptions, Report, Result, Worst, bake, disk, readable};
 use std::path::Path;

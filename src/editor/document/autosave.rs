@@ -5,7 +5,7 @@
 
 use super::Document;
 use crate::shot::Shot;
-use crate::{Error, Result, disk};
+use crate::{Error, Result, disk, limits};
 use serde::{Deserialize, Serialize};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -165,7 +165,7 @@ impl Abandoned {
     fn claim(path: PathBuf) -> Option<Self> {
         let (lock, copy) = (File::options().write(true).open(path.join(LOCK)).ok()?, path.join(COPY));
         lock.try_lock().ok()?;
-        let work = serde_json::from_slice(&disk::read(&copy, 256 * disk::MEGABYTE).ok()?).ok()?;
+        let work = serde_json::from_slice(&disk::read(&copy, limits::SHOT_BYTES).ok()?).ok()?;
         Some(Self { written: copy.metadata().ok()?.modified().ok()?, folder: Folder { path, lock }, work })
     }
 

@@ -17,6 +17,7 @@ use super::selection::Selection;
 use crate::Result;
 use crate::examples::{self, Example};
 use crate::formats::gltf::Container;
+use crate::readable::round_to;
 use crate::shot::Shot;
 use history::{History, Snapshot};
 use std::path::{Path, PathBuf};
@@ -70,7 +71,7 @@ impl Document {
         let Some(gltf) = &mut self.gltf else { return };
         gltf.update(wait);
         let played = &gltf.analysis.frames;
-        let frames = [played.start(), played.end()].map(|time| super::edit::round_to(played.rate.frame(time), 2));
+        let frames = [played.start(), played.end()].map(|time| round_to(played.rate.frame(time), 2));
         let frames = [frames[0].floor(), frames[1].ceil()];
         if (played.rate, frames) != (self.saved.fps, self.saved.frames) {
             self.saved = Arc::new(Shot { fps: played.rate, frames, ..Shot::default() });

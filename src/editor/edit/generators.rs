@@ -2,9 +2,10 @@
 
 use super::place::Locator;
 use super::templates::{self, BodyKind, rounded};
-use super::{ShotExt, frames_of, round_to, tidy};
+use super::{ShotExt, frames_of, tidy};
 use crate::bake;
 use crate::editor::selection::Aim;
+use crate::readable::round_to;
 use crate::shot::{
     BallisticSegment, Body, FollowSegment, FollowSpace, Interpolation, Keyable, LookAt, Object, OrbitSegment, Orient,
     PerAxis, Segment, Shot, Table, Target, ThrowArc, ValueKey,

@@ -1,9 +1,10 @@
 //! Taking a ball off the ground: letting go of `stick`, keying a bounce, and squashing it where it lands.
 
 use super::place::Locator;
-use super::{insert_key, keys, round_to, segment_at, tidy};
+use super::{insert_key, keys, segment_at, tidy};
 use crate::bake::{self, BakedObject};
 use crate::curve::search::{after, before, bisect};
+use crate::readable::round_to;
 use crate::shot::{Body, FrameRate, Interpolation, Keyable, KeysSegment, Object, PerAxis, PositionKey, Segment};
 
 /// Each bounce rises to this share of the one before.

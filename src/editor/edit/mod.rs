@@ -26,6 +26,7 @@ pub(crate) mod transform;
 pub(crate) use channel::{Channel, OrbitValue};
 pub(crate) use keyed::{Axes, Keyed, insert_key};
 
+use crate::readable::round_to;
 use crate::shot::{Object, Segment, Set, Shot, Table};
 
 pub(crate) trait ShotExt {
@@ -81,13 +82,6 @@ pub(crate) fn frames_of(object: &Object, index: usize) -> [f64; 2] {
             [generator.first_frame().unwrap_or_else(after_previous); 2]
         }
     }
-}
-
-/// Rounds to some decimal places, so that saved shots stay readable.
-pub(crate) fn round_to(value: f64, places: i32) -> f64 {
-    let scale = libm::exp10(places.into());
-    // Adding zero turns -0 into 0.
-    (value * scale).round() / scale + 0.0
 }
 
 /// Drops the noise that arithmetic leaves in the last digits.

@@ -1,8 +1,9 @@
 //! Where objects, keys and spline points are, and moving them.
 
-use super::{Channel, frames_of, generators, insert_key, keys, round_to, segment_at, tidy};
+use super::{Channel, frames_of, generators, insert_key, keys, segment_at, tidy};
 use crate::bake::{self, BakedObject};
 use crate::editor::selection::Part;
+use crate::readable::round_to;
 use crate::shot::{FrameRate, KeysSegment, Object, PositionKey, Segment, Shot, Target};
 use glam::DVec3;
 

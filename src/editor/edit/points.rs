@@ -1,7 +1,8 @@
 //! Adding and deleting the points of a spline.
 
-use super::{ShotExt, round_to, segment_at};
+use super::{ShotExt, segment_at};
 use crate::editor::selection::{Item, Part, Selection};
+use crate::readable::round_to;
 use crate::shot::{Object, Segment, Shot, SplineSegment};
 use glam::DVec3;
 

@@ -1,6 +1,7 @@
 //! Saying how an object is turned on a frame.
 
-use super::{insert_key, round_to};
+use super::insert_key;
+use crate::readable::round_to;
 use crate::shot::{Object, Orient, RollPose, RotationKey};
 use glam::{DMat3, DQuat, DVec3};
 

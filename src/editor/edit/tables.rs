@@ -2,9 +2,10 @@
 
 use super::objects::{self, free_name};
 use super::place::Locator;
-use super::{ShotExt, frames_of, round_to, segment_at, tidy};
+use super::{ShotExt, frames_of, segment_at, tidy};
 use crate::editor::selection::{Item, Part, Selection};
 use crate::pool::{self, Rack, look};
+use crate::readable::round_to;
 use crate::shot::{Body, Keyable, Object, PocketName, PoolSegment, PoolShot, Segment, Shot, Table};
 use glam::{DVec2, DVec3, dvec2};
 

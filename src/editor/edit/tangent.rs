@@ -1,9 +1,9 @@
 //! The tangents of a position key, as handles in space.
 
 use super::place::Locator;
-use super::round_to;
 use crate::bake;
 use crate::curve::search::{after, before};
+use crate::readable::round_to;
 use crate::shot::{Interpolation, KeysSegment, Object, PerAxis, PositionKey, Segment};
 use glam::DVec3;
 

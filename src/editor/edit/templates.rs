@@ -2,7 +2,8 @@
 
 use super::objects::free_name;
 use super::place::Locator;
-use super::{generators, round_to, sets, tidy};
+use super::{generators, sets, tidy};
+use crate::readable::round_to;
 use crate::shot::{
     BallisticSegment, Body, Color, FollowSegment, Ground, Keyable, KeysSegment, LookAlong, LookAt, Object, Orient,
     PositionKey, Segment, Shot, SplineSegment, Target,

@@ -1,11 +1,12 @@
 //! What a drag does that only the graph has: turning a handle, and changing values.
 
 use super::scale::Gain;
+use crate::editor::edit::Channel;
 use crate::editor::edit::curves::KeyCurve;
 use crate::editor::edit::retime::Lift;
-use crate::editor::edit::{Channel, round_to};
 use crate::editor::requests::Requests;
 use crate::editor::widgets::paint_readout;
+use crate::readable::round_to;
 use crate::shot::ValueKey;
 use eframe::egui::{Pos2, Ui};
 

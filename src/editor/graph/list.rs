@@ -3,12 +3,12 @@
 use super::readings::Reading;
 use super::{Graph, Row, drawable, label, row_of, tint};
 use crate::editor::edit::curves::KeyCurve;
-use crate::editor::edit::round_to;
 use crate::editor::requests::{Requests, View};
 use crate::editor::selection::Item;
 use crate::editor::theme::{color, font, size};
 use crate::editor::timeline::paint_object_name;
 use crate::editor::widgets::text_in;
+use crate::readable::round_to;
 use eframe::egui::{Align, Color32, Rect, Response, Role, ScrollArea, Sense, Ui, UiBuilder, WidgetInfo, pos2, vec2};
 
 const SWITCH_HEIGHT: f32 = 20.0;

@@ -4,14 +4,15 @@ use super::readings::Reading;
 use super::scale::{Gain, ValueScale};
 use super::{HandleDrag, Lifter, items, label};
 use crate::curve::Curve;
+use crate::editor::edit::Channel;
 use crate::editor::edit::curves::{Handles, KeyCurve};
 use crate::editor::edit::picked::Picked;
-use crate::editor::edit::{Channel, round_to};
 use crate::editor::requests::View;
 use crate::editor::selection::{Item, Selection};
 use crate::editor::theme::{color, font, size};
 use crate::editor::timeline::{Hit, Sheet, TimeScale};
 use crate::editor::widgets::{diamond, distance_to_line, landmark};
+use crate::readable::round_to;
 use eframe::egui::{Align2, Color32, Pos2, Rect, Shape, Stroke, Ui, Vec2, pos2, vec2};
 
 /// A handle shows only a slope, so all are drawn as long as this, in points.

@@ -3,11 +3,11 @@
 use super::scale::ValueScale;
 use crate::bake::BakedObject;
 use crate::curve;
-use crate::editor::edit::round_to;
 use crate::editor::requests::View;
 use crate::editor::theme::{color, font};
 use crate::editor::timeline::TimeScale;
 use crate::editor::widgets::landmark;
+use crate::readable::round_to;
 use eframe::egui::{Color32, Mesh, Pos2, Rect, Ui, pos2, vec2};
 
 #[derive(Clone, Copy, PartialEq)]

@@ -1,8 +1,8 @@
 //! A cue ball as the player sees it, on which to put the tip.
 
-use crate::editor::edit::round_to;
 use crate::editor::theme::{color, font, size};
 use crate::editor::widgets::{Form, Icon, Quantity, text_in};
+use crate::readable::round_to;
 use crate::shot::Color;
 use eframe::egui::{Align, Color32, Rect, Role, Sense, WidgetInfo, vec2};
 use glam::DVec2;

@@ -4,9 +4,9 @@ use super::orient::METHODS;
 use crate::editor::command::Command;
 use crate::editor::dialogs::KEY_MODES;
 use crate::editor::document::{Choices, GltfDocument, GltfRequest, Take};
-use crate::editor::edit::round_to;
 use crate::editor::requests::{Request, Requests};
 use crate::editor::widgets::{Form, Icon, Quantity};
+use crate::readable::round_to;
 use crate::{BallSetup, CheckReport, RollGround};
 
 pub(super) fn show(form: &mut Form, file: &GltfDocument, requests: &mut Requests) {

@@ -2,9 +2,10 @@
 
 use super::Subject;
 use super::key_list::{self, INTERPOLATIONS};
-use crate::editor::edit::{Channel, round_to};
+use crate::editor::edit::Channel;
 use crate::editor::theme::AXIS_NAMES;
 use crate::editor::widgets::{Form, Quantity};
+use crate::readable::round_to;
 use crate::shot::{Interpolation, KeysSegment, PerAxis, PositionKey};
 
 /// Gives a key to delete.

@@ -1,8 +1,9 @@
 //! The settings of the whole shot.
 
-use crate::editor::edit::{retime, round_to};
+use crate::editor::edit::retime;
 use crate::editor::requests::{Request, Requests, View};
 use crate::editor::widgets::{Form, Icon, Quantity};
+use crate::readable::round_to;
 use crate::shot::{FrameRate, Shot};
 
 const COMMON_RATES: [f64; 9] = [12.0, 23.976, 24.0, 25.0, 29.97, 30.0, 50.0, 59.94, 60.0];

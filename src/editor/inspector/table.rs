@@ -1,11 +1,12 @@
 //! A pool table, and the segment that puts a ball on one.
 
 use super::{Subject, pool_shot};
-use crate::editor::edit::{ShotExt, round_to, tables};
+use crate::editor::edit::{ShotExt, tables};
 use crate::editor::pool_focus::Focus;
 use crate::editor::requests::{Request, Requests, View};
 use crate::editor::selection::Item;
 use crate::editor::widgets::{Form, Icon, Quantity};
+use crate::readable::round_to;
 
 use crate::pool::Rack;
 use crate::shot::{Color, PoolSegment, Table, TablePhysics};

@@ -2,8 +2,9 @@
 
 use super::{Subject, target};
 use crate::editor::edit::templates::rounded;
-use crate::editor::edit::{Channel, frames_of, generators, round_to};
+use crate::editor::edit::{Channel, frames_of, generators};
 use crate::editor::widgets::{Form, Quantity};
+use crate::readable::round_to;
 use crate::shot::{BallisticSegment, ThrowArc};
 use glam::DVec3;
 

@@ -1,11 +1,11 @@
 //! The frame numbers, their lines, the playhead and the playback range.
 
 use super::scale::TimeScale;
-use crate::editor::edit::round_to;
 use crate::editor::playback::Playback;
 use crate::editor::requests::{Request, Requests, View};
 use crate::editor::theme::{color, font, size};
 use crate::editor::widgets::{landmark, text_in};
+use crate::readable::round_to;
 
 use eframe::egui::{Align, Align2, Color32, CursorIcon, Painter, PointerButton, Rect, Sense, Ui, pos2, vec2};
 

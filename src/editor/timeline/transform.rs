@@ -1,12 +1,13 @@
 //! Moving and scaling the selection: by a drag, or by a key and then the bare pointer or a typed number.
 
 use super::{TimeScale, extent};
+use crate::editor::edit::ShotExt;
 use crate::editor::edit::retime::{self, Retime, Rounding, Warp};
-use crate::editor::edit::{ShotExt, round_to};
 use crate::editor::graph::{Lifter, ValueScale};
 use crate::editor::requests::{Request, Requests, View};
 use crate::editor::selection::{Item, Part, Selection};
 use crate::editor::widgets::{paint_readout, shield, type_amount};
+use crate::readable::round_to;
 use crate::shot::Segment;
 use eframe::egui::{CursorIcon, Event, Key, PointerButton, Pos2, Ui};
 

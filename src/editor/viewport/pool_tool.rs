@@ -2,12 +2,13 @@
 
 use super::pool_guides::{self, Sight};
 use super::projector::Projector;
-use crate::editor::edit::{ShotExt, round_to, segment_at, tables};
+use crate::editor::edit::{ShotExt, segment_at, tables};
 use crate::editor::pool_focus::{Focus, table_under};
 use crate::editor::requests::{Requests, View};
 use crate::editor::theme::size;
 use crate::editor::widgets::landmark;
 use crate::pool;
+use crate::readable::round_to;
 use crate::shot::{PocketName, PoolShot};
 use eframe::egui::{CursorIcon, PointerButton, Pos2, Rect, Response, Ui, Vec2};
 use glam::{DVec2, DVec3, Vec3Swizzles};
