@@ -1,5 +1,7 @@
 //! How long a bake takes, from the shot to the bytes of a `.glb`.
 
+mod crowd;
+
 use criterion::{Criterion, criterion_group, criterion_main};
 use serde_json::{Value, json};
 use trundle::{ExportOptions, Shot};
@@ -30,23 +32,11 @@ fn small(criterion: &mut Criterion) {
     });
 }
 
-/// Sixteen balls that wander for 2,400 frames, with a key every two seconds. `nudge` moves one key.
-fn crowd(nudge: f64) -> Shot {
-    let key = |ball: u32, frame: u32| {
-        let (phase, time) = (f64::from(ball), f64::from(frame));
-        let x = 6.0 * libm::sin(time / 71.0 + phase) + if (ball, frame) == (7, 1200) { nudge } else { 0.0 };
-        json!({"frame": frame, "position": [x, 0.5, 6.0 * libm::cos(time / 53.0 + 2.0 * phase)]})
-    };
-    let ball = |ball: u32| {
-        let keys: Value = (0..=2400).step_by(48).map(|frame| key(ball, frame)).collect();
-        json!({"name": format!("Ball {ball}"), "body": {"type": "ball"}, "path": [{"type": "keys", "keys": keys}]})
-    };
-    let shot = json!({"version": 1, "fps": 24, "frames": [0, 2400], "objects": (0..16).map(ball).collect::<Value>()});
-    Shot::from_json(&shot.to_string()).unwrap()
-}
-
 fn large(criterion: &mut Criterion) {
-    let (shot, edited, options) = (crowd(0.0), crowd(0.1), ExportOptions::default());
+    let mut json = crowd::crowd(16, 2400);
+    let shot = Shot::from_json(&json.to_string()).unwrap();
+    json["objects"][7]["path"][0]["keys"][25]["position"][0] = json!(1.0);
+    let (edited, options) = (Shot::from_json(&json.to_string()).unwrap(), ExportOptions::default());
     let earlier = trundle::bake(&shot).unwrap();
     criterion.bench_function("2,400 frames, 16 balls: bake", |bencher| bencher.iter(|| trundle::bake(&shot).unwrap()));
     criterion.bench_function("2,400 frames, 16 balls: move one key", |bencher| {
