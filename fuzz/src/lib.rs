@@ -1,0 +1,54 @@
+//! What the fuzz targets share. They use only the public API, and an error is always a fair answer.
+
+mod dice;
+mod mutate;
+mod promises;
+mod shots;
+
+pub use mutate::mutate_json;
+pub use promises::{bakes_soundly, rebakes_alike};
+pub use shots::generate;
+
+use serde_json::{Value, json};
+use std::path::PathBuf;
+use tempfile::TempDir;
+use trundle::Shot;
+
+/// A folder for one input's files.
+pub struct Folder(TempDir);
+
+impl Default for Folder {
+    fn default() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+}
+
+impl Folder {
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, bytes: &[u8]) -> PathBuf {
+        std::fs::write(self.path(name), bytes).unwrap();
+        self.path(name)
+    }
+
+    /// Opens `shot` from this folder, so that it finds the files here.
+    pub fn open(&self, shot: &Value) -> trundle::Result<Shot> {
+        Shot::open(self.write("shot.trundle.json", shot.to_string().as_bytes()))
+    }
+
+    /// Bakes a short shot of one object.
+    pub fn bake(&self, object: Value, sets: &[Value]) {
+        let shot = json!({"version": 1, "fps": 24, "frames": [0, 6], "sets": sets, "objects": [object]});
+        bakes_soundly(&self.open(&shot).unwrap(), self);
+    }
+
+    /// Rolls a ball along the path in a file.
+    pub fn follow(&self, file: &str) {
+        let size = self.path(file).metadata().unwrap().len() as usize;
+        let interpolation = [None, Some("smooth"), Some("step")][size % 3];
+        let path = json!([{"type": "file", "file": file, "interpolation": interpolation}]);
+        self.bake(json!({"name": "Ball", "body": {"type": "ball"}, "ground": "floor", "path": path}), &[]);
+    }
+}

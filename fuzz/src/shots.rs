@@ -1,0 +1,185 @@
+//! Generates shots that are mostly valid, and use every kind of body, ground, segment and rule.
+
+use crate::dice::{Dice, Maker};
+use arbitrary::Unstructured;
+use serde_json::{Value, json};
+
+const NAMES: [&str; 4] = ["A", "B", "C", "D"];
+
+/// A shot, and the same after an edit to one object.
+pub fn generate(bytes: &[u8]) -> [Value; 2] {
+    let dice = &mut Dice(Unstructured::new(bytes));
+    let first = dice.pick(&[0.0, 0.0, 1.0, -12.0, 0.5, 1001.0]);
+    let mut shot = json!({
+        "version": 1,
+        "fps": dice.pick(&[24.0, 24.0, 24.0, 29.97, 120.0, 1.0, 0.01, 1e5]),
+        "frames": [first, first + dice.pick(&[48.0, 24.0, 96.0, 1.0, 0.0, 0.25])],
+    });
+    let count = 1 + dice.below(NAMES.len());
+    let make = if dice.below(4) == 3 {
+        shot["tables"] = json!([table(dice, count)]);
+        pool_ball
+    } else {
+        shot["sets"] = json!([set(dice, "box"), set(dice, "ramp")]);
+        object
+    };
+    shot["objects"] = (0..count).map(|index| make(dice, index)).collect();
+    let shot = dice.with(shot, &[("gravity", |dice| json!(dice.between(0.0, 20.0)))]);
+
+    let (mut edited, index) = (shot.clone(), dice.below(count));
+    edited["objects"][index] = make(dice, index);
+    [shot, edited]
+}
+
+fn set(dice: &mut Dice, shape: &str) -> Value {
+    let set = json!({"name": shape, shape: [dice.size(), dice.size(), dice.size()]});
+    dice.with(set, &[("position", |d| d.vector()), ("rotation", |d| d.rotation()), ("scale", |d| d.size())])
+}
+
+fn object(dice: &mut Dice, index: usize) -> Value {
+    let is_ball = dice.below(3) < 2;
+    let body = if is_ball {
+        let ball = json!({"type": "ball"});
+        dice.with(ball, &[("radius", |d| d.keyable(0.125, 1.125)), ("squash", |d| d.keyable(-0.5, 0.5))])
+    } else if dice.below(2) == 0 {
+        json!({"type": "camera", "fov": dice.keyable(10.0, 90.0)})
+    } else {
+        json!({"type": "plane", "length": dice.size()})
+    };
+    let path: Value = (0..=dice.below(3)).map(|place| segment(dice, index, 16.0 * place as f64)).collect();
+    let mut object = json!({"name": NAMES[index], "body": body, "path": path, "orient": orient(dice, is_ball)});
+    if dice.below(4) > 0 {
+        object["ground"] = (0..=dice.below(3)).map(|_| ground(dice)).collect();
+        object["stick"] = json!(dice.below(4) == 3);
+    }
+    object
+}
+
+fn ground(dice: &mut Dice) -> Value {
+    match dice.below(4) {
+        0 | 1 => json!("floor"),
+        2 => json!({"point": dice.vector(), "normal": dice.vector()}),
+        _ => json!({"set": dice.word("box ramp")}),
+    }
+}
+
+fn position_keys(dice: &mut Dice, start: f64) -> Value {
+    let fields: [(_, Maker); 3] =
+        [("interpolation", |d| d.interpolation()), ("in", |d| d.vector()), ("out", |d| d.vector())];
+    dice.keys(start, |dice| {
+        let mut position = dice.vector();
+        position[1] = [position[1].clone(), json!(0.5), Value::Null][dice.below(3)].clone();
+        dice.with(json!({"position": position}), &fields)
+    })
+}
+
+/// A point, keys of one, or one of the first `known` objects.
+fn target(dice: &mut Dice, known: usize) -> Value {
+    match dice.below(3) {
+        1 if known > 0 => json!(dice.pick(&NAMES[..known])),
+        2 => position_keys(dice, 0.0),
+        _ => dice.vector(),
+    }
+}
+
+fn segment(dice: &mut Dice, index: usize, start: f64) -> Value {
+    let spin: (_, Maker) =
+        ("spin", |dice| dice.keys(0.0, |d| json!({"value": d.vector(), "interpolation": d.interpolation()})));
+    match dice.below(6) {
+        0 => {
+            let keys = json!({"type": "keys", "keys": position_keys(dice, start)});
+            dice.with(keys, &[spin])
+        }
+        1 => {
+            let points: Value = (0..2 + dice.below(5)).map(|_| dice.vector()).collect();
+            let spline =
+                json!({"type": "spline", "frames": [start, start + dice.between(1.0, 49.0)], "points": points});
+            let timing: Maker = |d| if d.below(2) == 0 { json!("segments") } else { d.value_keys(0.0, 1.0) };
+            let knots: Maker = |d| d.word("uniform chordal");
+            dice.with(spline, &[("closed", |d| d.flag()), ("knots", knots), ("timing", timing), spin])
+        }
+        2 if index > 0 => {
+            let follow = json!({"type": "follow", "frame": start, "target": dice.pick(&NAMES[..index])});
+            dice.with(follow, &[("offset", |d| d.vector()), ("space", |_| json!("heading")), ("lag", |d| d.share())])
+        }
+        3 => {
+            let (target, distance) = (target(dice, index), dice.keyable(0.0, 8.0));
+            let orbit = json!({"type": "orbit", "frame": start, "target": target, "distance": distance});
+            dice.with(orbit, &[("angle", |d| d.keyable(-720.0, 720.0)), ("height", |d| d.keyable(-4.0, 4.0))])
+        }
+        _ => throw(dice, index, start),
+    }
+}
+
+fn throw(dice: &mut Dice, index: usize, start: f64) -> Value {
+    let mut throw = match dice.below(5) {
+        0 => json!({"velocity": dice.vector()}),
+        1 => json!({"to": target(dice, index), "speed": dice.between(4.0, 20.0), "arc": dice.word("low high")}),
+        2 => json!({"to": target(dice, index), "apex": dice.between(2.0, 10.0)}),
+        3 => json!({"to": target(dice, index), "arrive": start + dice.between(1.0, 33.0)}),
+        _ => json!({}),
+    };
+    throw["type"] = json!("ballistic");
+    throw["frame"] = json!(start);
+    let vectors = ["from", "spin", "wind"].map(|name| (name, (|dice| dice.vector()) as Maker));
+    let shares = ["drag", "restitution", "friction", "rolling_friction"].map(|name| (name, (|d| d.share()) as Maker));
+    dice.with(throw, &[&vectors[..], &shares].concat())
+}
+
+fn orient(dice: &mut Dice, is_ball: bool) -> Value {
+    match dice.below(6) {
+        0..=2 if is_ball => {
+            let fields: [(_, Maker); 4] = [
+                ("method", |d| d.word("exact ozdas")),
+                ("pose", |d| d.keys(0.0, |d| json!({"rotation": d.rotation()}))),
+                ("twist", |d| d.keyable(-360.0, 360.0)),
+                ("amount", |d| d.keyable(-2.0, 2.0)),
+            ];
+            dice.with(json!({"type": "roll"}), &fields)
+        }
+        4 => json!({"type": "look_at", "target": target(dice, 2)}),
+        5 => {
+            let keys = dice.keys(0.0, |d| json!({"rotation": d.rotation(), "interpolation": d.interpolation()}));
+            json!({"type": "keys", "keys": keys})
+        }
+        _ => {
+            let up: Maker = |d| d.word("world transport");
+            let fields = [("up", up), ("bank", |d| d.keyable(0.0, 2.0)), ("ahead", |d| d.frame())];
+            dice.with(json!({"type": "look_along"}), &fields)
+        }
+    }
+}
+
+fn table(dice: &mut Dice, balls: usize) -> Value {
+    let shots = dice.keys(0.0, |dice| {
+        let ball = dice.pick(&NAMES[..balls]);
+        let shot = match dice.below(8) {
+            0..=2 => return json!({"ball": ball, "velocity": [dice.size(), 0, dice.size()], "spin": dice.vector()}),
+            7 => json!({"ball": ball, "speed": 3, "pot": NAMES[balls - 1], "pocket": dice.word("++ +- -+ -- 0+ 0-")}),
+            _ => json!({"ball": ball, "speed": dice.between(0.5, 8.5), "heading": dice.between(0.0, 360.0)}),
+        };
+        let tip: Maker = |d| json!([d.between(-0.4, 0.4), d.between(-0.4, 0.4)]);
+        dice.with(shot, &[("tip", tip), ("elevation", |d| json!(d.between(0.0, 80.0)))])
+    });
+    let physics: Maker = |dice| {
+        let names = "slide roll spin ball_restitution ball_friction cushion_restitution cushion_friction".split(' ');
+        dice.with(json!({}), &names.map(|name| (name, (|d| d.share()) as Maker)).collect::<Vec<_>>())
+    };
+    let size: Maker = |d| json!([d.between(1.0, 3.0), d.between(0.5, 1.5)]);
+    let fields = [("physics", physics), ("size", size), ("pockets", |d| d.flag()), ("position", |d| d.vector())];
+    dice.with(json!({"name": "Table", "shots": shots}), &fields)
+}
+
+fn pool_ball(dice: &mut Dice, index: usize) -> Value {
+    const RADIUS: f64 = 0.028575;
+    // Places are whole diameters apart, so that balls often touch.
+    let place = |dice: &mut Dice| json!([(); 2].map(|()| 2.0 * RADIUS * dice.between(-8.0, 8.0)));
+    let placed = json!({"type": "pool", "table": "Table", "at": place(dice)});
+    let path = match dice.below(8) {
+        5 => json!([placed, {"type": "pool", "table": "Table", "at": place(dice), "frame": dice.frame()}]),
+        6 => json!([placed, segment(dice, index, 24.0)]),
+        7 => json!([segment(dice, index, 0.0), {"type": "pool", "table": "Table", "frame": dice.frame()}]),
+        _ => json!([placed]),
+    };
+    json!({"name": NAMES[index], "body": {"type": "ball", "radius": RADIUS}, "path": path})
+}
