@@ -37,6 +37,8 @@ pub(crate) const RIG_EFFORT: usize = 200;
 pub(crate) const EVENTS: usize = work(1_000_000);
 /// That one ball's roll may take, beyond a few for each piece of its path.
 pub(crate) const ROLL_STEPS: usize = work(4_000_000);
+/// How far one ball goes near the meshes of its ground, in its own widths or in 2 cm if that is more.
+pub(crate) const WIDTHS_CROSSED: usize = work(1_000_000);
 /// Of one object's heading or lean.
 pub(crate) const HEADINGS: usize = work(4_000_000);
 /// That the motion of all a shot's objects may fill.

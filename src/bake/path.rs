@@ -8,7 +8,7 @@ use crate::assets::{Asset, Assets};
 use crate::curve::Curve;
 use crate::error::{Error, Locate, Result};
 use crate::limits;
-use crate::mesh::{Ground, Plane};
+use crate::mesh::{Ground, Plane, TooFar};
 use crate::motion::{Event, Path, State, Stuck, Trajectory};
 use crate::orient::Ball;
 use crate::readable::round_to;
@@ -208,7 +208,7 @@ impl Motion {
             Orient::Roll(roll),
         ) = (&mut arrival, segment, self.source.orient_rule())
         {
-            arrival.spin = Some(turn::spin(self.ball(fps), roll.method, fps, fps.frame(start)).arrival(start));
+            arrival.spin = Some(turn::spin(self.ball(fps), roll.method, fps, fps.frame(start))?.arrival(start));
         }
         let past_shot = start.max(fps.seconds(stage.shot.frames[1])) + OVERRUN;
         let until = next
@@ -228,12 +228,12 @@ impl Motion {
                     Some(Segment::Pool(pool)) if pool.at.is_none() => Some(pool.frame.unwrap_or(keys.frames()[1])),
                     _ => None,
                 };
-                self.on_ground(authored::keys(keys, fps, arrival, launch)?).into()
+                self.on_ground(authored::keys(keys, fps, arrival, launch)?, fps)?.into()
             }
-            Segment::Spline(spline) => self.on_ground(authored::spline(spline, fps)?).into(),
+            Segment::Spline(spline) => self.on_ground(authored::spline(spline, fps)?, fps)?.into(),
             Segment::File(file) => {
                 let built = recorded::from_file(stage, file)?;
-                Built { trajectory: self.on_ground(built.trajectory), ..built }
+                Built { trajectory: self.on_ground(built.trajectory, fps)?, ..built }
             }
             Segment::Ballistic(throw) => generators::throw(stage, self, throw, &handover)?,
             Segment::Follow(follow) => generators::follow(stage, follow, &handover)?.into(),
@@ -259,8 +259,12 @@ impl Motion {
         Ok(())
     }
 
-    fn on_ground(&self, inner: Box<dyn Trajectory>) -> Box<dyn Trajectory> {
-        if self.source.stick { Box::new(Stuck::new(inner, self.ground.clone(), self.radius.clone())) } else { inner }
+    fn on_ground(&self, inner: Box<dyn Trajectory>, fps: FrameRate) -> Result<Box<dyn Trajectory>> {
+        if !self.source.stick {
+            return Ok(inner);
+        }
+        let stuck = Stuck::new(inner, self.ground.clone(), self.radius.clone());
+        Ok(Box::new(stuck.map_err(|TooFar(time)| turn::outruns(time, fps))?))
     }
 
     pub(super) fn ball(&self, fps: FrameRate) -> Ball {

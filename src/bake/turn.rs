@@ -3,7 +3,7 @@
 use super::authored;
 use super::curves::keyable_curve;
 use super::path::{Motion, broken_target};
-use crate::error::{Error, Result};
+use crate::error::{Error, Locate, Result};
 use crate::limits;
 use crate::motion::Path;
 use crate::orient::{
@@ -75,7 +75,7 @@ impl Turn {
 }
 
 pub(super) fn swerves(TooFast(time): TooFast, fps: FrameRate) -> Error {
-    Error::new(format!("its heading turns too much to follow, by frame {:.2}", fps.frame(time)))
+    Error::new(format!("its heading turns too much to follow, past the limit by frame {:.2}", fps.frame(time)))
         .with_remedy("Check for a very fast orbit or a jittery path, or split the shot")
 }
 
@@ -84,7 +84,7 @@ pub(super) fn unit(rotation: [f64; 4]) -> DQuat {
 }
 
 /// A ball's spin, from the start of its path to `last_frame`.
-pub(super) fn spin(ball: Ball, method: RollMethod, fps: FrameRate, last_frame: f64) -> Spin {
+pub(super) fn spin(ball: Ball, method: RollMethod, fps: FrameRate, last_frame: f64) -> Result<Spin> {
     let until = fps.seconds(last_frame);
     match method {
         RollMethod::Exact => Spin::new(ball, Method::Exact, until),
@@ -95,6 +95,7 @@ pub(super) fn spin(ball: Ball, method: RollMethod, fps: FrameRate, last_frame: f
             Spin::new(ball, Method::Ozdas(&frames), until)
         }
     }
+    .map_err(|TooFast(time)| outruns(time, fps))
 }
 
 fn rolled(shot: &Shot, motion: &Motion, roll: &Roll) -> Result<Rolled> {
@@ -107,9 +108,11 @@ fn rolled(shot: &Shot, motion: &Motion, roll: &Roll) -> Result<Rolled> {
         return Err(Error::new("a pose is more than ten million frames after the shot ends").at("pose").at("orient"));
     }
     let styling = Styling { amount: keyable_curve(&roll.amount, fps), twist: keyable_curve(&roll.twist, fps) };
-    Rolled::new(spin(motion.ball(fps), roll.method, fps, last_frame), styling, &poses).map_err(|TooFast(time)| {
-        Error::new(format!("the ball turns too fast to follow, by frame {:.2}", fps.frame(time)))
-            .with_remedy("Check that its radius and its path are in metres, and use a \"step\" key for a cut")
-            .at("path")
-    })
+    let spin = spin(motion.ball(fps), roll.method, fps, last_frame).at("path")?;
+    Rolled::new(spin, styling, &poses).map_err(|TooFast(time)| outruns(time, fps).at("path"))
+}
+
+pub(super) fn outruns(time: f64, fps: FrameRate) -> Error {
+    Error::new(format!("the ball goes too fast or too far to follow, past the limit by frame {:.2}", fps.frame(time)))
+        .with_remedy("Check that its radius and its path are in metres, and use a \"step\" key for a cut")
 }

@@ -200,21 +200,4 @@ impl Ground {
         let on_movers = self.movers.iter().filter_map(|mover| mover.rest(over, radius, time));
         on_planes.chain(on_surfaces).chain(on_movers).max_by(|a, b| a.height.total_cmp(&b.height))
     }
-
-    /// Splits pieces of smooth motion until each is short enough that a few samples see all the ground under it.
-    ///
-    /// `ball` gives the centre and the radius at a time.
-    pub fn split(&self, smooth: &[f64], ball: impl Fn(f64) -> (DVec3, f64)) -> Vec<f64> {
-        if self.surfaces.is_empty() && self.movers.is_empty() {
-            return smooth.to_vec();
-        }
-        let parts = |piece: &[f64]| {
-            let (start, length) = (piece[0], piece[1] - piece[0]);
-            let places = [0.01, 0.25, 0.5, 0.75, 0.99].map(|share| ball(start + length * share));
-            let radii: f64 = places.windows(2).map(|pair| pair[0].0.distance(pair[1].0) / pair[0].1.max(0.01)).sum();
-            let count = (radii / 2.0).ceil().clamp(1.0, 10_000.0);
-            (0..count as u32).map(move |part| start + length * f64::from(part) / count)
-        };
-        smooth.windows(2).flat_map(parts).chain(smooth.last().copied()).collect()
-    }
 }

@@ -1,6 +1,7 @@
 //! Plain meshes and materials, the built-in props, and ground queries.
 
 mod bounds;
+mod crossing;
 mod ground;
 mod mover;
 mod placement;
@@ -9,6 +10,7 @@ mod solids;
 mod surface;
 
 pub(crate) use bounds::Bounds;
+pub(crate) use crossing::{Reach, TooFar};
 pub(crate) use ground::{Feature, Ground, Nearest, Plane, Rest};
 pub(crate) use mover::Mover;
 pub(crate) use placement::{Carrier, Placement};

@@ -32,6 +32,11 @@ impl Surface {
         self.triangles.is_empty()
     }
 
+    pub(super) fn bounds(&self) -> Bounds {
+        let all = self.tree.root_aabb();
+        Bounds { min: all.mins, max: all.maxs }
+    }
+
     /// A copy in another place.
     pub(super) fn placed(&self, place: &DAffine3) -> Self {
         let corners = |leaf| *self.triangle(leaf, Some(place)).vertices();

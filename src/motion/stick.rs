@@ -3,7 +3,7 @@
 use super::{State, Trajectory};
 use crate::curve::Curve;
 use crate::curve::search::{after, before, bisect, pieces};
-use crate::mesh::{Ground, Rest};
+use crate::mesh::{Ground, Reach, Rest, TooFar};
 use rayon::prelude::*;
 use std::sync::Arc;
 
@@ -29,17 +29,18 @@ pub(crate) struct Stuck {
 }
 
 impl Stuck {
-    pub fn new(inner: Box<dyn Trajectory>, ground: Arc<Ground>, radius: Arc<Curve>) -> Self {
+    pub fn new(inner: Box<dyn Trajectory>, ground: Arc<Ground>, radius: Arc<Curve>) -> Result<Self, TooFar> {
         // A ball rises as it grows or as the ground lifts it, even after its own motion has ended.
         let own = inner.breaks();
         let all: Vec<f64> = own.iter().chain(radius.times()).copied().chain(ground.breaks()).collect();
         let (start, end) = (own[0], all.iter().fold(own[0], |end, time| end.max(*time)));
-        let smooth = ground.split(&pieces(start, end, all), |time| (inner.state(time).position, radius.value(time)));
+        let ball = |time| (inner.state(time).position, radius.value(time));
+        let smooth = ground.split(&pieces(start, end, all), Reach::Plumb, ball)?;
         let mut stuck = Self { inner, ground, radius, breaks: Vec::new(), holds: Vec::new() };
         stuck.holds = smooth.par_windows(2).flat_map_iter(|piece| stuck.trace(piece[0], piece[1])).collect();
         stuck.holds.dedup_by(|next, kept| same(next.1, kept.1));
         stuck.breaks = pieces(start, end, stuck.holds.iter().map(|(time, _)| *time).chain(smooth));
-        stuck
+        Ok(stuck)
     }
 
     fn rest(&self, time: f64) -> Option<Rest> {

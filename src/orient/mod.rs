@@ -28,7 +28,7 @@ pub(crate) use upright::Horizon;
 use crate::curve::{exp, log};
 use glam::{DQuat, DVec3};
 
-/// Something turns too fast, for too long, to be followed from this time on.
+/// Something goes or turns too fast, for too long, to be followed from this time on.
 pub(crate) struct TooFast(pub f64);
 
 /// A rotation that can be asked for at any time, in any order.

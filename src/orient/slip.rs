@@ -1,6 +1,6 @@
 //! How much a ball slides, given how it really turns.
 
-use super::Ball;
+use super::{Ball, TooFast};
 use crate::curve::search::pieces;
 use glam::DVec3;
 
@@ -18,10 +18,10 @@ impl Ball {
     /// Times that sample its contact with the ground, each with the duration that it stands for.
     ///
     /// `breaks` are the start, the end and times between, in order. No sample spans one.
-    pub fn contact_samples(&self, breaks: &[f64]) -> Vec<(f64, f64)> {
+    pub fn contact_samples(&self, breaks: &[f64]) -> Result<Vec<(f64, f64)>, TooFast> {
         const PER_PIECE: u32 = 4;
         let (start, end) = (breaks[0], breaks[breaks.len() - 1]);
-        let smooth = self.smooth_pieces(start, end);
+        let smooth = self.smooth_pieces(start, end)?;
         let (contacts, breaks) = (self.contacts(&smooth), pieces(start, end, smooth.iter().chain(breaks).copied()));
         let mut samples = Vec::new();
         for [lands, leaves] in contacts {
@@ -31,7 +31,7 @@ impl Ball {
                 samples.extend((0..PER_PIECE).map(|part| (piece[0] + (f64::from(part) + 0.5) * step, step)));
             }
         }
-        samples
+        Ok(samples)
     }
 
     /// The sliding over one of the [`Self::contact_samples`], when its angular velocity is `spin`.

@@ -1,8 +1,9 @@
 //! A ball's angular velocity over time: rolling on the ground, kept in the air, or given by its path.
 
+use super::TooFast;
 use crate::curve::Curve;
 use crate::curve::search::{before, pieces};
-use crate::mesh::Ground;
+use crate::mesh::{Ground, Reach, TooFar};
 use crate::motion::Path;
 use glam::DVec3;
 use std::sync::Arc;
@@ -36,9 +37,10 @@ impl Ball {
     }
 
     /// From `start` to `end`, the ends of the pieces in which nothing that its spin depends on breaks.
-    pub(super) fn smooth_pieces(&self, start: f64, end: f64) -> Vec<f64> {
+    pub(super) fn smooth_pieces(&self, start: f64, end: f64) -> Result<Vec<f64>, TooFast> {
         let breaks = self.path.breaks().iter().chain(self.radius.times()).copied().chain(self.ground.breaks());
-        self.ground.split(&pieces(start, end, breaks), |time| (self.path.state(time).position, self.radius.value(time)))
+        let ball = |time| (self.path.state(time).position, self.radius.value(time));
+        self.ground.split(&pieces(start, end, breaks), Reach::Touching, ball).map_err(|TooFar(time)| TooFast(time))
     }
 
     #[inline(always)]
@@ -90,16 +92,16 @@ pub(crate) struct Spin {
 
 impl Spin {
     /// Works it out as far as `until`.
-    pub fn new(ball: Ball, method: Method, until: f64) -> Self {
+    pub fn new(ball: Ball, method: Method, until: f64) -> Result<Self, TooFast> {
         // A bounce is known only once the ball rises again.
-        let smooth = ball.smooth_pieces(ball.path.start(), until.max(ball.path.start()) + 2.0 * ball.frame_time);
+        let smooth = ball.smooth_pieces(ball.path.start(), until.max(ball.path.start()) + 2.0 * ball.frame_time)?;
         let contacts = ball.contacts(&smooth);
         let mut spin = Self { ball, phases: Vec::new() };
         match method {
             Method::Exact => spin.roll_exactly(&smooth, &contacts),
             Method::Ozdas(frames) => spin.roll_by_frames(frames, &smooth, &contacts),
         }
-        spin
+        Ok(spin)
     }
 
     /// The spin just before `time`.

@@ -142,7 +142,11 @@ impl Search<'_> {
     fn meeting(&self, ground: &Arc<Ground>, times: &[f64]) -> Meeting {
         let (ball, mut meeting) = (Ball { ground: ground.clone(), ..self.ball.clone() }, Meeting::default());
         let mut travelled = 0.0;
-        for sample in if ground.is_empty() { Vec::new() } else { ball.contact_samples(times) } {
+        let Ok(samples) = (if ground.is_empty() { Ok(Vec::new()) } else { ball.contact_samples(times) }) else {
+            // It is chosen, so that the limit is reported and the ground is not quietly left out.
+            return Meeting { rests: true, travels: true, ..meeting };
+        };
+        for sample in samples {
             let (contact, radius) = (ball.contact(sample.0), ball.radius.value(sample.0));
             let is_shallow = contact.gap > -radius / 2.0;
             meeting.rests |= is_shallow && contact.normal.y > 0.1;

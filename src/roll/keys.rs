@@ -5,10 +5,10 @@ use super::report::{CheckReport, RolledBall};
 use super::study::Study;
 use crate::clip::{self, KeyMode, Signal, Tolerance, Track};
 use crate::curve::search::sorted;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::export::{Gauge, Quantity, Report};
 use crate::formats::gltf::Model;
-use crate::orient::{Method, Orientation, Rolled, Spin, Styling, TooFast};
+use crate::orient::{Method, Orientation, Rolled, Spin, Styling};
 use crate::shot::RollMethod;
 use glam::{DQuat, DVec3};
 
@@ -21,19 +21,12 @@ struct Local<'a> {
 
 impl<'a> Local<'a> {
     fn new(study: &'a Study, method: RollMethod) -> Result<Self> {
-        let Study { frames, player, body, ball, setup, .. } = study;
+        let Study { frames, player, body, ball, .. } = study;
         let method = if method == RollMethod::Ozdas { Method::Ozdas(&frames.whole) } else { Method::Exact };
         let pose = (frames.start(), player.world(body.holder, frames.start()).rotation);
-        let rolled = Rolled::new(Spin::new(ball.clone(), method, frames.end()), Styling::default(), &[pose]).map_err(
-            |TooFast(time)| {
-                Error::new(format!(
-                    "\"{}\" turns too fast to follow, by frame {:.2}",
-                    setup.node,
-                    frames.rate.frame(time)
-                ))
-                .with_remedy("Check its size against its path, or give --radius")
-            },
-        )?;
+        let rolled = Spin::new(ball.clone(), method, frames.end())
+            .and_then(|spin| Rolled::new(spin, Styling::default(), &[pose]))
+            .map_err(|fast| study.outruns(fast))?;
         let own = player.breaks(body.holder, body.centre.is_none().then_some(body.node));
         Ok(Self { study, breaks: sorted(rolled.breaks().into_iter().chain(own)), rolled })
     }
@@ -91,7 +84,7 @@ impl Study {
                 model.document.replace_channel(self.clips[0], self.body.node, translation)?;
             }
             // Keys that are close enough in angle may still slide, where the ball is slow or its way winds.
-            let slip = self.replayed(model)?.slip();
+            let slip = self.replayed(model)?.slip()?;
             slips.extend(slip);
             let is_stuck = matches!(slips[..], [first, _, last] if last > 0.9 * first) || slips.len() == MOST_TRIES;
             if !must_pass || is_stuck || slip.is_none_or(|slip| slip < 0.6 * CheckReport::MAX_SLIP) {
@@ -120,6 +113,6 @@ impl Study {
             )
         }));
         let (setup, translation_rewritten) = (self.setup.clone(), translation.is_some());
-        Ok(RolledBall { setup, slip_before: self.slip(), slip_after, translation_rewritten })
+        Ok(RolledBall { setup, slip_before: self.slip()?, slip_after, translation_rewritten })
     }
 }

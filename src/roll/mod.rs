@@ -61,7 +61,7 @@ pub fn check(input: impl AsRef<Path>, options: &RollOptions) -> Result<CheckRepo
         let mut report = CheckReport { slip: 0.0, balls: Vec::new(), warnings: Vec::new() };
         for node in find::balls(&model, &options.nodes)? {
             let study = Study::new(&model, node, options)?;
-            let checked = study.checked(&study.slips()).ok_or_else(|| study.never_travels())?;
+            let checked = study.checked(&study.slips()?).ok_or_else(|| study.never_travels())?;
             report.slip = report.slip.max(checked.slip);
             report.balls.push(checked);
             report.warnings.extend(study.warnings);

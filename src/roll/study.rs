@@ -8,7 +8,7 @@ use super::options::RollOptions;
 use super::report::{BallSetup, CheckedBall, SlipFrame};
 use crate::error::{Error, Result, listed};
 use crate::formats::gltf::{Model, Player};
-use crate::orient::{Ball, Slip};
+use crate::orient::{Ball, Slip, TooFast};
 use rayon::prelude::*;
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -70,13 +70,20 @@ impl Study {
     }
 
     /// Its sliding as a player shows it, cuts aside, in time order.
-    pub fn slips(&self) -> Vec<Slip> {
+    pub fn slips(&self) -> Result<Vec<Slip>> {
         let keys = self.player.breaks(self.body.holder, None);
         let times = self.frames.split_at(keys.into_iter().chain(self.frames.times.iter().copied()));
         let path = self.body.path(&self.player, &self.frames);
         let counts = |(time, _): &(f64, f64)| path.leap(*time).is_none() && self.ball.path.state(*time).spin.is_none();
         let slip = |sample: (f64, f64)| self.ball.slip(sample, self.player.world(self.body.holder, sample.0).spin);
-        self.ball.contact_samples(&times).into_par_iter().filter(counts).map(slip).collect()
+        let samples = self.ball.contact_samples(&times).map_err(|fast| self.outruns(fast))?;
+        Ok(samples.into_par_iter().filter(counts).map(slip).collect())
+    }
+
+    pub fn outruns(&self, TooFast(time): TooFast) -> Error {
+        let (name, frame) = (&self.setup.node, self.frames.rate.frame(time));
+        Error::new(format!("\"{name}\" goes too fast or too far to follow, past the limit by frame {frame:.2}"))
+            .with_remedy("Check its size against its path, or give --radius")
     }
 
     /// `None` if it never travels in contact.
@@ -95,8 +102,8 @@ impl Study {
         (travelled > 1e-4 * self.setup.radius && checked.slip.is_finite()).then_some(checked)
     }
 
-    pub fn slip(&self) -> Option<f64> {
-        self.checked(&self.slips()).map(|checked| checked.slip)
+    pub fn slip(&self) -> Result<Option<f64>> {
+        Ok(self.checked(&self.slips()?).map(|checked| checked.slip))
     }
 
     /// Why there is no slip to measure.

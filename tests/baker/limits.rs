@@ -55,3 +55,28 @@ fn a_file_that_is_too_big_is_not_read() {
         assert!(message.contains(file) && message.contains("limit"), "{message}");
     }
 }
+
+/// A ball of `radius` that goes along `segment`, with a box 1 m high as its ground.
+fn over_a_box(radius: f64, segment: Value, stick: bool) -> Value {
+    let ball = with(ball(radius, &[segment]), json!({"ground": {"set": "Box"}, "stick": stick}));
+    with(shot(24_000, &[ball]), json!({"sets": [{"name": "Box", "box": [2, 1, 200]}]}))
+}
+
+#[test]
+fn a_small_ground_is_found_on_a_very_long_way() {
+    let line = keys("linear", &[(0.0, [-1e5, 1.25, 0.0]), (24_000.0, [1.9e6, 1.25, 0.0])]);
+    for stick in [false, true] {
+        // It crosses the box on frame 1200, where 0.2 m on a radius of 0.25 m is 0.8 radians.
+        let bake = bake(&over_a_box(0.25, line.clone(), stick));
+        let turned = apart(rotation(&bake, 1200.0), rotation(&bake, 1200.0024));
+        assert!((turned - 0.8).abs() < 1e-6, "{turned}");
+    }
+}
+
+#[test]
+fn a_ball_that_crosses_too_much_ground_is_refused() {
+    let places: Vec<_> = (0..200).map(|key| (f64::from(key), [0.0, 1.01, f64::from(key % 2 * 200 - 100)])).collect();
+    for stick in [false, true] {
+        assert_refused(&over_a_box(0.01, keys("linear", &places), stick), &["too far", "limit by frame 10"]);
+    }
+}

@@ -42,20 +42,21 @@ pub(crate) struct Analysis {
 
 impl Analysis {
     pub fn new(before: &Arc<Model>, after: &Arc<Model>, choices: &Choices) -> Result<Self> {
-        let study = choices.ball.map(|ball| choices.study(before, ball));
+        let measured = |study: Study| study.slips().map(|slips| (study, slips));
+        let study = choices.ball.map(|ball| choices.study(before, ball).and_then(measured));
         let known = study.as_ref().and_then(|study| study.as_ref().ok());
-        let take = |model: &Arc<Model>, study: Option<Study>| -> Result<Take> {
-            let (model, slips) = (model.clone(), study.as_ref().map(Study::slips).unwrap_or_default());
-            let Some(study) = study else {
+        let take = |model: &Arc<Model>, study: Option<(Study, Vec<_>)>| -> Result<Take> {
+            let model = model.clone();
+            let Some((study, slips)) = study else {
                 let player = Arc::new(Player::new(&model.document, choices.clip.as_slice())?);
                 return Ok(Take { model, player, trail: Vec::new(), slip: None });
             };
             let slip = study.checked(&slips).map(|checked| checked.slip);
             Ok(Take { model, trail: trail(&study, &slips), slip, player: study.player })
         };
-        let rolled = || take(after, known.map(|study| study.replayed(after)).transpose()?);
+        let rolled = || take(after, known.map(|(study, _)| study.replayed(after).and_then(measured)).transpose()?);
         let (before, after) = (take(before, known.cloned())?, (!Arc::ptr_eq(before, after)).then(rolled).transpose()?);
-        let describe = |mut study: Study| {
+        let describe = |(mut study, _): (Study, _)| {
             let idle = before.slip.is_none().then(|| study.never_travels().to_string());
             study.warnings.extend(idle);
             (study.setup, study.warnings)
