@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 use crate::formats::{csv, gltf};
 use std::path::Path;
 
-/// Compares two bakes: `.csv`, `.glb` or `.gltf` files, in any pairing.
+/// Compares the positions and rotations in two bakes: `.csv`, `.glb` or `.gltf` files, in any pairing.
 ///
 /// Objects are matched by name and poses by time. The quaternions q and -q are equal, and a glTF's
 /// rounding to `f32` is allowed for. A difference is no error: see [`Diff::equal`].
@@ -25,6 +25,9 @@ use std::path::Path;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn diff(a: impl AsRef<Path>, b: impl AsRef<Path>, tolerance: Tolerance) -> Result<Diff> {
+    if !(tolerance.degrees >= 0.0 && tolerance.millimetres >= 0.0) {
+        return Err(Error::new("a tolerance must be zero or more"));
+    }
     let (a, b) = (a.as_ref(), b.as_ref());
     let labels = [a, b].map(Path::to_string_lossy);
     Ok(compare([&read(a)?, &read(b)?], [&labels[0], &labels[1]], tolerance))

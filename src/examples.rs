@@ -45,7 +45,7 @@ impl Shot {
     }
 
     /// The names that [`Shot::example`] takes.
-    pub fn example_names() -> impl Iterator<Item = &'static str> {
+    pub fn example_names() -> impl ExactSizeIterator<Item = &'static str> {
         ALL.iter().map(|example| example.name)
     }
 }

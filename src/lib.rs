@@ -25,6 +25,9 @@
 //! ```
 //!
 //! Space is glTF's: right-handed, +Y up, in metres.
+//!
+//! The default features add `Bake::render` (`render`) and the binary's editor (`editor`). Without them, nothing needs
+//! graphics. The hidden `editor` module is the binary's, and is not part of the API.
 
 #![warn(missing_docs)]
 // What only the editor calls is unused in a build without it.
@@ -73,5 +76,5 @@ pub use roll::{
 pub use shot::{RollMethod, Shot};
 pub use watch::Watch;
 
-/// The vector and quaternion types of a [`Pose`].
+/// The vector and quaternion types of a [`Pose`]. Its version is part of the API.
 pub use glam;

@@ -62,7 +62,7 @@ pub(crate) struct Failure {
 
 impl Bake {
     /// The objects, in the shot's order.
-    pub fn objects(&self) -> impl Iterator<Item = &BakedObject> {
+    pub fn objects(&self) -> impl ExactSizeIterator<Item = &BakedObject> + DoubleEndedIterator + Clone {
         self.objects.iter().map(Arc::as_ref)
     }
 
@@ -102,6 +102,14 @@ pub fn bake(shot: &Shot) -> Result<Bake> {
 
 impl Bake {
     /// The same as [`bake`], but quicker for a shot that differs little from the one that this came from.
+    ///
+    /// ```
+    /// # use trundle::Shot;
+    /// let shot = Shot::example("curve")?;
+    /// let renamed = Shot::from_json(&shot.to_json().replace("\"Plane\"", "\"Dart\""))?;
+    /// assert!(trundle::bake(&shot)?.update(&renamed)?.object("Dart").is_some());
+    /// # Ok::<(), trundle::Error>(())
+    /// ```
     pub fn update(&self, shot: &Shot) -> Result<Self> {
         strict(rebake(shot, Some(self))?)
     }

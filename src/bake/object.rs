@@ -127,6 +127,9 @@ impl BakedObject {
     }
 
     /// Its pose on a frame of the shot's range, whole or not. On a cut, this is the pose after it.
+    ///
+    /// For a frame outside [the range](crate::Bake::frames), this and the methods below never panic, but what they
+    /// give is unspecified.
     pub fn pose(&self, frame: f64) -> Pose {
         let time = self.fps.seconds(frame);
         Pose {
@@ -170,7 +173,7 @@ impl BakedObject {
         sorted(self.motion.path.breaks().iter().chain(shape).copied())
     }
 
-    /// Its velocity on a frame, in metres per second.
+    /// The velocity of its path on a frame, in metres per second. The sag of a squashing ball is not in it.
     pub fn velocity(&self, frame: f64) -> DVec3 {
         self.motion.path.state(self.fps.seconds(frame)).velocity
     }

@@ -2,7 +2,7 @@
 
 use clap::{Parser, Subcommand, ValueEnum};
 use std::path::PathBuf;
-use trundle::{CheckReport, KeyMode, RollMethod, RollOptions, Shot, Tolerance};
+use trundle::{CheckReport, KeyMode, RollGround, RollMethod, RollOptions, Shot, Tolerance};
 
 /// Balls that roll without sliding, and cameras that fly along paths.
 #[derive(Parser)]
@@ -165,7 +165,13 @@ impl BallArgs {
     pub fn options(&self) -> RollOptions {
         let mut options = RollOptions::default();
         (options.nodes, options.animations) = (self.node.clone(), self.animation.clone());
-        (options.ground, options.radius, options.fps) = (self.ground.as_str().into(), self.radius, self.fps);
+        (options.radius, options.fps) = (self.radius, self.fps);
+        options.ground = match self.ground.as_str() {
+            "auto" => RollGround::Auto,
+            "none" => RollGround::None,
+            "floor" => RollGround::Floor,
+            name => RollGround::Node(name.to_owned()),
+        };
         options.method = match self.method {
             Method::Exact => RollMethod::Exact,
             Method::Ozdas => RollMethod::Ozdas,

@@ -36,9 +36,10 @@ impl Job {
 }
 
 pub fn run(args: &BakeArgs) -> ExitCode {
-    let names_folder = args.output.is_dir() || args.output.to_string_lossy().ends_with(path::is_separator);
+    let names_folder = args.output.to_string_lossy().ends_with(path::is_separator)
+        || (args.output.is_dir() && args.output.extension().is_none());
     let is_batch = match &args.shots[..] {
-        [shot] => shot.is_dir() || args.format.is_some() || (names_folder && args.output.extension().is_none()),
+        [shot] => shot.is_dir() || args.format.is_some() || names_folder,
         _ => true,
     };
     let only = || vec![Job::new(args.shots[0].clone(), args.output.clone())];

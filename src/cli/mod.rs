@@ -44,7 +44,12 @@ pub fn main() -> ExitCode {
 
 /// Prints a line of the report. A reader that has gone away, as `head` does, is no failure.
 fn say(line: impl Display) {
-    writeln!(io::stdout(), "{line}").ok();
+    if let Err(fault) = writeln!(io::stdout(), "{line}")
+        && fault.kind() != io::ErrorKind::BrokenPipe
+    {
+        refuse(format_args!("standard output cannot be written: {fault}. Make room, or send it elsewhere."));
+        std::process::exit(BAD_INPUT.into());
+    }
 }
 
 fn warn(warning: impl Display) {

@@ -140,9 +140,14 @@ impl Diff {
             let (Some(x), Some(y)) = ((a.sample)(time_a), (b.sample)(time_b)) else { continue };
             self.poses += 1;
             let frame = a.frame_at(time_a).or(b.frame_at(time_b)).unwrap_or(time_a * 24.0);
-            let beyond = |apart: f64, slack: f64| if apart.is_finite() { (apart - slack).max(0.0) } else { f64::MAX };
-            let degrees = beyond(x.rotation.distance(y.rotation), x.slack_radians + y.slack_radians).to_degrees();
-            let millimetres = beyond(x.position.distance(y.position), x.slack_metres + y.slack_metres) * 1000.0;
+            let beyond = |apart: f64, slack: f64, unit: f64| {
+                if (apart * unit).is_finite() { (apart - slack).max(0.0) * unit } else { f64::MAX }
+            };
+            // Rounding leaves a rotation a little way from itself.
+            let is_same = x.rotation == y.rotation || x.rotation == -y.rotation;
+            let radians = if is_same { 0.0 } else { x.rotation.distance(y.rotation) };
+            let degrees = beyond(radians, x.slack_radians + y.slack_radians, 1f64.to_degrees());
+            let millimetres = beyond(x.position.distance(y.position), x.slack_metres + y.slack_metres, 1000.0);
             Worst::note(&mut self.worst_rotation, name, frame, degrees);
             Worst::note(&mut self.worst_position, name, frame, millimetres);
         }

@@ -25,7 +25,7 @@ use std::path::Path;
 pub struct ExportOptions {
     /// Where the keys of a glTF or a USD file go. A CSV or a chan always has whole frames.
     pub keys: KeyMode,
-    /// How far a glTF may stray from the exact motion, at any instant.
+    /// How far a glTF or a USD file may stray from the exact motion, at any instant.
     pub tolerance: Tolerance,
     /// Puts frame f at f / fps seconds. Otherwise the first frame is at zero.
     pub keep_start: bool,
@@ -66,6 +66,19 @@ impl Bake {
     /// Writes a `.glb`, `.gltf`, `.csv`, `.chan` or `.usda` file, by the ending of `path`.
     ///
     /// The same bake gives the same bytes. If it fails, an older file of that name stays as it was.
+    ///
+    /// ```
+    /// # use trundle::{ExportOptions, KeyMode, Shot, Tolerance};
+    /// # let folder = tempfile::tempdir()?;
+    /// let bake = trundle::bake(&Shot::example("throw")?)?;
+    /// let mut options = ExportOptions::default();
+    /// (options.keys, options.tolerance) = (KeyMode::Reduced, Tolerance::new(0.5, 5.0));
+    ///
+    /// let report = bake.export(folder.path().join("small.glb"), &options)?;
+    /// assert!(report.worst_rotation.unwrap().error <= 0.5);
+    /// assert!(report.keys < bake.measure(&ExportOptions::default())?.keys);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn export(&self, path: impl AsRef<Path>, options: &ExportOptions) -> Result<Report> {
         let path = path.as_ref();
         let format = Format::of(path)?;

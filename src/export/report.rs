@@ -19,7 +19,7 @@ pub struct Report {
     pub bytes: u64,
     /// The worst rotation, or keyed field of view, as a player shows it, jumps aside. `None` for a CSV or a chan, which are exact.
     pub worst_rotation: Option<Worst>,
-    /// The same for position, and for a keyed radius.
+    /// The same for position, and for a keyed radius or squash.
     pub worst_position: Option<Worst>,
     /// The balls that have several poses to meet.
     pub slides: Vec<Slide>,

@@ -76,6 +76,16 @@ impl Bake {
     ///
     /// `progress` is told how many frames are done, and of how many. If it breaks, the result is `None`.
     /// Then, as after any failure, older files stay as they were. It draws through EGL, and an MP4 needs `ffmpeg`.
+    /// This needs the `render` feature.
+    ///
+    /// ```no_run
+    /// let bake = trundle::bake(&trundle::Shot::example("break")?)?;
+    /// bake.render("break.gif", &Default::default(), |done, all| {
+    ///     println!("{done} of {all}");
+    ///     std::ops::ControlFlow::Continue(())
+    /// })?;
+    /// # Ok::<(), trundle::Error>(())
+    /// ```
     pub fn render(
         &self,
         path: impl AsRef<Path>,

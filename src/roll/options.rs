@@ -5,7 +5,8 @@ use crate::shot::RollMethod;
 
 /// Which ball [`roll`](crate::roll) and [`check`](crate::check) work on, and how.
 ///
-/// Start from [`Default`], which finds everything from the file, and set the fields that differ.
+/// Start from [`Default`], which finds everything from the file, and set the fields that differ. `check`
+/// does not read the last three.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct RollOptions {
@@ -47,16 +48,4 @@ pub enum RollGround {
     Floor,
     /// The meshes of this node and of those below it.
     Node(String),
-}
-
-/// `auto`, `none`, `floor`, or else a node's name.
-impl From<&str> for RollGround {
-    fn from(word: &str) -> Self {
-        match word {
-            "auto" => Self::Auto,
-            "none" => Self::None,
-            "floor" => Self::Floor,
-            name => Self::Node(name.to_owned()),
-        }
-    }
 }

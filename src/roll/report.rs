@@ -16,7 +16,7 @@ pub struct BallSetup {
     pub animation: String,
     /// In world metres, where the clip starts.
     pub radius: f64,
-    /// `none`, `floor`, or the names of the nodes that it rolls on.
+    /// For people to read: `none`, `floor`, or the names of the first few nodes that it rolls on.
     pub ground: String,
     /// The rate at which frames are counted. Frame 0 is at time zero.
     pub fps: f64,
@@ -71,7 +71,7 @@ pub struct CheckReport {
 }
 
 impl CheckReport {
-    /// The slip above which a ball is seen to slide.
+    /// The slip above which a ball is seen to slide, and `trundle check` fails by default.
     pub const MAX_SLIP: f64 = 0.02;
 }
 

@@ -3,6 +3,7 @@
 //! Serde loses the place of a fault inside a tagged or untagged enum, which is most of a shot. So the
 //! text is gone over again beside the shot's schema.
 
+use super::saved::{SavedShot, Unchecked};
 use super::{Shot, VERSION};
 use crate::error::{Error, Locate, Result, Step, suggest};
 use serde_json::value::RawValue;
@@ -10,13 +11,13 @@ use serde_json::{Map, Value};
 use std::collections::HashMap;
 
 pub(super) fn parse(text: &str) -> Result<Shot> {
-    let fault = match serde_json::from_str::<Shot>(text) {
-        Ok(shot) if shot.version == VERSION => return Ok(shot),
+    let fault = match serde_json::from_str(text) {
+        Ok(Unchecked(shot)) if shot.version == VERSION => return Ok(shot),
         Ok(_) => None,
         Err(fault) => Some(fault),
     };
     let document: Value = serde_json::from_str(text).map_err(|fault| syntax_error(&fault, text))?;
-    let schema = schemars::schema_for!(Shot).to_value();
+    let schema = schemars::schema_for!(SavedShot).to_value();
     let checked = check_version(&document).and_then(|()| Checker(&schema).check(&document, &schema));
     Err(match (checked, fault) {
         (Err(error), _) => {

@@ -1,5 +1,6 @@
 //! Reading and writing a shot as JSON.
 
+use super::saved::{SavedShot, Unchecked};
 use super::{Body, Keyable, Orient, Segment, Shot, Timing, explain, layout};
 use crate::disk;
 use crate::error::Result;
@@ -26,7 +27,14 @@ impl Shot {
         Ok(shot)
     }
 
-    /// Parses the text of a shot file, and checks it. The files that it names are relative to the current folder.
+    /// Parses the text of a shot file, and checks it. The files that it names are relative to the folder that is
+    /// current when it is baked.
+    ///
+    /// ```
+    /// let error = trundle::Shot::from_json(r#"{"version": 1, "fps": 0, "frames": [0, 24]}"#).unwrap_err();
+    /// assert_eq!(error.line(), Some(1));
+    /// assert!(error.to_string().contains("fps"));
+    /// ```
     pub fn from_json(text: &str) -> Result<Self> {
         let text = text.trim_start_matches('\u{feff}');
         let shot = explain::parse(text)?;
@@ -34,9 +42,11 @@ impl Shot {
         Ok(shot)
     }
 
-    /// The text of its file. Each key has a line of its own, so that changes are easy to review.
+    /// The text of a shot file. Each key has a line of its own, so that changes are easy to review.
+    ///
+    /// In a shot that was [opened](Self::open), files are named by their whole paths. [`save`](Self::save) undoes that.
     pub fn to_json(&self) -> String {
-        layout::to_text(self)
+        layout::to_text(&Unchecked(self.clone()))
     }
 
     /// Writes its file, with the files that it names relative to that. If it fails, an older file of that name stays as it was.
@@ -47,7 +57,7 @@ impl Shot {
 
     /// The JSON Schema of the shot file.
     pub fn json_schema() -> String {
-        layout::to_text(&schemars::schema_for!(Shot))
+        layout::to_text(&schemars::schema_for!(SavedShot))
     }
 
     fn sort_keys(&mut self) {

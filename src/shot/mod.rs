@@ -14,6 +14,7 @@ mod orient;
 mod path;
 mod pool_balls;
 mod rate;
+mod saved;
 mod set;
 mod table;
 mod validate;
@@ -27,6 +28,7 @@ pub use orient::RollMethod;
 pub(crate) use orient::*;
 pub(crate) use path::*;
 pub(crate) use rate::FrameRate;
+pub(crate) use saved::Unchecked;
 pub(crate) use set::*;
 pub(crate) use table::*;
 
@@ -38,34 +40,20 @@ pub(crate) const VERSION: u32 = 1;
 
 pub(crate) const STANDARD_GRAVITY: f64 = 9.81;
 
-/// A shot: objects, their paths and the frames to bake.
+/// A shot: objects, their paths and the frames to bake. It is [opened](Self::open) from a file, or built in code
+/// [as JSON](Self::from_json).
 ///
 /// Space is right-handed with +Y up, in metres. Times are frames, speeds are per second and
 /// angles are degrees.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Shot {
-    /// Where a text editor finds this schema. Trundle keeps it and does not read it.
-    #[serde(rename = "$schema", default, skip_serializing_if = "Option::is_none")]
     pub(crate) schema: Option<String>,
-    /// The version of the format: 1.
-    #[serde(deserialize_with = "whole_number")]
     pub(crate) version: u32,
-    /// Frames per second.
     pub(crate) fps: FrameRate,
-    /// The first and the last frame, both included.
     pub(crate) frames: [f64; 2],
-    /// In metres per second squared, along -Y.
-    #[serde(default = "standard_gravity", skip_serializing_if = "is_standard_gravity")]
     pub(crate) gravity: f64,
-    /// Scenery, which objects may name as their ground.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) sets: Vec<Set>,
-    /// Pool tables, with the shots that are played on them.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) tables: Vec<Table>,
-    /// The things that move.
-    #[serde(default)]
     pub(crate) objects: Vec<Object>,
 }
 
@@ -83,22 +71,6 @@ impl Default for Shot {
             objects: Vec::new(),
         }
     }
-}
-
-/// Some scripts write every number with a point.
-fn whole_number<'de, D: serde::Deserializer<'de>>(from: D) -> Result<u32, D::Error> {
-    let number = f64::deserialize(from)?;
-    Some(number as u32)
-        .filter(|whole| f64::from(*whole) == number)
-        .ok_or_else(|| serde::de::Error::custom("expected a whole number"))
-}
-
-fn standard_gravity() -> f64 {
-    STANDARD_GRAVITY
-}
-
-fn is_standard_gravity(gravity: &f64) -> bool {
-    *gravity == STANDARD_GRAVITY
 }
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {

@@ -18,7 +18,7 @@ pub(crate) enum Orient {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Roll {
-    #[serde(default, skip_serializing_if = "is_default")]
+    #[serde(default, skip_serializing_if = "is_default", with = "super::saved::SavedRollMethod")]
     pub method: RollMethod,
     /// Rotations that the ball must have. By default, the identity where its path starts.
     #[serde(default, with = "one_or_many", skip_serializing_if = "Vec::is_empty")]
@@ -47,8 +47,7 @@ fn is_true_roll(amount: &Keyable) -> bool {
 }
 
 /// How roll is computed.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum RollMethod {
     /// The solution of the rolling equation, the same at any frame rate.

@@ -260,7 +260,7 @@ fn several_balls_are_named_in_any_script() {
 fn what_is_ambiguous_or_missing_is_listed_with_the_flag_that_settles_it() {
     let mut scene = Scene::sliding();
     assert_says(refusal(&scene, |it| it.nodes = vec!["Bal".into()]), &["in.glb", "Did you mean \"Ball\""]);
-    assert_says(refusal(&scene, |it| it.ground = "Ball".into()), &["--ground", "no triangles"]);
+    assert_says(refusal(&scene, |it| it.ground = RollGround::Node("Ball".into())), &["--ground", "no triangles"]);
     assert_says(refusal(&scene, |it| it.radius = Some(0.0)), &["--radius", "not above zero"]);
     // A clip that only holds the ball still does not move it.
     scene.animate(1, 0, "translation", &[(0.0, [0.0, 0.5, 0.0]), (1.0, [0.0, 0.5, 0.0])]);

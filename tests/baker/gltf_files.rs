@@ -143,7 +143,10 @@ fn a_draco_mesh_passes_through_and_its_box_comes_from_its_bounds() {
     assert_ends_rolled(&file);
     assert_eq!((file.view(&packed.into()), &file.json["meshes"]), (&b"DRACO..."[..], &scene.json["meshes"]));
     assert_says(&report.written.warnings[0], &["\"Floor\"", "cannot be ground", "--ground floor"]);
-    assert_says(scene.try_roll(|it| it.ground = "Floor".into()).err().unwrap(), &["cannot decode", "--ground floor"]);
+    assert_says(
+        scene.try_roll(|it| it.ground = trundle::RollGround::Node("Floor".into())).err().unwrap(),
+        &["cannot decode", "--ground floor"],
+    );
     scene.json["accessors"][0]["min"].take();
     assert_says(scene.try_roll(|it| it.nodes = vec!["Ball".into()]).err().unwrap(), &["compressed", "--radius"]);
 }

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
 use trundle::glam::{DQuat, DVec3};
-use trundle::{ExportOptions, KeyMode};
+use trundle::{ExportOptions, KeyMode, Tolerance};
 
 /// A ball that rolls `radii` times its radius along +Z from `start`, over `frames`.
 fn roller(radius: f64, start: f64, radii: f64, [first, last]: [f64; 2]) -> Value {
@@ -173,5 +173,27 @@ fn a_write_that_is_killed_or_runs_out_of_room_leaves_the_old_file_whole() {
             .output()
             .unwrap();
         assert_eq!((run.status.code(), scratch.read("out.glb").as_str()), (status, "kept"));
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_report_that_finds_the_disk_full_is_a_failure() {
+    let full = std::fs::File::create("/dev/full").unwrap();
+    let scratch = Scratch::new();
+    let output = command(&scratch, "schema").stdout(full).output().unwrap();
+    assert!(output.status.code() == Some(2) && String::from_utf8_lossy(&output.stderr).contains("standard output"));
+}
+
+#[test]
+fn a_bake_equals_itself_with_no_tolerance_at_all() {
+    let scratch = Scratch::new();
+    scratch.run("new a.json", 0);
+    // A final slash makes a folder of a name with a dot.
+    scratch.run("bake a.json -o take.2/", 0);
+    scratch.run("bake a.json -o a.csv", 0);
+    for file in ["a.csv", "take.2/a.glb"].map(|name| scratch.path(name)) {
+        assert!(trundle::diff(&file, &file, Tolerance::new(0.0, 0.0)).unwrap().equal);
+        assert!(trundle::diff(&file, &file, Tolerance::new(f64::NAN, 0.0)).is_err());
     }
 }

@@ -4,7 +4,7 @@
 //! editor ends, so a copy whose lock is free was left by one that did not end well.
 
 use super::Document;
-use crate::shot::Shot;
+use crate::shot::{Shot, Unchecked};
 use crate::{Error, Result, disk, limits};
 use serde::{Deserialize, Serialize};
 use std::fs::{self, File};
@@ -142,7 +142,10 @@ impl Keeper {
             None => self.new_folder().map_err(|error| Error::new(error.to_string()).in_file(&self.root))?,
         };
         let copy = self.folder.insert(folder).path.join(COPY);
-        disk::write(&copy, |to| Ok(serde_json::to_writer(to, &Work { name, file, shot: &*shot })?)).map(drop)
+        disk::write(&copy, |to| {
+            Ok(serde_json::to_writer(to, &Work { name, file, shot: Unchecked(Arc::unwrap_or_clone(shot)) })?)
+        })
+        .map(drop)
     }
 
     fn new_folder(&self) -> std::io::Result<Folder> {
@@ -157,7 +160,7 @@ impl Keeper {
 /// Work that an editor left behind. While this is held, no other editor offers it.
 pub(crate) struct Abandoned {
     folder: Folder,
-    work: Work<Shot>,
+    work: Work<Unchecked>,
     written: SystemTime,
 }
 
@@ -189,7 +192,7 @@ impl Abandoned {
     /// The work, unsaved. If it is outdated it has no file, so that saving asks for one.
     pub fn document(&self) -> Document {
         let file = self.work.file.clone().filter(|_| !self.is_outdated());
-        Document { saved: Arc::default(), file, ..Document::new(self.work.shot.clone(), self.name()) }
+        Document { saved: Arc::default(), file, ..Document::new(self.work.shot.0.clone(), self.name()) }
     }
 
     pub fn discard(self) {

@@ -1,0 +1,69 @@
+//! The saved forms of the public types.
+//!
+//! Deriving on those types themselves would let a caller make a shot that was never checked, and would tie the API
+//! to one version of schemars.
+
+use super::{FrameRate, Object, RollMethod, STANDARD_GRAVITY, Set, Shot, Table};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// A shot as serde sees it. One that has been read may hold wrong values.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Unchecked(#[serde(with = "SavedShot")] pub Shot);
+
+/// A shot: objects, their paths and the frames to bake.
+///
+/// Space is right-handed with +Y up, in metres. Times are frames, speeds are per second and
+/// angles are degrees.
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(remote = "Shot", deny_unknown_fields)]
+pub(super) struct SavedShot {
+    /// Where a text editor finds this schema. Trundle keeps it and does not read it.
+    #[serde(rename = "$schema", default, skip_serializing_if = "Option::is_none")]
+    schema: Option<String>,
+    /// The version of the format: 1.
+    #[serde(deserialize_with = "whole_number")]
+    version: u32,
+    /// Frames per second.
+    fps: FrameRate,
+    /// The first and the last frame, both included.
+    frames: [f64; 2],
+    /// In metres per second squared, along -Y.
+    #[serde(default = "standard_gravity", skip_serializing_if = "is_standard_gravity")]
+    gravity: f64,
+    /// Scenery, which objects may name as their ground.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    sets: Vec<Set>,
+    /// Pool tables, with the shots that are played on them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    tables: Vec<Table>,
+    /// The things that move.
+    #[serde(default)]
+    objects: Vec<Object>,
+}
+
+/// How roll is computed.
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(remote = "RollMethod", rename_all = "snake_case")]
+pub(super) enum SavedRollMethod {
+    /// The solution of the rolling equation, the same at any frame rate.
+    Exact,
+    /// Cuneyt Ozdas's rule: one turn from each whole frame to the next.
+    Ozdas,
+}
+
+/// Some scripts write every number with a point.
+fn whole_number<'de, D: serde::Deserializer<'de>>(from: D) -> Result<u32, D::Error> {
+    let number = f64::deserialize(from)?;
+    Some(number as u32)
+        .filter(|whole| f64::from(*whole) == number)
+        .ok_or_else(|| serde::de::Error::custom("expected a whole number"))
+}
+
+fn standard_gravity() -> f64 {
+    STANDARD_GRAVITY
+}
+
+fn is_standard_gravity(gravity: &f64) -> bool {
+    *gravity == STANDARD_GRAVITY
+}
