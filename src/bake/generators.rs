@@ -78,7 +78,7 @@ fn aim(sling: &Sling, throw: &BallisticSegment, fps: FrameRate) -> Result<DVec3>
                 ("the target is out of reach", format!("The least speed that reaches it is {} m/s", at_least(least)))
             }
             Miss::ApexTooLow { least } => {
-                ("the apex is below the launch or the target", format!("Raise it to {} m or more", at_least(least)))
+                ("the apex is not above the launch and the target", format!("Raise it above {} m", at_least(least)))
             }
             Miss::NeverFalls => {
                 ("it never falls, so it has no apex", "Aim by speed or by arrival, or give the shot gravity".to_owned())

@@ -137,10 +137,14 @@ impl Sling<'_> {
         let mut earlier = SHORTEST_FLIGHT;
         for duration in self.durations(first).take(if self.air.drag == 0.0 { usize::MAX } else { 80 }) {
             if tops_out(duration) {
-                let flight = flights(bisect(earlier, duration, tops_out)).ok_or(Miss::TooMuchDrag)?;
+                let duration = bisect(earlier, duration, tops_out);
+                let flight = flights(duration).ok_or(Miss::TooMuchDrag)?;
                 let top = flight.top.unwrap_or(flight.end.y);
                 return match top - rise {
-                    excess if excess < 1e-6 * (1.0 + rise.abs()) => Ok(flight.launch),
+                    // An apex that is level with both ends would need a flight of no time at all.
+                    excess if excess < 1e-6 * (1.0 + rise.abs()) && duration > 100.0 * SHORTEST_FLIGHT => {
+                        Ok(flight.launch)
+                    }
                     _ if top > flight.end.y.max(0.0) + 1e-3 => Err(Miss::TooMuchDrag),
                     _ => Err(Miss::ApexTooLow { least: self.from.y + top }),
                 };

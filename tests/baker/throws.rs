@@ -73,8 +73,8 @@ fn every_aim_hits_a_moving_target_through_drag_and_wind() {
 #[test]
 fn an_aim_that_cannot_work_says_why() {
     for (aim, words) in [
-        (json!({"to": [4, 3, 0], "apex": 2}), "Raise it to 3 m"),
-        (json!({"to": [4, -3, 0], "apex": -1}), "Raise it to 0 m"),
+        (json!({"to": [4, 3, 0], "apex": 2}), "Raise it above 3 m"),
+        (json!({"to": [4, -3, 0], "apex": -1}), "Raise it above 0 m"),
         (json!({"to": [4, 3, 0], "arrive": 0}), "after it is launched"),
         (json!({"to": [4, 3, 0]}), "does not say how"),
         (json!({"to": [400, 0, 0], "arrive": 10, "drag": 1}), "drag"),
@@ -217,4 +217,13 @@ proptest! {
             least = least.min(energy);
         }
     }
+}
+
+#[test]
+fn an_apex_that_is_level_with_both_ends_is_refused() {
+    let lob =
+        |to: [f64; 3]| shot(24, &[ball(0.5, &[json!({"type": "ballistic", "from": [0, 2, 0], "to": to, "apex": 2})])]);
+    assert_refused(&lob([5.0, 2.0, 0.0]), &["apex", "above 2 m"]);
+    // To a lower target it is a level throw, which falls 1.22625 m in half a second.
+    assert_near(position(&bake(&lob([5.0, 2.0 - 1.22625, 0.0])), 12.0), [5.0, 2.0 - 1.22625, 0.0], 1e-5);
 }
