@@ -27,8 +27,10 @@ pub(crate) const ALL: &[Example] = &[
     example!("ledge", "Off a ledge"),
     example!("draw-shot", "A draw shot"),
     example!("break", "A break, with a chase camera"),
-    example!("sliding", "A ball that slides"),
 ];
+
+/// The editor does not list this one, which is to be baked and then given to `roll`.
+const SLIDING: Example = example!("sliding", "A ball that slides");
 
 impl Shot {
     /// One of the shots that ship with Trundle.
@@ -41,11 +43,11 @@ impl Shot {
     pub fn example(name: &str) -> Result<Self> {
         let unknown =
             || Error::new(format!("no example is named \"{name}\"")).with_remedy(suggest(name, Self::example_names()));
-        Self::from_json(ALL.iter().find(|example| example.name == name).ok_or_else(unknown)?.json)
+        Self::from_json(ALL.iter().chain([&SLIDING]).find(|example| example.name == name).ok_or_else(unknown)?.json)
     }
 
     /// The names that [`Shot::example`] takes.
     pub fn example_names() -> impl ExactSizeIterator<Item = &'static str> {
-        ALL.iter().map(|example| example.name)
+        ALL.iter().chain([&SLIDING]).map(|example| example.name).collect::<Vec<_>>().into_iter()
     }
 }

@@ -124,3 +124,21 @@ fn with_no_display_it_shows_how_to_bake() {
     assert_eq!(output.status.code(), Some(2));
     assert!(message.contains("no display") && message.contains("trundle bake"), "{message}");
 }
+
+#[test]
+fn a_name_with_a_version_can_be_typed_straight_after_the_prompt() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut editor = Driver::new_shot(&["Add Ball"]);
+    editor.menu("File", "New");
+    editor.click("Save");
+    editor.enter(folder.path().join("shot.v2").to_str().unwrap());
+    assert_eq!(Driver::open(Some(&folder.path().join("shot.v2.trundle.json"))).object(0)["name"], "Ball");
+}
+
+#[test]
+fn the_palette_runs_nothing_in_place_of_a_command_that_is_greyed_out() {
+    let mut editor = Driver::new_shot(&["Add Ball"]);
+    editor.press(Key::F3);
+    editor.enter("Add Roll");
+    assert!(editor.object(1).is_null());
+}

@@ -1,9 +1,8 @@
 //! `trundle render`, from end to end. Those that draw are ignored unless asked for, as CI does.
 
 use serde_json::json;
-use std::io::{BufRead, BufReader};
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::Command;
 use tempfile::TempDir;
 
 /// A red ball of radius 1 that goes from (0, 2) to (3, 3), seen from 10 m by a lens with tan(fov / 2) = 0.5.
@@ -78,6 +77,9 @@ fn every_format_shows_the_ball_where_the_lens_puts_it() {
 #[cfg(unix)]
 #[ignore = "needs an OpenGL driver and ffmpeg"]
 fn an_interrupt_leaves_the_old_file_and_nothing_else() {
+    use std::io::{BufRead, BufReader};
+    use std::process::Stdio;
+
     for name in ["a.mp4", "a.gif"] {
         let folder = stage(2000);
         std::fs::write(folder.path().join(name), "old").unwrap();

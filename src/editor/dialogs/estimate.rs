@@ -28,7 +28,8 @@ impl Estimate {
         }
     }
 
-    pub fn show(&mut self, form: &mut Form, shot: &Arc<Shot>, file: &Path, options: &ExportOptions) {
+    /// Gives the error that it shows, if there is one.
+    pub fn show(&mut self, form: &mut Form, shot: &Arc<Shot>, file: &Path, options: &ExportOptions) -> Option<String> {
         self.collect(false);
         let question = (disk::ending(file), options.clone());
         let answer = self.answer.as_ref().filter(|(asked, _)| *asked == question).map(|(_, answer)| answer);
@@ -54,10 +55,12 @@ impl Estimate {
             form.readout(label, &line);
         }
         // The last problems stay while it measures again, so that the dialog does not jump.
-        match &self.answer {
-            Some((_, Ok(report))) => report.warnings.iter().take(MOST_WARNINGS).for_each(|it| form.problem(it)),
-            Some((_, Err(error))) => form.problem(&problem::describe(error, shot)),
-            None => {}
+        match &self.answer.as_ref()?.1 {
+            Ok(report) => {
+                report.warnings.iter().take(MOST_WARNINGS).for_each(|it| form.problem(it));
+                None
+            }
+            Err(error) => Some(problem::describe(error, shot)).inspect(|it| form.problem(it)),
         }
     }
 }

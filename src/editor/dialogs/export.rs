@@ -21,7 +21,7 @@ pub(crate) const KEY_MODES: [(KeyMode, &str, &str); 3] = [
 
 /// The format is the ending of `path`, so choosing one rewrites that.
 pub(super) fn show(form: &mut Form, path: &mut String, options: &mut ExportOptions) {
-    let typed = Path::new(path.trim()).extension().unwrap_or_default().to_ascii_lowercase();
+    let typed = Path::new(path.trim()).extension().unwrap_or("glb".as_ref()).to_ascii_lowercase();
     let mut ending = FORMATS.iter().map(|format| format.0).find(|ending| typed == *ending).unwrap_or_default();
     if form.choice("Format", &mut ending, &FORMATS) {
         *path = Path::new(path.trim()).with_extension(ending).to_string_lossy().into_owned();

@@ -6,10 +6,8 @@ use super::{Answer, export, footer, is_entered, render};
 use crate::editor::files::Leaving;
 use crate::editor::import::Import;
 use crate::editor::requests::View;
-
 use crate::editor::widgets::{Form, button, focus_on, primary_button};
 use crate::{ExportOptions, RenderOptions, disk, playblast};
-
 use eframe::egui::{Id, Key, Margin, TextEdit, Ui};
 use std::path::{Path, PathBuf, is_separator};
 use std::time::{Duration, Instant};
@@ -92,13 +90,13 @@ impl FileDialog {
         ui.add_space(4.0);
         is_confirmed |= self.folder_list(ui);
         ui.scope(|ui| {
-            let mut form = Form::new(ui);
+            let (mut form, mut foreseen) = (Form::new(ui), None);
             if let Purpose::Export(options) = &mut self.purpose {
                 form.gap();
                 export::show(&mut form, &mut self.path, options);
                 let is_chan = disk::ending(Path::new(self.path.trim())) == "chan";
                 options.object = view.active_object().filter(|_| is_chan).map(|object| object.name.clone());
-                self.estimate.show(&mut form, view.document.shot(), Path::new(self.path.trim()), options);
+                foreseen = self.estimate.show(&mut form, view.document.shot(), Path::new(self.path.trim()), options);
             }
             if let Purpose::Render(options) = &mut self.purpose {
                 form.gap();
@@ -107,7 +105,10 @@ impl FileDialog {
             if self.path != before {
                 (self.problem, self.warned_of) = (None, None);
             }
-            self.problem.iter().for_each(|problem| form.problem(problem));
+            self.problem
+                .iter()
+                .filter(|problem| Some(*problem) != foreseen.as_ref())
+                .for_each(|problem| form.problem(problem));
         });
 
         let (mut left, mut right) = footer(ui);
@@ -125,8 +126,8 @@ impl FileDialog {
     fn path_field(&mut self, ui: &mut Ui) -> bool {
         let id = Id::unique("file path");
         if self.wants_focus && !ui.is_sizing_pass() {
-            self.wants_focus = false;
-
+            // The click that opened the dialog would take the focus away again.
+            self.wants_focus = ui.input(|input| input.pointer.any_click());
             // With the name selected, typing gives another in the same folder.
             focus_on(ui, id, [name_start(&self.path), self.path.len()].map(|end| self.path[..end].chars().count()));
         }
@@ -184,10 +185,15 @@ impl FileDialog {
     }
 
     fn with_ending(&self, file: PathBuf) -> PathBuf {
-        match (&self.purpose, file.extension()) {
-            (Purpose::Render(_), None) => file.with_extension("gif"),
-            (Purpose::Export(_) | Purpose::SaveGltf { .. }, None) => file.with_extension("glb"),
-            (Purpose::Open | Purpose::Save { .. }, None) if !file.is_file() => file.with_extension("trundle.json"),
+        let ending = disk::ending(&file);
+        // The `.v2` or `.003` of a name is a version, and not a format.
+        let is_version =
+            ending.ends_with(|last: char| last.is_ascii_digit()) && !self.purpose.endings().contains(&&*ending);
+        match self.purpose {
+            _ if !ending.is_empty() && !is_version => file,
+            Purpose::Render(_) => file.with_added_extension("gif"),
+            Purpose::Export(_) | Purpose::SaveGltf { .. } => file.with_added_extension("glb"),
+            Purpose::Open | Purpose::Save { .. } if !file.is_file() => file.with_added_extension("trundle.json"),
             _ => file,
         }
     }

@@ -64,7 +64,9 @@ fn search(view: &View, query: &str) -> Vec<Command> {
         let all = format!("{label} {} {}", command.menu(), command.tip()).to_lowercase();
         let tests =
             [label.trim_end_matches('…') == query, label.starts_with(&query), has_words(&label), has_words(&all)];
-        Some(((!command.is_enabled(view), tests.into_iter().position(|passes| passes)?), command))
+        let quality = tests.into_iter().position(|passes| passes)?;
+        // A name that was typed in full comes first even if it is greyed out, so that Enter runs nothing else.
+        Some(((quality > 0, !command.is_enabled(view), quality), command))
     };
     let commands = Command::all().chain(Command::recent_files(view)).chain(Command::examples());
     let mut found: Vec<_> = commands.filter(|command| *command != Command::Palette).filter_map(rank).collect();

@@ -96,7 +96,7 @@ pub(crate) fn show(ui: &mut Ui, view: &View, requests: &mut Requests) {
     }
     let active = view.active_object().map(|object| object.name.as_str());
     let index = view.shot.objects.iter().position(|object| Some(object.name.as_str()) == active);
-    ScrollArea::vertical().id_salt(index).auto_shrink(false).show(ui, |ui| match index {
+    ScrollArea::vertical().id_salt((view.document.name(), index)).auto_shrink(false).show(ui, |ui| match index {
         Some(index) => show_object(&mut Form::new(ui), view, requests, index),
         None => shot::show(&mut Form::new(ui), view, requests),
     });

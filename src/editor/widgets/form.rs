@@ -170,7 +170,7 @@ impl<'a> Form<'a> {
         }
         match value {
             Some(value) => _ = self.number_in(field, label, value, quantity),
-            None => text_in(self.ui.painter(), field, Align::Min, "Automatic", font::BODY, color::FAINT),
+            None => text_in(self.ui.painter(), field, Align::Min, "Automatic; tick to set", font::BODY, color::FAINT),
         }
     }
 
