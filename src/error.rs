@@ -20,6 +20,7 @@ struct Details {
     place: Vec<Step>,
     cause: String,
     remedy: Option<String>,
+    is_overrun: bool,
 }
 
 /// One level of a place in a JSON document.
@@ -44,6 +45,15 @@ impl From<usize> for Step {
 impl Error {
     pub(crate) fn new(cause: impl Into<String>) -> Self {
         Self(Box::new(Details { cause: cause.into(), ..Details::default() }))
+    }
+
+    /// For work that went on until it reached a limit.
+    pub(crate) fn overrun(cause: impl Into<String>) -> Self {
+        Self(Box::new(Details { cause: cause.into(), is_overrun: true, ..Details::default() }))
+    }
+
+    pub(crate) fn is_overrun(&self) -> bool {
+        self.0.is_overrun
     }
 
     pub(crate) fn with_remedy(mut self, remedy: impl Into<String>) -> Self {
@@ -109,7 +119,7 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Details { file, line, owner, place, cause, remedy } = &*self.0;
+        let Details { file, line, owner, place, cause, remedy, .. } = &*self.0;
         match (file, line) {
             (Some(file), Some(line)) => write!(f, "{}, line {line}: ", file.display())?,
             (Some(file), None) => write!(f, "{}: ", file.display())?,

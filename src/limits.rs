@@ -43,6 +43,8 @@ pub(crate) const WIDTHS_CROSSED: usize = work(1_000_000);
 pub(crate) const HEADINGS: usize = work(4_000_000);
 /// That the motion of all a shot's objects may fill.
 pub(crate) const BAKE_BYTES: usize = work(2048 << 20);
+/// Objects that work until they reach a limit, before the rest are given up.
+pub(crate) const OVERRUNS: usize = 4;
 /// Times that balls are put on one table.
 pub(crate) const POOL_STAYS: usize = 1_000;
 /// On one table.

@@ -44,11 +44,17 @@ impl Folder {
         bakes_soundly(&self.open(&shot).unwrap(), self);
     }
 
-    /// Rolls a ball along the path in a file.
+    /// Moves a ball along the path in a file.
     pub fn follow(&self, file: &str) {
         let size = self.path(file).metadata().unwrap().len() as usize;
         let interpolation = [None, Some("smooth"), Some("step")][size % 3];
         let path = json!([{"type": "file", "file": file, "interpolation": interpolation}]);
-        self.bake(json!({"name": "Ball", "body": {"type": "ball"}, "ground": "floor", "path": path}), &[]);
+        // Rolling takes far longer than reading, so most inputs are spared it.
+        let orient = (!size.is_multiple_of(8))
+            .then(|| json!({"type": "keys", "keys": [{"frame": 0, "rotation": [0, 0, 0, 1]}]}));
+        self.bake(
+            json!({"name": "Ball", "body": {"type": "ball"}, "ground": "floor", "path": path, "orient": orient}),
+            &[],
+        );
     }
 }

@@ -58,8 +58,7 @@ pub(super) fn assemble(shot: &Shot, assets: Assets, previous: Option<&Bake>, bud
         }
     }
 
-    let finish = |(index, motion): (usize, &Result<Arc<Motion>>)| {
-        let motion = motion.clone()?;
+    let finish = |index: usize, motion: Arc<Motion>| {
         let watched = turn::watched(&motion.source).and_then(|name| by_name.get(name));
         match earlier.get(motion.source.name.as_str()) {
             Some(&earlier) if earlier.is_made_of(&motion, watched, index) => Ok(earlier.clone()),
@@ -68,7 +67,10 @@ pub(super) fn assemble(shot: &Shot, assets: Assets, previous: Option<&Bake>, bud
                 .map_err(|error| shot.blame(index, error)),
         }
     };
-    let finish = |entry| budget.spend(|| finish(entry), |object| object.orientation.size());
+    let finish = |(index, motion): (usize, &Result<Arc<Motion>>)| {
+        let motion = motion.clone()?;
+        budget.spend(|| finish(index, motion), |object| object.orientation.size())
+    };
     let finished: Vec<Result<Arc<BakedObject>>> = motions.par_iter().enumerate().map(finish).collect();
     budget.check()?;
 
@@ -99,5 +101,16 @@ mod tests {
         let within = |bytes| assemble(&shot, Assets::default(), None, &Budget::new(bytes));
         assert!(within(50_000).unwrap_err().cause().contains("limit"));
         assert!(within(50_000_000).unwrap().failures.is_empty());
+    }
+
+    #[test]
+    fn work_is_given_up_once_enough_of_it_has_overrun() {
+        let budget = Budget::default();
+        let mut tried = 0;
+        for error in [Error::new("wrong"), Error::overrun("too long")].iter().cycle().take(100) {
+            let fail = || Err::<(), _>(error.clone()).inspect_err(|_| tried += 1);
+            budget.spend(fail, |()| 0).unwrap_err();
+        }
+        assert_eq!(tried, 2 * crate::limits::OVERRUNS);
     }
 }

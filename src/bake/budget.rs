@@ -1,5 +1,6 @@
-//! The memory that one bake may fill, shared by all its threads.
+//! The memory that one bake may fill and the work that it may waste, shared by all its threads.
 
+use super::path::MEND_THE_TARGET;
 use crate::error::{Error, Result};
 use crate::limits;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -8,6 +9,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 pub(super) struct Budget {
     spent: AtomicUsize,
     limit: usize,
+    overruns: AtomicUsize,
 }
 
 impl Default for Budget {
@@ -18,13 +20,18 @@ impl Default for Budget {
 
 impl Budget {
     pub fn new(limit: usize) -> Self {
-        Self { spent: AtomicUsize::new(0), limit }
+        Self { spent: AtomicUsize::new(0), limit, overruns: AtomicUsize::new(0) }
     }
 
     /// Makes something and counts its `size`, unless too much has been made already.
     pub fn spend<T>(&self, make: impl FnOnce() -> Result<T>, size: impl Fn(&T) -> usize) -> Result<T> {
         self.check()?;
-        make().inspect(|made| _ = self.spent.fetch_add(size(made), Ordering::Relaxed))
+        if self.overruns.load(Ordering::Relaxed) >= limits::OVERRUNS {
+            return Err(Error::new("it was not tried, as others have passed a limit").with_remedy(MEND_THE_TARGET));
+        }
+        make()
+            .inspect(|made| _ = self.spent.fetch_add(size(made), Ordering::Relaxed))
+            .inspect_err(|error| _ = self.overruns.fetch_add(error.is_overrun().into(), Ordering::Relaxed))
     }
 
     pub fn check(&self) -> Result<()> {

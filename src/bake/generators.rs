@@ -93,7 +93,7 @@ fn aim(sling: &Sling, throw: &BallisticSegment, fps: FrameRate) -> Result<DVec3>
 }
 
 fn too_long(TooManySteps(time): TooManySteps, fps: FrameRate) -> Error {
-    Error::new(format!("it passes the limit of a million steps and events by frame {:.0}", fps.frame(time)))
+    Error::overrun(format!("it passes the limit of a million steps and events by frame {:.0}", fps.frame(time)))
 }
 
 fn check_chain(target: &Path, by_heading: bool) -> Result<()> {

@@ -201,14 +201,16 @@ impl Motion {
     fn handover(&self, stage: &Stage, segment: &Segment, next: Option<&Segment>) -> Result<Handover> {
         let (fps, start) = (stage.shot.fps, self.start_of(stage, segment)?);
         let mut arrival = (!self.path.is_empty()).then(|| self.path.arrival(start));
-        // A simulation hands its spin on, which spares a run of throws from rolling the whole path again for each.
         if let (
             Some(arrival @ State { spin: None, .. }),
             Segment::Ballistic(_) | Segment::Pool(PoolSegment { at: None, .. }),
             Orient::Roll(roll),
         ) = (&mut arrival, segment, self.source.orient_rule())
         {
-            arrival.spin = Some(turn::spin(self.ball(fps), roll.method, fps, fps.frame(start))?.arrival(start));
+            // Nothing before the last segment that gave a spin matters, which spares rolling the whole path for each throw.
+            let gave_spin = |&&[from, to]: &&[f64; 2]| from < to.min(start) && self.path.state(from).spin.is_some();
+            let since = self.spans.iter().rfind(gave_spin).map_or(self.path.start(), |[from, _]| *from);
+            arrival.spin = Some(turn::spin(self.ball(fps), roll.method, fps, since, fps.frame(start))?.arrival(start));
         }
         let past_shot = start.max(fps.seconds(stage.shot.frames[1])) + OVERRUN;
         let until = next

@@ -31,8 +31,11 @@ impl BakedTable {
             return Ok(same.clone());
         }
         let outcome = setup.game.solve().map_err(|TooBusy(time)| {
-            Error::new(format!("its balls pass the limit of a million events by frame {:.0}", setup.fps.frame(time)))
-                .with_remedy("Give the table more friction or less restitution, or slow the shots")
+            Error::overrun(format!(
+                "its balls pass the limit of a million events by frame {:.0}",
+                setup.fps.frame(time)
+            ))
+            .with_remedy("Give the table more friction or less restitution, or slow the shots")
         })?;
         let (table, color) = (outcome.table.clone(), setup.source.color.unwrap_or(Table::COLOR).0);
         let radius = table.radius as f32;

@@ -75,7 +75,7 @@ impl Turn {
 }
 
 pub(super) fn swerves(TooFast(time): TooFast, fps: FrameRate) -> Error {
-    Error::new(format!("its heading turns too much to follow, past the limit by frame {:.2}", fps.frame(time)))
+    Error::overrun(format!("its heading turns too much to follow, past the limit by frame {:.2}", fps.frame(time)))
         .with_remedy("Check for a very fast orbit or a jittery path, or split the shot")
 }
 
@@ -83,16 +83,16 @@ pub(super) fn unit(rotation: [f64; 4]) -> DQuat {
     DQuat::from_array(rotation).normalize()
 }
 
-/// A ball's spin, from the start of its path to `last_frame`.
-pub(super) fn spin(ball: Ball, method: RollMethod, fps: FrameRate, last_frame: f64) -> Result<Spin> {
+/// A ball's spin, from a time `since` to `last_frame`.
+pub(super) fn spin(ball: Ball, method: RollMethod, fps: FrameRate, since: f64, last_frame: f64) -> Result<Spin> {
     let until = fps.seconds(last_frame);
     match method {
-        RollMethod::Exact => Spin::new(ball, Method::Exact, until),
+        RollMethod::Exact => Spin::new(ball, Method::Exact, since, until),
         RollMethod::Ozdas => {
-            let first = (fps.frame(ball.path.start()) + 1e-7).floor() as i64;
+            let first = (fps.frame(since) + 1e-7).floor() as i64;
             let frames: Vec<f64> =
                 (first..=first.max(last_frame.ceil() as i64) + 1).map(|frame| fps.seconds(frame as f64)).collect();
-            Spin::new(ball, Method::Ozdas(&frames), until)
+            Spin::new(ball, Method::Ozdas(&frames), since, until)
         }
     }
     .map_err(|TooFast(time)| outruns(time, fps))
@@ -108,11 +108,14 @@ fn rolled(shot: &Shot, motion: &Motion, roll: &Roll) -> Result<Rolled> {
         return Err(Error::new("a pose is more than ten million frames after the shot ends").at("pose").at("orient"));
     }
     let styling = Styling { amount: keyable_curve(&roll.amount, fps), twist: keyable_curve(&roll.twist, fps) };
-    let spin = spin(motion.ball(fps), roll.method, fps, last_frame).at("path")?;
+    let spin = spin(motion.ball(fps), roll.method, fps, motion.path.start(), last_frame).at("path")?;
     Rolled::new(spin, styling, &poses).map_err(|TooFast(time)| outruns(time, fps).at("path"))
 }
 
 pub(super) fn outruns(time: f64, fps: FrameRate) -> Error {
-    Error::new(format!("the ball goes too fast or too far to follow, past the limit by frame {:.2}", fps.frame(time)))
-        .with_remedy("Check that its radius and its path are in metres, and use a \"step\" key for a cut")
+    Error::overrun(format!(
+        "the ball goes too fast or too far to follow, past the limit by frame {:.2}",
+        fps.frame(time)
+    ))
+    .with_remedy("Check that its radius and its path are in metres, and use a \"step\" key for a cut")
 }

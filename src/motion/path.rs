@@ -103,12 +103,16 @@ impl Path {
 
     /// Each time at which the position jumps, and the jump.
     pub fn cuts(&self) -> Vec<(f64, DVec3)> {
+        self.cuts_since(f64::MIN)
+    }
+
+    pub fn cuts_since(&self, since: f64) -> Vec<(f64, DVec3)> {
         let cut = |&time: &f64| {
             let (early, late) = (self.state(before(time)), self.state(after(time)));
             let travel = (early.velocity.length() + late.velocity.length()) * (after(time) - before(time));
             let is_cut = early.position.distance(late.position) > 2.0 * travel + Self::LEAST_CUT;
             is_cut.then(|| (time, self.state(time).position - self.state(time.next_down()).position))
         };
-        self.breaks.iter().filter_map(cut).collect()
+        self.breaks[self.breaks.partition_point(|time| *time < since)..].iter().filter_map(cut).collect()
     }
 }

@@ -64,7 +64,7 @@ impl Ball {
 #[derive(Clone, Copy)]
 pub(crate) enum Method<'a> {
     Exact,
-    /// Holds the times of whole frames, from one at or before the path's start.
+    /// Holds the times of whole frames, from one at or before the start.
     Ozdas(&'a [f64]),
 }
 
@@ -84,17 +84,17 @@ pub(super) struct Phase {
     pub rule: Rule,
 }
 
-/// A ball's spin from the start of its path.
+/// A ball's spin over a stretch of its path.
 pub(crate) struct Spin {
     pub(super) ball: Ball,
     pub(super) phases: Vec<Phase>,
 }
 
 impl Spin {
-    /// Works it out as far as `until`.
-    pub fn new(ball: Ball, method: Method, until: f64) -> Result<Self, TooFast> {
+    /// Works it out from `since`, when the ball has no spin of its own, as far as `until`.
+    pub fn new(ball: Ball, method: Method, since: f64, until: f64) -> Result<Self, TooFast> {
         // A bounce is known only once the ball rises again.
-        let smooth = ball.smooth_pieces(ball.path.start(), until.max(ball.path.start()) + 2.0 * ball.frame_time)?;
+        let smooth = ball.smooth_pieces(since, until.max(since) + 2.0 * ball.frame_time)?;
         let contacts = ball.contacts(&smooth);
         let mut spin = Self { ball, phases: Vec::new() };
         match method {
@@ -129,7 +129,7 @@ impl Spin {
 
     /// Ozdas's rule. A frame is split only where the path starts or stops giving the spin itself.
     fn roll_by_frames(&mut self, frames: &[f64], smooth: &[f64], contacts: &[[f64; 2]]) {
-        let cuts = self.ball.path.cuts();
+        let cuts = self.ball.path.cuts_since(frames[0]);
         let given = smooth.windows(2).filter(|piece| self.ball.is_given(piece[0], piece[1])).flatten();
         for piece in pieces(frames[0], frames[frames.len() - 1], frames.iter().chain(given).copied()).windows(2) {
             let (start, end) = (piece[0], piece[1]);

@@ -24,7 +24,7 @@ impl<'a> Local<'a> {
         let Study { frames, player, body, ball, .. } = study;
         let method = if method == RollMethod::Ozdas { Method::Ozdas(&frames.whole) } else { Method::Exact };
         let pose = (frames.start(), player.world(body.holder, frames.start()).rotation);
-        let rolled = Spin::new(ball.clone(), method, frames.end())
+        let rolled = Spin::new(ball.clone(), method, ball.path.start(), frames.end())
             .and_then(|spin| Rolled::new(spin, Styling::default(), &[pose]))
             .map_err(|fast| study.outruns(fast))?;
         let own = player.breaks(body.holder, body.centre.is_none().then_some(body.node));

@@ -80,3 +80,14 @@ fn a_ball_that_crosses_too_much_ground_is_refused() {
         assert_refused(&over_a_box(0.01, keys("linear", &places), stick), &["too far", "limit by frame 10"]);
     }
 }
+
+#[test]
+fn many_objects_past_a_limit_report_that_limit() {
+    let spinner = |index: usize| {
+        with(
+            ball(1e-6, &[keys("linear", &[(0.0, [0.0; 3]), (24.0, [9.0, 0.0, 0.0])])]),
+            json!({"name": index.to_string()}),
+        )
+    };
+    assert_refused(&shot(24, &(0..50).map(spinner).collect::<Vec<_>>()), &["too fast", "in metres"]);
+}

@@ -227,3 +227,19 @@ fn an_apex_that_is_level_with_both_ends_is_refused() {
     // To a lower target it is a level throw, which falls 1.22625 m in half a second.
     assert_near(position(&bake(&lob([5.0, 2.0 - 1.22625, 0.0])), 12.0), [5.0, 2.0 - 1.22625, 0.0], 1e-5);
 }
+
+#[test]
+fn keys_in_the_air_between_two_throws_hand_the_spin_on() {
+    let first = json!({"type": "ballistic", "from": [0, 90, 0], "spin": [0, 0, 2]});
+    let held = keys("linear", &[(12.0, [0.0, 80.0, 0.0]), (24.0, [1.0, 80.0, 0.0])]);
+    for method in ["exact", "ozdas"] {
+        let path = [
+            keys("step", &[(-24.0, [0.0, 90.0, 0.0]), (0.0, [0.0, 90.0, 0.0])]),
+            first.clone(),
+            held.clone(),
+            json!({"type": "ballistic"}),
+        ];
+        let ball = with(ball(0.5, &path), json!({"ground": "floor", "orient": {"type": "roll", "method": method}}));
+        assert_turned(rotation(&bake(&shot(48, &[ball])), 36.0), DQuat::from_rotation_z(3.0), 1e-9);
+    }
+}
