@@ -30,6 +30,8 @@ pub(crate) const NAME: usize = 1_000;
 pub(crate) const POINTS_PASSED: f64 = work(2_000_000) as f64;
 /// In degrees, back and forth.
 pub(crate) const ORBIT: f64 = work(10_000_000) as f64;
+/// In metres, and metres per second: of any motion, whatever gave it. An `f32` holds the square of this.
+pub(crate) const REACH: f64 = 1e18;
 /// Paths that are read to find one place on a rig.
 pub(crate) const RIG_EFFORT: usize = 200;
 

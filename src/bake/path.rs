@@ -243,6 +243,7 @@ impl Motion {
             Segment::Pool(pool) => stage.table(&pool.table)?.segment(&self.source.name, self.spans.len())?,
         };
 
+        check_reach(&*trajectory, fps)?;
         let gap = arrival.map_or(0.0, |arrival| arrival.position.distance(trajectory.state(start).position));
         if gap > Path::LEAST_CUT {
             let (name, frame) = (&self.source.name, round_to(fps.frame(start), 2));
@@ -276,6 +277,18 @@ impl Motion {
             ground: self.ground.clone(),
             frame_time: fps.seconds(1.0),
         }
+    }
+}
+
+/// A shot's own numbers are in range, but those of the files that it names may carry an object anywhere.
+fn check_reach(trajectory: &dyn Trajectory, fps: FrameRate) -> Result<()> {
+    let breaks = trajectory.breaks();
+    let middles = breaks.windows(2).map(|piece| piece[0].midpoint(piece[1]));
+    let is_sane = |state: State| state.position.length() + state.velocity.length() < limits::REACH;
+    match breaks.iter().copied().chain(middles).find(|time| !is_sane(trajectory.state(*time))) {
+        None => Ok(()),
+        Some(time) => Err(Error::new(format!("it is impossibly far away or fast on frame {:.2}", fps.frame(time)))
+            .with_remedy("Check the keys and transforms in the files that it follows or rests on")),
     }
 }
 

@@ -4,7 +4,8 @@ use super::Projectile;
 use super::impact::{Aftermath, REACH};
 use super::support::Support;
 use crate::curve::search::{bisect, instant};
-use crate::mesh::Feature;
+use crate::limits;
+use crate::mesh::{Feature, Reach};
 use crate::motion::stepped::{Step, Stepped, TooManySteps, Values};
 use crate::motion::{Event, EventKind};
 use glam::DVec3;
@@ -12,6 +13,8 @@ use glam::DVec3;
 /// In seconds. It also keeps a step's numbers small enough to stay accurate.
 const LONGEST_STEP: f64 = 1.0;
 const TOLERANCE: f64 = 1e-9;
+/// Near a mesh, the ground is probed this often in each of a ball's widths.
+const PROBES_PER_WIDTH: usize = 16;
 
 /// Counts slow impacts in one spot. Between three walls they can go on for ever.
 #[derive(Default)]
@@ -46,6 +49,7 @@ pub(crate) fn simulate(
     }
     let (mut flight, mut events) = (Stepped::new(start, launch[0], body.rolls), Vec::new());
     let (mut time, mut values, mut rattle) = (start, launch, Rattle::default());
+    let mut probes = 0;
     while until - time > instant(time) {
         let Aftermath { contacts, bounced, values: after } = body.collide(values);
         values = after;
@@ -64,7 +68,10 @@ pub(crate) fn simulate(
             let longest = length.min(LONGEST_STEP).min(until - time).min(support.time_to_change(&values));
             let step;
             (step, length) = Step::take(|_, values| support.rate(values), time, values, longest, TOLERANCE);
-            let event = first_event(body, &support, &step);
+            let event = first_event(body, &support, &step, &mut probes);
+            if probes > PROBES_PER_WIDTH * limits::WIDTHS_CROSSED {
+                return Err(TooManySteps(time));
+            }
             (time, values) = event.map_or((step.end(), step.to), |event| (event, step.at(event)));
             flight.push(step, time)?;
             if event.is_some() {
@@ -79,7 +86,7 @@ pub(crate) fn simulate(
 }
 
 /// The first time in `step` at which the body meets new ground, leaves what it is on, or loses its grip.
-fn first_event(body: &Projectile, support: &Support, step: &Step) -> Option<f64> {
+fn first_event(body: &Projectile, support: &Support, step: &Step, probes: &mut usize) -> Option<f64> {
     if body.ground.is_empty() {
         return None;
     }
@@ -115,7 +122,10 @@ fn first_event(body: &Projectile, support: &Support, step: &Step) -> Option<f64>
         let stride = if body.ground.surfaces.is_empty() {
             f64::INFINITY
         } else {
-            gap(step.at(time)[0]).max(body.radius / 8.0) / fastest
+            let position = step.at(time)[0];
+            let clear = gap(position).max(body.ground.clearance(position, Reach::Touching, time) - body.radius);
+            *probes += 1;
+            clear.max(2.0 * body.radius / PROBES_PER_WIDTH as f64) / fastest
         };
         let mut next = (time + stride.clamp(step.length * 1e-5, step.length / 4.0)).max(time.next_up()).min(step.end());
         if support.contacts.is_empty() && !is_receding(time) && is_receding(next) {

@@ -51,7 +51,7 @@ impl Ground {
     }
 
     /// From a point to the nearest of the boxes round its meshes.
-    fn clearance(&self, point: DVec3, reach: Reach, time: f64) -> f64 {
+    pub fn clearance(&self, point: DVec3, reach: Reach, time: f64) -> f64 {
         let still = self.surfaces.iter().map(|surface| surface.bounds());
         let moving = self.movers.iter().map(|mover| mover.surface.bounds().placed(&(mover.carrier)(time).transform));
         let distance =

@@ -179,3 +179,12 @@ fn a_set_that_cannot_be_used_is_named_with_the_cause() {
     refused(&Scene::sliding().save(&scratch), json!({"clip": "Take 9"}), &["sets[0].clip", "Take 0"]);
     refused(&Scene::new().save(&scratch), json!({}), &["ground", "no triangles"]);
 }
+
+#[test]
+fn a_file_that_puts_a_ball_past_what_gltf_can_hold_is_refused() {
+    let (mut scene, scratch) = (Scene::sliding(), Scratch::new());
+    scene.push("nodes", json!({"children": [0, 1], "translation": [0, 1e300, 0]}));
+    let file = scene.save(&scratch);
+    assert_refused(&on_set(across(-1.0, 1.0), &file, json!({})), &["path[0]", "impossibly far"]);
+    assert!(try_bake(&shot(24, &[ball(0.5, &[json!({"type": "file", "file": file})])])).is_err());
+}

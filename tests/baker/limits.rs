@@ -91,3 +91,13 @@ fn many_objects_past_a_limit_report_that_limit() {
     };
     assert_refused(&shot(24, &(0..50).map(spinner).collect::<Vec<_>>()), &["too fast", "in metres"]);
 }
+
+#[test]
+fn a_fast_ball_on_the_floor_finds_a_far_set() {
+    // With no friction, it takes 1,000 s to reach the box's side, and comes back as fast.
+    let throw = json!({"type": "ballistic", "from": [-1e7 - 1.25, 0.25, 0], "velocity": [1e4, 0, 0], "restitution": 1, "friction": 0, "rolling_friction": 0});
+    let mut shot = with(over_a_box(0.25, throw, false), json!({"frames": [0, 24_024]}));
+    shot["objects"][0]["ground"] = json!(["floor", {"set": "Box"}]);
+    shot["objects"][0]["orient"] = json!({"type": "keys", "keys": [{"frame": 0, "rotation": [0, 0, 0, 1]}]});
+    assert_near(position(&bake(&shot), 24_024.0), [-1e4 - 1.25, 0.25, 0.0], 1e-3);
+}
