@@ -3,6 +3,7 @@
 use crate::assets::Assets;
 use crate::error::{Error, Locate, Result};
 use crate::formats::gltf::{Document, Model, Player, Shape, Shown};
+use crate::limits;
 use crate::mesh::Bounds;
 use crate::shot::{Body, Clip, Forward, Keyable, Shot};
 use glam::{DAffine3, DQuat, DVec3};
@@ -54,6 +55,16 @@ impl Staged {
         let clip = find_clip(&model.document, clip, || Ok((model.document.clip_count() > 0).then_some(0)))?;
         let player = Player::new(&model.document, clip.as_slice());
         let player = Arc::new(player.map_err(|error| error.in_file(file.as_ref()).nested().at("file"))?);
+        let is_sane = |shape: &Shape| {
+            let transform = player.world(shape.node, 0.0).transform * shape.offset;
+            let corners = shape.bounds.corners().flat_map(|corner| transform.transform_point3(corner).to_array());
+            corners.chain(transform.to_cols_array()).all(|number| number.abs() < limits::REACH)
+        };
+        if let Some(shape) = model.shapes.iter().find(|shape| !is_sane(shape)) {
+            let name = model.document.node_name(shape.owner);
+            let cause = format!("in {file}, \"{name}\" is impossibly far away or large");
+            return Err(Error::new(cause).with_remedy("Check its transform and its parents'").at("file"));
+        }
         Ok(Self {
             model,
             clip,
@@ -75,7 +86,7 @@ impl Staged {
                 let bounds = staged.bounds();
                 let radius = if let Keyable::Fixed(radius) = radius { *radius } else { 1.0 };
                 let scale = radius / bounds.half_extents().max_element();
-                if bounds.is_empty() || !scale.is_finite() {
+                if bounds.is_empty() || !(0.0..limits::REACH).contains(&scale) {
                     return Err(Error::new(format!("{file} has no mesh for the ball to wear")).at("file"));
                 }
                 Ok(Some(Self { fit: (scale, DQuat::IDENTITY, -scale * bounds.middle()), ..staged }))

@@ -185,6 +185,21 @@ fn a_file_that_puts_a_ball_past_what_gltf_can_hold_is_refused() {
     let (mut scene, scratch) = (Scene::sliding(), Scratch::new());
     scene.push("nodes", json!({"children": [0, 1], "translation": [0, 1e300, 0]}));
     let file = scene.save(&scratch);
-    assert_refused(&on_set(across(-1.0, 1.0), &file, json!({})), &["path[0]", "impossibly far"]);
-    assert!(try_bake(&shot(24, &[ball(0.5, &[json!({"type": "file", "file": file})])])).is_err());
+    assert_refused(&on_set(across(-1.0, 1.0), &file, json!({})), &["sets[0]", "impossibly far"]);
+    let wearing = with(ball(0.5, &[across(0.0, 1.0)]), json!({"body": {"type": "ball", "file": file}}));
+    assert_refused(&shot(24, &[wearing]), &["impossibly far"]);
+    assert_refused(&shot(24, &[ball(0.5, &[json!({"type": "file", "file": file})])]), &["path[0]", "out of range"]);
+
+    let mut lift = Scene::new();
+    let floor = lift.floor(json!({}));
+    lift.animate(0, floor, "translation", "LINEAR", &[(0.0, [0.0; 3]), (2.0, [0.0, 3e38, 0.0])]);
+    assert_refused(&on_set(across(-1.0, 1.0), &lift.save(&scratch), json!({})), &["path[0]", "impossibly far"]);
+}
+
+#[test]
+fn a_sets_pointer_to_nothing_cannot_take_over_an_object() {
+    let (mut scene, scratch) = (Scene::sliding(), Scratch::new());
+    let pointer = json!({"KHR_animation_pointer": {"pointer": "/nodes/2/translation"}});
+    scene.json["animations"][0]["channels"][0]["target"] = json!({"path": "pointer", "extensions": pointer});
+    assert_refused(&on_set(across(-1.0, 1.0), &scene.save(&scratch), json!({})), &["channels[0]", "nodes[2]"]);
 }

@@ -105,13 +105,14 @@ impl Document {
     pub(super) fn channels<'a>(&'a self, clip: usize) -> Result<Vec<Channel<'a>>> {
         let channel = |(place, entry): (usize, &'a serde_json::Value)| {
             let target = &entry["target"];
-            let pointed = || {
-                let pointer = target["extensions"]["KHR_animation_pointer"]["pointer"].as_str()?;
-                let (node, property) = pointer.strip_prefix("/nodes/")?.split_once('/')?;
-                Some((node.parse().ok().filter(|node| *node < self.list("nodes").len())?, property))
-            };
+            let pointer = target["extensions"]["KHR_animation_pointer"]["pointer"].as_str().and_then(split_pointer);
+            // Once the file is merged into an export, it would point at something else.
+            if let Some((list, item, _)) = pointer.filter(|(list, item, _)| *item >= self.list(list).len()) {
+                return Err(damaged(format!("it points to {list:.40}[{item}], which does not exist"))).at(place);
+            }
+            let pointed = pointer.filter(|(list, ..)| *list == "nodes").map(|(_, node, property)| (node, property));
             let sampler = index(&entry["sampler"]).ok_or_else(|| damaged("it has no sampler")).at(place)?;
-            Ok(Channel { sampler, target: pointed().or(index(&target["node"]).zip(target["path"].as_str())) })
+            Ok(Channel { sampler, target: pointed.or(index(&target["node"]).zip(target["path"].as_str())) })
         };
         let channels = entries(&self.json["animations"][clip]["channels"]).iter().enumerate().map(channel);
         channels.collect::<Result<_>>().at("channels").at(clip).at("animations")
@@ -200,4 +201,11 @@ impl Document {
             entry["scale"] = json!(scale);
         }
     }
+}
+
+/// The list, the index and the property, for a pointer into a top-level list.
+fn split_pointer(pointer: &str) -> Option<(&str, usize, &str)> {
+    let (list, rest) = pointer.strip_prefix('/')?.split_once('/')?;
+    let (item, property) = rest.split_once('/')?;
+    Some((list, item.parse().ok()?, property))
 }
