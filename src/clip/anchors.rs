@@ -1,7 +1,7 @@
 //! The keys that a track must have, whatever its error: frames, jumps and corners.
 
 use super::{KeyMode, LEAST_GAP, Signal, Timeline, Value};
-use crate::curve::search::{after, before, instant};
+use crate::curve::search::{after, before, instant, pieces};
 
 /// A key's place.
 #[derive(Clone, Copy, Debug)]
@@ -85,7 +85,21 @@ fn merge(
 pub(super) fn anchors<V: Value>(signal: &Signal<V>, timeline: &Timeline, mode: KeyMode, tolerance: f64) -> Vec<Anchor> {
     let frames = &timeline.frames[..];
     let (start, end) = (frames[0], frames[frames.len() - 1]);
-    let fixed = if mode == KeyMode::Reduced { &[start, end] } else { frames };
+    let (mut jumps, mut corners) = (Vec::new(), Vec::new());
+    let breaks = if mode == KeyMode::Frames { &[] } else { signal.breaks };
+    for &time in breaks.iter().filter(|time| (before(start)..=after(end)).contains(time)) {
+        match classify(signal, time, timeline.frame_time, tolerance) {
+            Break::Smooth => {}
+            Break::Corner => corners.push(timeline.anchor(timeline.clip_time(time))),
+            Break::Jump => jumps.push(time),
+        }
+    }
+    // A frame that is next to a jump keeps its key, or it would be shown on the wrong side or part of the way across.
+    let beside = |jump: &f64| {
+        let gap = LEAST_GAP * timeline.frame_time;
+        frames.get(frames.partition_point(|frame| *frame < jump - gap)).copied().filter(|frame| *frame < jump + gap)
+    };
+    let fixed = if mode == KeyMode::Reduced { &pieces(start, end, jumps.iter().filter_map(beside)) } else { frames };
     let on_frame = |&frame: &f64| match timeline.anchor(timeline.clip_time(frame)) {
         // These keys are the frames' own poses, as in a CSV.
         anchor if mode == KeyMode::Frames => Anchor { source: frame, ..anchor },
@@ -93,14 +107,6 @@ pub(super) fn anchors<V: Value>(signal: &Signal<V>, timeline: &Timeline, mode: K
     };
     let mut anchors: Vec<Anchor> = fixed.iter().map(on_frame).collect();
     if mode != KeyMode::Frames {
-        let (mut jumps, mut corners) = (Vec::new(), Vec::new());
-        for &time in signal.breaks.iter().filter(|time| (before(start)..=after(end)).contains(time)) {
-            match classify(signal, time, timeline.frame_time, tolerance) {
-                Break::Smooth => {}
-                Break::Corner => corners.push(timeline.anchor(timeline.clip_time(time))),
-                Break::Jump => jumps.push(time),
-            }
-        }
         for jump in &mut jumps {
             let index = fixed.partition_point(|frame| *frame < before(*jump));
             let Some(&frame) = fixed.get(index).filter(|frame| **frame <= after(*jump)) else { continue };

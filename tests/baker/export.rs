@@ -146,3 +146,17 @@ proptest! {
         prop_assert!(turns.windows(2).all(|pair| pair[0].dot(pair[1]) >= 0.0));
     }
 }
+
+#[test]
+fn reduced_keys_keep_a_frame_on_its_own_side_of_a_jump() {
+    // It stops on frame 12 and eases off another way, so its heading jumps a moment after that frame.
+    let path = keys("smooth", &[(0.0, [0.0; 3]), (12.0, [0.0, 0.0, 0.01]), (24.0, [0.01, 0.0, 0.01])]);
+    let (scratch, mut options) = (Scratch::new(), ExportOptions::default());
+    options.keys = KeyMode::Reduced;
+    let (bake, files) = (bake(&shot(24, &[plane(&[path])])), ["a.csv", "a.glb"].map(|name| scratch.path(name)));
+    for file in &files {
+        bake.export(file, &options).unwrap();
+    }
+    let diff = trundle::diff(&files[0], &files[1], trundle::Tolerance::EXPORT).unwrap();
+    assert!(diff.equal, "{diff}");
+}

@@ -192,7 +192,7 @@ fn a_file_that_puts_a_ball_past_what_gltf_can_hold_is_refused() {
 
     let mut lift = Scene::new();
     let floor = lift.floor(json!({}));
-    lift.animate(0, floor, "translation", "LINEAR", &[(0.0, [0.0; 3]), (2.0, [0.0, 3e38, 0.0])]);
+    lift.animate(0, floor, "translation", &[(0.0, [0.0; 3]), (2.0, [0.0, 3e38, 0.0])]);
     assert_refused(&on_set(across(-1.0, 1.0), &lift.save(&scratch), json!({})), &["path[0]", "impossibly far"]);
 }
 
