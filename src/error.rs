@@ -15,7 +15,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 /// ```
 /// use trundle::{ErrorKind, PlaceStep, Shot};
 ///
-/// let error = Shot::from_json(r#"{"version": 1, "fps": 0, "frames": [0, 24]}"#).unwrap_err();
+/// let error = Shot::from_json(r#"{"version": 2, "fps": 0, "frames": [0, 24]}"#).unwrap_err();
 /// assert_eq!(error.kind(), ErrorKind::Invalid);
 /// assert_eq!(error.place(), [PlaceStep::Field("fps".to_owned())]);
 /// ```
@@ -77,6 +77,8 @@ pub enum Setting {
     KeepStart,
     /// The name of a USD file's root.
     Root,
+    /// The file that lists the impacts of an export.
+    Impacts,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

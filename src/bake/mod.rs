@@ -21,6 +21,7 @@ mod errors;
 mod floor_height;
 mod found_launch;
 mod graph;
+mod impacts;
 mod keyed_position;
 mod landings;
 mod launches;

@@ -24,6 +24,8 @@ use std::sync::Arc;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Impact {
+    /// The name of the object whose impact it is.
+    pub object: String,
     /// The name of the object, the set or the table that it hit. A plane is "floor" or "ground".
     pub with: String,
     /// When it happens, which is usually between whole frames.
@@ -34,6 +36,8 @@ pub struct Impact {
     pub velocity_before: DVec3,
     /// On the way out, in metres per second.
     pub velocity_after: DVec3,
+    /// How fast the two closed along the normal, in metres per second of the scene. Slow motion does not lessen it.
+    pub speed: f64,
 }
 
 /// The exact motion of one object.
@@ -201,7 +205,11 @@ impl BakedObject {
                 sides.reverse();
             }
             let ([velocity_before, velocity_after], position) = (sides, path.state(time).position);
-            Impact { with: with.to_string(), frame, position, velocity_before, velocity_after }
+            // This stands in for the event's own speed, and is exact only with no friction, on what stands still.
+            let [way_in, way_out] = [before(time), after(time)].map(|time| path.velocity(time));
+            let speed = way_in.dot((way_out - way_in).normalize_or_zero()).abs();
+            let (object, with) = (self.name.clone(), with.to_string());
+            Impact { object, with, frame, position, velocity_before, velocity_after, speed }
         };
         let events = self.motion.events.iter().filter(|event| event.kind == EventKind::Impact);
         let shown =

@@ -62,6 +62,7 @@ fn flags(setting: Setting) -> &'static [&'static str] {
         Setting::Axle => &["--axle"],
         Setting::KeepStart => &["--keep-start"],
         Setting::Root => &["--root"],
+        Setting::Impacts => &["--impacts"],
         // The library's enum is not exhaustive.
         _ => &[],
     }

@@ -6,12 +6,10 @@ mod names;
 mod read;
 mod write;
 
-#[cfg(feature = "editor")]
-pub(crate) use identity::FileId;
-pub(crate) use identity::Inputs;
+pub(crate) use identity::{FileId, Inputs};
+#[cfg(feature = "render")]
+pub(crate) use names::document_name;
 pub(crate) use names::{extension, folder_of, relative, resolve};
 pub(crate) use read::{Stamp, decode, read, read_ordinary};
 pub use write::discard_drafts;
-pub(crate) use write::write;
-#[cfg(feature = "render")]
-pub(crate) use {names::document_name, write::Draft};
+pub(crate) use write::{Draft, write};

@@ -2,6 +2,7 @@
 
 mod fitted;
 mod gltf;
+mod impacts;
 mod job;
 mod options;
 mod report;
@@ -48,7 +49,10 @@ impl Bake {
         job.path = Some(path);
         let write = prepare(&mut job, format)?;
         job.pictures.keys().try_for_each(|file| self.assets.inputs().check_output(file))?;
+        // The list waits as a draft, so that a failure to write either file leaves both as they were.
+        let impacts = options.impacts.as_ref().map(|file| impacts::draft(&mut job, file, path)).transpose()?;
         let bytes = disk::write(path, write)?;
+        impacts.map(disk::Draft::commit).transpose()?;
         for (file, picture) in &job.pictures {
             disk::write(file, |file| file.write_all(&png_of(picture)?))?;
         }

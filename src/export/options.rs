@@ -3,7 +3,7 @@
 use crate::disk;
 use crate::error::{Error, Result};
 use crate::keying::{KeyMode, Tolerance};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// How to write a bake. Start from [`Default`] and set the fields that differ.
 #[derive(Clone, Debug, PartialEq)]
@@ -19,11 +19,21 @@ pub struct ExportOptions {
     pub object: Option<String>,
     /// Puts a USD file's prims under one root of this name, which is its `defaultPrim`. Other formats ignore it.
     pub root: Option<String>,
+    /// Also writes the [impacts](crate::Bake::impacts) of what is exported to this `.csv` file. Only
+    /// [`export`](crate::Bake::export) writes it.
+    pub impacts: Option<PathBuf>,
 }
 
 impl Default for ExportOptions {
     fn default() -> Self {
-        Self { keys: KeyMode::default(), tolerance: Tolerance::EXPORT, keep_start: false, object: None, root: None }
+        Self {
+            keys: KeyMode::default(),
+            tolerance: Tolerance::EXPORT,
+            keep_start: false,
+            object: None,
+            root: None,
+            impacts: None,
+        }
     }
 }
 

@@ -28,6 +28,9 @@ pub struct Report {
     pub launches: Vec<Launch>,
     /// The names of the pictures that were written beside a `.usda`, and must go wherever it goes.
     pub side_files: Vec<String>,
+    /// How many rows the list of impacts has, if one was written.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub impacts: Option<usize>,
     /// Things that were written, but may not be what was meant.
     pub warnings: Vec<String>,
 }
@@ -36,6 +39,9 @@ impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let plural = if self.objects == 1 { "" } else { "s" };
         write!(f, "{} object{plural}, {} keys, {}", self.objects, self.keys, size_text(self.bytes))?;
+        if let Some(count) = self.impacts {
+            write!(f, ", and a list of {count} impact{}", if count == 1 { "" } else { "s" })?;
+        }
         Worst::describe(&self.worst_rotation, &self.worst_position, f)?;
         self.side_files.iter().try_for_each(|name| write!(f, "\n  it needs {name}, which is beside it"))?;
         self.slides.iter().try_for_each(|Slide { object, metres }| {

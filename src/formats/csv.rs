@@ -1,4 +1,4 @@
-//! A bake as CSV: one row for each object and whole frame.
+//! A bake as CSV: one row for each object and whole frame, or for each impact.
 
 use super::PoseRow;
 use super::spreadsheet::Spreadsheet;
@@ -11,6 +11,7 @@ use std::fmt::Write as _;
 use std::io::{self, Write};
 
 const HEADER: [&str; 10] = ["object", "frame", "time", "x", "y", "z", "qx", "qy", "qz", "qw"];
+const IMPACT_HEADER: [&str; 8] = ["object", "frame", "time", "with", "x", "y", "z", "speed"];
 
 /// Whether a spreadsheet would run this as a formula, once any apostrophes in front are gone.
 fn is_formula(name: &str) -> bool {
@@ -32,27 +33,77 @@ pub(crate) fn write<'a>(
     file: &mut dyn Write,
     objects: impl Iterator<Item = (&'a str, impl Iterator<Item = PoseRow>)>,
 ) -> io::Result<()> {
-    let mut writer = csv::Writer::from_writer(file);
-    let as_io = |error: csv::Error| match error.into_kind() {
-        csv::ErrorKind::Io(error) => error,
-        other => io::Error::other(format!("{other:?}")),
-    };
-    writer.write_record(HEADER).map_err(as_io)?;
-    let mut cell = String::new();
+    let mut writer = RowWriter::new(file, &HEADER)?;
     for (name, rows) in objects {
         let name = escape(name);
         for PoseRow { frame, time, position: p, rotation: q } in rows {
-            writer.write_field(&*name).map_err(as_io)?;
-            for number in [frame, time, p.x, p.y, p.z, q.x, q.y, q.z, q.w] {
-                cell.clear();
-                // Adding zero turns -0 into 0.
-                write!(cell, "{:?}", number + 0.0).map_err(io::Error::other)?;
-                writer.write_field(cell.strip_suffix(".0").unwrap_or(&cell)).map_err(as_io)?;
-            }
-            writer.write_record(None::<&[u8]>).map_err(as_io)?;
+            writer.text(&name)?;
+            writer.numbers(&[frame, time, p.x, p.y, p.z, q.x, q.y, q.z, q.w])?;
+            writer.end_row()?;
         }
     }
-    writer.flush()
+    writer.csv.flush()
+}
+
+/// One object's side of an impact.
+pub(crate) struct ImpactRow<'a> {
+    pub object: &'a str,
+    pub frame: f64,
+    pub time: f64,
+    pub with: &'a str,
+    pub position: DVec3,
+    pub speed: f64,
+}
+
+pub(crate) fn write_impacts<'a>(file: &mut dyn Write, rows: impl Iterator<Item = ImpactRow<'a>>) -> io::Result<()> {
+    let mut writer = RowWriter::new(file, &IMPACT_HEADER)?;
+    for ImpactRow { object, frame, time, with, position, speed } in rows {
+        writer.text(&escape(object))?;
+        writer.numbers(&[frame, time])?;
+        writer.text(&escape(with))?;
+        writer.numbers(&[position.x, position.y, position.z, speed])?;
+        writer.end_row()?;
+    }
+    writer.csv.flush()
+}
+
+struct RowWriter<'a> {
+    csv: csv::Writer<&'a mut dyn Write>,
+    /// Kept from one number to the next, to spare an allocation for each.
+    cell: String,
+}
+
+impl<'a> RowWriter<'a> {
+    fn new(file: &'a mut dyn Write, header: &[&str]) -> io::Result<Self> {
+        let mut csv = csv::Writer::from_writer(file);
+        csv.write_record(header).map_err(as_io)?;
+        Ok(Self { csv, cell: String::new() })
+    }
+
+    fn text(&mut self, text: &str) -> io::Result<()> {
+        self.csv.write_field(text).map_err(as_io)
+    }
+
+    fn numbers(&mut self, numbers: &[f64]) -> io::Result<()> {
+        for number in numbers {
+            self.cell.clear();
+            // Adding zero turns -0 into 0.
+            write!(self.cell, "{:?}", number + 0.0).map_err(io::Error::other)?;
+            self.csv.write_field(self.cell.strip_suffix(".0").unwrap_or(&self.cell)).map_err(as_io)?;
+        }
+        Ok(())
+    }
+
+    fn end_row(&mut self) -> io::Result<()> {
+        self.csv.write_record(None::<&[u8]>).map_err(as_io)
+    }
+}
+
+fn as_io(error: csv::Error) -> io::Error {
+    match error.into_kind() {
+        csv::ErrorKind::Io(error) => error,
+        other => io::Error::other(format!("{other:?}")),
+    }
 }
 
 /// The rotation in the first four of a row's `values`.

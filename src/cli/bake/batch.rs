@@ -2,7 +2,7 @@
 
 use super::args::{BakeArgs, FORMATS};
 use super::job::{Job, keep_watching};
-use super::listing::Listing;
+use super::listing::{Entry, Listing};
 use crate::cli::output::{BAD_INPUT, refuse, report, say, warn};
 use crate::cli::spinner;
 use indicatif::{ProgressBar, ProgressStyle};
@@ -22,13 +22,20 @@ pub fn run_batch(args: &BakeArgs) -> Result<ExitCode, String> {
             "{folder}: this run writes a file for each shot. Name a folder with -o, and the format with --format."
         ));
     }
+    if let Some(file) = args.impacts.as_ref().filter(|it| !it.is_dir() && it.extension().is_some_and(is_format)) {
+        let file = file.display();
+        return Err(format!("{file}: this run lists the impacts of each shot apart. Name a folder with --impacts."));
+    }
     let mut batch = Batch::default();
     let listing = batch.list(args);
     // A folder that is watched may get its first shot later.
     if let Some(fault) = listing.faults.first().or(listing.empty.first().filter(|_| !args.watch)) {
         return Err(fault.clone());
     }
-    std::fs::create_dir_all(&args.output).map_err(|error| format!("{folder}: cannot create the folder: {error}."))?;
+    for folder in [&args.output].into_iter().chain(&args.impacts) {
+        let failed = |error| format!("{}: cannot create the folder: {error}.", folder.display());
+        std::fs::create_dir_all(folder).map_err(failed)?;
+    }
     if args.watch {
         keep_watching(|| batch.poll(args));
     }
@@ -47,15 +54,15 @@ struct Batch {
 impl Batch {
     fn list(&self, args: &BakeArgs) -> Listing {
         let settled: HashSet<&Path> = self.jobs.iter().map(|job| &*job.shot).collect();
-        let format = args.format.as_deref().unwrap_or("glb");
-        Listing::read(&args.shots, &args.output, format, |shot| settled.contains(shot))
+        Listing::read(args, |shot| settled.contains(shot))
     }
 
     /// Takes in the shots that are new and drops those that have gone. Gives whether it had anything to say of that.
     fn follow(&mut self, listing: Listing) -> bool {
         let mut gone: BTreeMap<PathBuf, Job> = self.jobs.drain(..).map(|job| (job.shot.clone(), job)).collect();
-        for (shot, output) in &listing.jobs {
-            self.jobs.push(gone.remove(shot).unwrap_or_else(|| Job::new(shot.clone(), output.clone())));
+        for Entry { shot, output, impacts } in &listing.jobs {
+            self.jobs
+                .push(gone.remove(shot).unwrap_or_else(|| Job::new(shot.clone(), output.clone(), impacts.clone())));
         }
         for Job { shot, output, .. } in gone.values() {
             writeln!(io::stderr(), "{} has gone. {} stays as it is.", shot.display(), output.display()).ok();

@@ -13,19 +13,22 @@ const POLL: Duration = Duration::from_millis(200);
 pub struct Job {
     pub shot: PathBuf,
     pub output: PathBuf,
+    /// Where its list of impacts goes, if one is wanted.
+    impacts: Option<PathBuf>,
     pub watch: Watch,
-    /// Why it may not be written, if its output is an input of the batch.
+    /// Why it may not be written, if a file that it writes is an input of the batch.
     refusal: Option<trundle::Error>,
 }
 
 impl Job {
-    pub fn new(shot: PathBuf, output: PathBuf) -> Self {
-        Self { watch: Watch::new(&shot), shot, output, refusal: None }
+    pub fn new(shot: PathBuf, output: PathBuf, impacts: Option<PathBuf>) -> Self {
+        Self { watch: Watch::new(&shot), shot, output, impacts, refusal: None }
     }
 
     /// Gives whether that lifts an earlier refusal.
     pub fn check_output(&mut self, inputs: &BatchInputs) -> bool {
-        let earlier = std::mem::replace(&mut self.refusal, inputs.check_output(&self.output).err());
+        let refusal = [&self.output].into_iter().chain(&self.impacts).find_map(|file| inputs.check_output(file).err());
+        let earlier = std::mem::replace(&mut self.refusal, refusal);
         earlier.is_some() && self.refusal.is_none()
     }
 
@@ -37,6 +40,7 @@ impl Job {
         options.keep_start = args.keep_start;
         options.object.clone_from(&args.object);
         options.root.clone_from(&args.root);
+        options.impacts.clone_from(&self.impacts);
         tell(format!("Baking {}", self.shot.display()));
         // A shot that is refused is baked all the same, so that the watch learns of its files.
         let baked = self.watch.bake();

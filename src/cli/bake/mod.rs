@@ -24,7 +24,7 @@ pub fn run(args: &BakeArgs) -> ExitCode {
     if is_batch {
         return run_batch(args).unwrap_or_else(refuse);
     }
-    let mut job = Job::new(args.shots[0].clone(), args.output.clone());
+    let mut job = Job::new(args.shots[0].clone(), args.output.clone(), args.impacts.clone());
     if args.watch {
         keep_watching(|| job.watch.is_due().then(|| bake_one(&mut job, args)).is_some());
     }

@@ -4,7 +4,7 @@ use super::app::Editor;
 use crate::editor::commands::Command;
 use crate::editor::document::Task;
 use crate::editor::document::file_name;
-use crate::editor::panels::dialogs::Purpose;
+use crate::editor::panels::dialogs::{Purpose, impacts_beside};
 use crate::{ExportOptions, bake, readable};
 use std::path::Path;
 
@@ -26,7 +26,9 @@ impl Editor {
         self.finish_export(true);
         (self.exports.file, self.exports.options) = (Some(file.to_owned()), options.clone());
         let Some(shot) = self.workspace.document.as_shot().map(|it| it.shot_to_export()) else { return };
-        let (file, options) = (file.to_owned(), options.clone());
+        // The system's dialog may have given another file than the one that was typed.
+        let impacts = options.impacts.as_ref().map(|_| impacts_beside(file));
+        let (file, options) = (file.to_owned(), ExportOptions { impacts, ..options.clone() });
         self.exports.running = Some(Task::start(move || bake(&shot)?.export(&file, &options), self.waker()));
     }
 
@@ -41,6 +43,10 @@ impl Editor {
                 let mut summary = format!("Exported {name}: {} keys, {size}.", report.keys);
                 if !report.side_files.is_empty() {
                     summary += &format!(" Keep it with {}.", report.side_files.join(" and "));
+                }
+                if let Some(count) = report.impacts {
+                    let (list, plural) = (file_name(&impacts_beside(&file)), if count == 1 { "" } else { "s" });
+                    summary += &format!(" {list} lists {count} impact{plural}.");
                 }
                 if self.exports.last_report.is_none() {
                     let keys = Command::ExportAgain.shortcut_text(&self.ctx, self.workspace.preferences.keymap);

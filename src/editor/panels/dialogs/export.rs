@@ -3,7 +3,7 @@
 use crate::ExportOptions;
 use crate::editor::widgets::KEY_MODES;
 use crate::editor::widgets::{Form, Quantity};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// Each format's extension, its name and what it is for.
 pub(super) const FORMATS: [(&str, &str, &str); 5] = [
@@ -35,4 +35,13 @@ pub(super) fn show(form: &mut Form, path: &mut String, options: &mut ExportOptio
         form.tip("Name one prim to hold all the others, so that the file can be referenced");
     }
     form.switch("Keep start", &mut options.keep_start, "Count time from frame 0, not from the first frame");
+    let mut lists_impacts = options.impacts.is_some();
+    form.switch("Impacts", &mut lists_impacts, "Also list every hit, in a .impacts.csv beside it");
+    form.tip("The frame, the place and the speed of each simulated impact, for sound and effects");
+    options.impacts = lists_impacts.then(|| impacts_beside(Path::new(path.trim())));
+}
+
+/// Where the list of impacts goes that is written with an export.
+pub(crate) fn impacts_beside(export: &Path) -> PathBuf {
+    export.with_extension("impacts.csv")
 }

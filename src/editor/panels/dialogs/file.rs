@@ -111,7 +111,9 @@ impl FileDialog {
                 export::show(&mut form, &mut self.path, options);
                 let is_chan = disk::extension(Path::new(self.path.trim())) == "chan";
                 options.object = view.active_object().filter(|_| is_chan).map(|object| object.name.clone());
-                foreseen = self.estimate.show(&mut form, view.document.shot(), Path::new(self.path.trim()), options);
+                // The list's name changes with each letter that is typed, and is no reason to measure again.
+                let measured = ExportOptions { impacts: None, ..options.clone() };
+                foreseen = self.estimate.show(&mut form, view.document.shot(), Path::new(self.path.trim()), &measured);
             }
             if let Purpose::Render(options) = &mut self.purpose {
                 form.gap();
@@ -194,17 +196,23 @@ impl FileDialog {
             return None;
         }
         let file = self.with_extension_added(file);
+        let lists_impacts = matches!(&self.purpose, Purpose::Export(options) if options.impacts.is_some());
+        let list = lists_impacts.then(|| export::impacts_beside(&file));
+        let written = || [&file].into_iter().chain(&list);
         // The export would refuse it too, but only after the offer to replace it.
         if let (Purpose::Export(_) | Purpose::Render(_), Some(bake)) =
             (&self.purpose, view.shot().and_then(|it| it.bake))
-            && let Err(error) = bake.assets.inputs().check_output(&file)
+            && let Err(error) = written().try_for_each(|file| bake.assets.inputs().check_output(file))
         {
             self.problem = Some(error.to_string());
             return None;
         }
-        if !self.purpose.reads() && playblast::is_taken(&file) && self.warned_of.as_ref() != Some(&file) {
-            self.problem = Some(format!("{} is there already. Replace it?", file.display()));
-            self.warned_of = Some(file);
+        if !self.purpose.reads()
+            && self.warned_of.as_ref() != Some(&file)
+            && let Some(taken) = written().find(|file| playblast::is_taken(file))
+        {
+            self.problem = Some(format!("{} is there already. Replace it?", taken.display()));
+            self.warned_of = Some(file.clone());
             return None;
         }
         Some(file)

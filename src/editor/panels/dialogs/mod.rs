@@ -16,6 +16,7 @@ mod welcome;
 
 pub(crate) use answer::{Answer, Leaving};
 pub(crate) use conflict::Conflict;
+pub(crate) use export::impacts_beside;
 pub(crate) use file::{FileDialog, Purpose};
 
 use crate::edit::import::ImportKind;
