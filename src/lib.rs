@@ -6,7 +6,7 @@
 //!
 //! ```
 //! let shot = trundle::Shot::from_json(r#"{
-//!   "version": 1, "fps": 24, "frames": [0, 24],
+//!   "version": 2, "fps": 24, "frames": [0, 24],
 //!   "objects": [{
 //!     "name": "Ball",
 //!     "body": {"type": "ball", "radius": 0.5},

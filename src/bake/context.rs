@@ -71,6 +71,15 @@ impl<'a> BakeContext<'a> {
         let mut ground = GroundShapes::default();
         for part in &object.ground {
             match part {
+                Ground::All => {
+                    if self.shot.has_floor() && !object.ground.contains(&Ground::Floor) {
+                        ground.planes.push(Plane::FLOOR);
+                    }
+                    let is_unnamed = |set: &&crate::shot::Set| !object.ground.contains(&Ground::set(&set.name));
+                    for set in self.shot.sets.iter().filter(|set| set.solid).filter(is_unnamed) {
+                        self.set(&set.name)?.ground().into_iter().for_each(|shapes| ground.extend(shapes));
+                    }
+                }
                 Ground::Floor => ground.planes.push(Plane::FLOOR),
                 Ground::Plane(plane) => {
                     let normal = DVec3::from(plane.normal).normalize();
@@ -91,15 +100,22 @@ impl<'a> BakeContext<'a> {
     /// The name of the part of an object's ground that is nearest to a place.
     pub fn ground_name(&self, object: &'a Object, place: DVec3, time: f64) -> &'a str {
         let distance = |part: &Ground| match part {
-            Ground::Floor => place.y,
+            Ground::All if !self.shot.has_floor() => f64::INFINITY,
+            Ground::All | Ground::Floor => place.y,
             Ground::Plane(plane) => (place - DVec3::from(plane.point)).dot(DVec3::from(plane.normal).normalize()),
             Ground::Set(named) => {
                 let nearest = self.set(&named.set).and_then(|set| set.ground()).map(|it| it.nearest_at(place, time));
                 nearest.ok().flatten().map_or(f64::INFINITY, |(nearest, _)| nearest.distance)
             }
         };
-        match object.ground.iter().min_by(|a, b| distance(a).total_cmp(&distance(b))) {
-            Some(Ground::Floor) => "floor",
+        let nearest = object.ground.iter().min_by(|a, b| distance(a).total_cmp(&distance(b)));
+        let sets = self.shot.sets.iter().filter(|set| object.is_grounded_on(set));
+        let sets = sets.map(|set| (distance(&Ground::set(&set.name)), &set.name)).min_by(|a, b| a.0.total_cmp(&b.0));
+        if let Some((_, name)) = sets.filter(|(gap, _)| nearest.is_some_and(|nearest| *gap < distance(nearest))) {
+            return name;
+        }
+        match nearest {
+            Some(Ground::All | Ground::Floor) => "floor",
             Some(Ground::Set(named)) => &named.set,
             Some(Ground::Plane(_)) | None => "ground",
         }

@@ -91,13 +91,19 @@ impl<'a> BakeGraph<'a> {
             .extend(shot.sets.iter().enumerate().map(|(index, set)| (BakeNode::Set(index), nodes_of(set_inputs(set)))));
         needs.extend((0..shot.tables.len()).map(|index| (BakeNode::Table(index), Vec::new())));
         for (index, object) in shot.objects.iter().enumerate() {
-            needs.insert(BakeNode::Path(index), nodes_of(path_inputs(object, &object.path)));
+            let meets_all = object.ground.contains(&crate::shot::Ground::All);
+            let solid = || (0..shot.sets.len()).filter(|set| meets_all && shot.sets[*set].solid).map(BakeNode::Set);
+            let named = nodes_of(path_inputs(object, &object.path));
+            needs.insert(BakeNode::Path(index), named.into_iter().chain(solid()).collect());
             needs.insert(BakeNode::Orientation(index), nodes_of(orientation_inputs(object)));
             // A table has to know how each ball arrives on it.
             for (segment, pool) in object.pool_segments() {
                 if let Some(table) = node_of(Reference::Table(&pool.table)) {
                     let arrival = nodes_of(path_inputs(object, object.lead_in(segment)));
-                    needs.entry(table).or_default().extend(arrival.into_iter().filter(|need| *need != table));
+                    needs
+                        .entry(table)
+                        .or_default()
+                        .extend(arrival.into_iter().filter(|need| *need != table).chain(solid()));
                 }
             }
         }

@@ -97,6 +97,7 @@ fn moves_alike(old: &Object, new: &Object) -> bool {
         ground,
         stick,
         collide,
+        surface,
         parent,
         real_time,
         path,
@@ -112,5 +113,8 @@ fn moves_alike(old: &Object, new: &Object) -> bool {
     (&old.ground, &old.stick, &old.path) == (ground, stick, path)
         && (old.body == *body || unpictured(&old.body) == unpictured(body))
         && (old.collide, &old.parent, old.real_time) == (*collide, parent, *real_time)
+        && old.surface == *surface
+        // What all the ground is made of is not among the inputs, so such a path is never kept.
+        && !ground.contains(&crate::shot::Ground::All)
         && roll_method(old) == roll_method(new)
 }

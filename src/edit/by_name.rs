@@ -158,10 +158,11 @@ pub fn rack(shot: &mut Shot, table: &str, rack: Rack) -> Result<()> {
     })
 }
 
-/// Adds a set, as ground for everything that has a ground already. It fails if its name is taken.
+/// Adds a set. If it is solid, it is ground for everything that has a ground already: it is a part of all, and is
+/// added to each other list. It fails if its name is taken.
 ///
-/// A file is read from the disk. It is not made ground if it has no triangles, and takes the floor's place if it dips
-/// below that.
+/// A file is read from the disk. It is not solid if it has no triangles. If it dips below the floor it takes the
+/// floor's place, and the shot's floor is turned off.
 pub fn add_set(shot: &mut Shot, set: Set) -> Result<()> {
     attempt(shot, |shot| {
         match set.file.as_deref().map(|file| Model::open(file.as_ref())).transpose()? {

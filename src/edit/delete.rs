@@ -104,12 +104,17 @@ fn delete_from_pool(shot: &mut Shot, name: &str) -> Option<String> {
 
 /// Deletes a set, if one has this name, and says what it was ground for.
 fn delete_set(shot: &mut Shot, name: &str) -> Option<String> {
-    shot.sets.retain(|set| set.name != name);
+    let set = shot.sets.extract_if(.., |set| set.name == name).last()?;
+    // With the floor off, those that meet all may have stood on nothing else.
+    let was_the_last = set.solid && !shot.has_floor() && !shot.sets.iter().any(|set| set.solid);
     let step_off = |object: &mut Object| {
         object.ground.extract_if(.., |ground| *ground == Ground::set(name)).last()?;
         object.unstick_without_ground();
         Some(object.name.clone())
     };
     let dependants: Vec<String> = shot.objects.iter_mut().filter_map(step_off).collect();
-    (!dependants.is_empty()).then(|| format!("{name} was ground for {}.", dependants.join(", ")))
+    let named = (!dependants.is_empty()).then(|| format!("{name} was ground for {}.", dependants.join(", ")));
+    let is_missed = was_the_last && shot.objects.iter().any(|object| object.ground.contains(&Ground::All));
+    let bare = is_missed.then(|| "No solid set is left, and the shot's floor is off.".to_owned());
+    named.into_iter().chain(bare).reduce(|first, second| format!("{first} {second}"))
 }

@@ -37,7 +37,7 @@ pub(super) fn push_ball(shot: &mut Shot, table: &str, number: u8, radius: f64, a
     if let Body::Ball { number: own, .. } = &mut body {
         *own = Some(number);
     }
-    shot.objects.push(Object::new(&name, body, placed(table, None, at)));
+    shot.objects.push(Object { collide: true, ..Object::new(&name, body, placed(table, None, at)) });
     name
 }
 

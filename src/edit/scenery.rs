@@ -2,25 +2,35 @@
 
 use crate::formats::gltf::{Model, Player, Shape};
 use crate::ground::Bounds;
-use crate::shot::{Ground, Object, Set, Shot};
+use crate::shot::{Floor, Ground, Object, Set, Shot};
 use glam::DAffine3;
 
-/// Adds a set, as ground for everything that has a ground already.
+/// Adds a set. If it is solid, it is ground for everything that has a ground already.
 pub(crate) fn add(shot: &mut Shot, set: Set) {
-    for object in shot.objects.iter_mut().filter(|object| !object.ground.is_empty()) {
-        object.ground.push(Ground::set(&set.name));
+    if set.solid {
+        with_chosen_ground(shot).for_each(|object| object.ground.push(Ground::set(&set.name)));
     }
     shot.sets.push(set);
 }
 
-/// The same for a file, which is ground only if its `model` can be. If that has valleys, it takes the floor's place.
-pub(crate) fn add_model(shot: &mut Shot, set: Set, model: Option<&Model>) {
-    let Some(model) = model.filter(|model| model.can_be_ground()) else { return shot.sets.push(set) };
-    let (name, place) = (set.name.clone(), set.placement());
-    add(shot, set);
-    if dips_below_floor(model, place) {
-        shot.objects.iter_mut().for_each(|object| leave_floor(object, &name));
+/// The same for a file, which is solid only if its `model` can be ground. If that has valleys, it takes the floor's place.
+pub(crate) fn add_model(shot: &mut Shot, mut set: Set, model: Option<&Model>) {
+    set.solid &= model.is_some_and(Model::can_be_ground);
+    if set.solid && model.is_some_and(|model| dips_below_floor(model, set.placement())) {
+        shot.floor = Floor::Off;
+        // An object that names the floor would keep it, so there the set is named in its place.
+        for object in with_chosen_ground(shot) {
+            object.ground.retain(|ground| *ground != Ground::Floor);
+            object.ground.push(Ground::set(&set.name));
+        }
+        return shot.sets.push(set);
     }
+    add(shot, set);
+}
+
+/// The objects that list their ground, and so do not meet a new set unless it is added to the list.
+fn with_chosen_ground(shot: &mut Shot) -> impl Iterator<Item = &mut Object> {
+    shot.objects.iter_mut().filter(|object| !object.ground.is_empty() && !object.ground.contains(&Ground::All))
 }
 
 /// Whether the floor would hide the valleys of a set, and keep a ball out of them.
@@ -29,12 +39,4 @@ pub(crate) fn dips_below_floor(model: &Model, place: DAffine3) -> bool {
     let boxed = |shape: &Shape| shape.bounds.placed(&(place * rest.world(shape.node, 0.0).transform * shape.offset));
     let Bounds { min, max } = Bounds::of(model.shapes.iter().flat_map(|shape| boxed(shape).corners()));
     min.y < -0.02 * (max.y - min.y) - 1e-3
-}
-
-/// Gives an object the set `instead` in place of the floor.
-pub(crate) fn leave_floor(object: &mut Object, instead: &str) {
-    if object.ground.contains(&Ground::Floor) {
-        object.ground.retain(|ground| *ground != Ground::Floor && *ground != Ground::set(instead));
-        object.ground.push(Ground::set(instead));
-    }
 }

@@ -3,35 +3,47 @@
 //! Serde loses the place of a fault inside a tagged or untagged enum, which is most of a shot. So the
 //! text is gone over again beside the shot's schema.
 
+use super::migration::{check_version, upgrade_note};
 use super::saved::{SavedShot, Unchecked};
 use super::schema_check::Checker;
-use super::whole::{Shot, VERSION};
+use super::whole::Shot;
 use super::whole_numbers::without_points;
 use crate::error::{Error, PlaceStep, Result};
 use serde_json::Value;
 use serde_json::value::RawValue;
 use std::collections::HashMap;
 
-pub(super) fn parse(text: &str) -> Result<Shot> {
-    let fault = match serde_json::from_str(text).or_else(|_| serde_json::from_str(&without_points(text))) {
-        Ok(Unchecked(shot)) if shot.version == VERSION => return Ok(shot),
-        Ok(_) => None,
-        Err(fault) => Some(fault),
+/// A shot as it was read. Its values may be wrong.
+pub(crate) struct Parsed {
+    pub shot: Shot,
+    /// What to tell an animator, if it was saved by an earlier release and may now move differently.
+    #[cfg_attr(not(feature = "editor"), expect(dead_code, reason = "only the editor says it"))]
+    pub upgrade_note: Option<&'static str>,
+}
+
+pub(super) fn parse(text: &str) -> Result<Parsed> {
+    let saved = serde_json::from_str(text).or_else(|_| serde_json::from_str(&without_points(text)));
+    let saved: SavedShot = saved.map_err(|fault| explain(&fault, text))?;
+    let version = saved.version;
+    let Unchecked(shot) = saved.try_into().map_err(|error| with_line(error, text))?;
+    Ok(Parsed { upgrade_note: upgrade_note(version, &shot), shot })
+}
+
+fn explain(fault: &serde_json::Error, text: &str) -> Error {
+    let document: Value = match serde_json::from_str(text) {
+        Ok(document) => document,
+        Err(fault) => return syntax_error(&fault, text),
     };
-    let document: Value = serde_json::from_str(text).map_err(|fault| syntax_error(&fault, text))?;
     let schema = schemars::schema_for!(SavedShot).to_value();
-    let checked = check_version(&document).and_then(|()| Checker(&schema).check(&document, &schema));
-    Err(match (checked, fault) {
-        (Err(error), _) => {
-            let owner = match error.place() {
-                [PlaceStep::Field(list), PlaceStep::Index(index), ..] => document[list][index]["name"].as_str(),
-                _ => None,
-            };
-            with_line(owner.into_iter().fold(error.clone(), Error::of), text)
-        }
-        (Ok(()), Some(fault)) => Error::new(cause_of(&fault)).on_line(fault.line()),
-        (Ok(()), None) => Error::new("it is not a shot"),
-    })
+    let version = document["version"].as_f64().map_or(Ok(()), check_version);
+    let Err(error) = version.and_then(|()| Checker(&schema).check(&document, &schema)) else {
+        return Error::new(cause_of(fault)).on_line(fault.line());
+    };
+    let owner = match error.place() {
+        [PlaceStep::Field(list), PlaceStep::Index(index), ..] => document[list][index]["name"].as_str(),
+        _ => None,
+    };
+    with_line(owner.into_iter().fold(error.clone(), Error::of), text)
 }
 
 fn cause_of(fault: &serde_json::Error) -> String {
@@ -71,21 +83,6 @@ fn syntax_remedy(fault: &serde_json::Error, text: &str) -> &'static str {
             "Add the missing comma, colon or bracket, here or on the line before"
         }
         _ => "Fix the JSON there",
-    }
-}
-
-fn check_version(document: &Value) -> Result<()> {
-    match document["version"].as_f64() {
-        Some(version) if version > f64::from(VERSION) => {
-            let cause = format!("this shot has version {version}, and this Trundle reads version {VERSION}");
-            Err(Error::new(cause).with_remedy("Open it with a newer Trundle").at("version"))
-        }
-        Some(version) if version != f64::from(VERSION) => {
-            Err(Error::new(format!("there is no version {}", document["version"]))
-                .with_remedy(format!("Write {VERSION}"))
-                .at("version"))
-        }
-        _ => Ok(()),
     }
 }
 

@@ -9,7 +9,9 @@ use serde::{Deserialize, Serialize};
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Ground {
-    /// The plane y = 0.
+    /// The shot's floor, every solid set and every pool table, also those that are added later.
+    All,
+    /// The plane y = 0, even if the shot's floor is off.
     Floor,
     /// Any endless plane.
     #[serde(untagged)]
@@ -21,7 +23,7 @@ pub enum Ground {
 
 fields!(Ground, |ground| match ground {
     Ground::Set(GroundSet { set }) => vec![Field::Set(set)],
-    Ground::Floor | Ground::Plane(_) => Vec::new(),
+    Ground::All | Ground::Floor | Ground::Plane(_) => Vec::new(),
 });
 
 impl Ground {
@@ -33,6 +35,43 @@ impl Ground {
     /// The meshes of the set with this name.
     pub fn set(name: impl Into<String>) -> Self {
         Self::Set(GroundSet { set: name.into() })
+    }
+}
+
+/// An object's list of ground. A list of one is saved bare, and an empty one as "none".
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(untagged)]
+#[schemars(inline)]
+pub(super) enum SavedGround {
+    Many(Vec<Ground>),
+    One(Ground),
+    Empty(NoGround),
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[schemars(inline)]
+pub(super) enum NoGround {
+    None,
+}
+
+impl From<SavedGround> for Vec<Ground> {
+    fn from(saved: SavedGround) -> Self {
+        match saved {
+            SavedGround::Many(list) => list,
+            SavedGround::One(only) => vec![only],
+            SavedGround::Empty(NoGround::None) => Vec::new(),
+        }
+    }
+}
+
+impl From<Vec<Ground>> for SavedGround {
+    fn from(list: Vec<Ground>) -> Self {
+        match <[Ground; 1]>::try_from(list) {
+            Ok([only]) => Self::One(only),
+            Err(list) if list.is_empty() => Self::Empty(NoGround::None),
+            Err(list) => Self::Many(list),
+        }
     }
 }
 

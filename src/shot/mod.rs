@@ -3,6 +3,9 @@
 //! These types are the shot file, field for field. Each can be made with a constructor or [`Default`], and then
 //! changed through its fields. Nothing is checked until the shot is [validated](Shot::validate) or baked.
 //!
+//! A file may leave out what is usual, such as that a throw meets everything. Here every value is explicit: an object
+//! has only the ground that it is given, and collides only if it is told to.
+//!
 //! ```
 //! use trundle::shot::{Body, Ground, Object, Segment, Shot};
 //!
@@ -16,7 +19,7 @@
 //! # Ok::<(), trundle::Error>(())
 //! ```
 
-// The doc comments on these types are also the descriptions in the JSON Schema.
+// The doc comments on these types, or on their saved forms, are also the descriptions in the JSON Schema.
 
 mod backdrop;
 mod body;
@@ -28,6 +31,7 @@ mod defaults;
 mod explain;
 mod fields;
 mod file;
+mod floor;
 mod generators;
 mod ground;
 mod import;
@@ -35,6 +39,7 @@ mod keys;
 mod layout;
 mod lens;
 mod markings;
+mod migration;
 mod object;
 mod orient;
 mod path;
@@ -42,10 +47,13 @@ mod pins;
 mod pool;
 mod rate;
 mod saved;
+mod saved_object;
+mod saved_set;
 mod schema;
 mod schema_check;
 mod set;
 mod set_shapes;
+mod surface;
 mod validate;
 mod validate_keys;
 mod validate_pins;
@@ -58,6 +66,7 @@ pub use backdrop::Backdrop;
 pub use body::{BallKind, Body, Rubber};
 pub use color::Color;
 pub use cutting::{Cut, Marker};
+pub use floor::Floor;
 pub use generators::{BallisticSegment, FollowSegment, FollowSpace, OrbitSegment, ThrowArc};
 pub use ground::{Ground, GroundPlane, GroundSet, Stick};
 pub use import::{ClipChoice, FileSegment, Forward, TimeColumn, UpAxis};
@@ -70,8 +79,9 @@ pub use path::{Cycle, KeysSegment, Knots, Segment, SplineSegment};
 pub use pins::Pin;
 pub use pool::{CushionName, PocketName, PoolSegment, PoolShot, Table, TablePhysics};
 pub use rate::FrameRate;
-pub use set::Set;
+pub use set::{Set, SetPart};
 pub use set_shapes::{Funnel, RoundSize, Stairs, Track, TrackPoint, TrackProfile};
+pub use surface::Surface;
 pub use whole::Shot;
 
 pub(crate) use channel::Channel;
@@ -80,7 +90,7 @@ pub(crate) use fields::{Field, FieldMut, FileUse, HasFields, Reference};
 pub(crate) use fields::{Property, Unit};
 pub(crate) use keys::{Keyframe, sort};
 pub(crate) use pins::PinKind;
-#[cfg(feature = "editor")]
-pub(crate) use saved::Unchecked;
 pub(crate) use set::SetShape;
 pub(crate) use whole::STANDARD_GRAVITY;
+#[cfg(feature = "editor")]
+pub(crate) use {saved::Unchecked, saved_object::SavedObject, saved_set::SavedSet};

@@ -2,58 +2,49 @@
 
 use super::body::Body;
 use super::color::Color;
-use super::defaults::{OneOrMany, is_default, one_or_many};
 use super::fields::{Field, fields};
-use super::ground::{Ground, SavedStick, Stick};
+use super::ground::{Ground, Stick};
 use super::keys::RotationKey;
 use super::orient::{KeyedRotation, Orient};
 use super::path::Segment;
 use super::pool::PoolSegment;
+use super::saved_object::SavedObject;
+use super::set::Set;
+use super::surface::Surface;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// Something that moves.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+#[serde(from = "SavedObject", into = "SavedObject")]
 #[non_exhaustive]
 pub struct Object {
     /// Unique in the shot. It names the object in every export.
-    #[schemars(length(min = 1, max = crate::limits::NAME))]
     pub name: String,
     /// What it is.
     pub body: Body,
     /// Its colour. By default, one from a palette, by its place in the list.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub color: Option<Color>,
     /// The object in whose space its keys, splines, keyed rotations and launches are. A ball passes on its position only.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub parent: Option<String>,
     /// Whether its own keys count frames of the output, so that the shot's `warp` does not slow it.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub real_time: bool,
     /// Whether the editor's viewport leaves it out. Exports and playblasts still have it.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub hidden: bool,
     /// Whether the editor keeps it from being picked in the viewport, moved or deleted.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub locked: bool,
-    /// What it rolls on. If absent, no ground is known.
-    #[serde(default, with = "one_or_many", skip_serializing_if = "Vec::is_empty")]
-    #[schemars(with = "Option<OneOrMany<Ground>>")]
+    /// What it rolls and bounces on. If this is empty, no ground is known.
     pub ground: Vec<Ground>,
     /// Whether keyed, spline and file motion changes its y, and only that, to rest on the ground. With `true` it starts
     /// on the highest ground, and with `"nearest"` on that nearest to its keyed height.
-    #[serde(default, skip_serializing_if = "is_default")]
-    #[schemars(with = "SavedStick")]
     pub stick: Stick,
     /// Whether it meets the other objects that have this. A thrown ball is pushed, and anything else only pushes.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub collide: bool,
+    /// What it is like for a thrown ball that collides with it.
+    pub surface: Surface,
     /// Segments in time order. Each takes over at its first frame.
-    #[schemars(length(min = 1))]
     pub path: Vec<Segment>,
     /// How it turns. By default a ball rolls, a null does not turn, and anything else looks along its path.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub orient: Option<Orient>,
 }
 
@@ -68,7 +59,9 @@ fields!(Object, |object, within| {
 });
 
 impl Object {
-    /// An object with one segment, no ground, and its body's usual way of turning.
+    /// An object with one segment, no ground, and its body's usual way of turning. It does not collide.
+    ///
+    /// For a throw that meets everything, as one in a shot file does, give it [`Ground::All`] and set `collide`.
     pub fn new(name: impl Into<String>, body: Body, path: Segment) -> Self {
         Self {
             name: name.into(),
@@ -81,9 +74,19 @@ impl Object {
             ground: Vec::new(),
             stick: Stick::Off,
             collide: false,
+            surface: Surface::PLAIN,
             path: vec![path],
             orient: None,
         }
+    }
+
+    /// Whether a set is its ground, by name or as a part of all.
+    pub(crate) fn is_grounded_on(&self, set: &Set) -> bool {
+        self.ground.iter().any(|ground| match ground {
+            Ground::All => set.solid,
+            Ground::Set(named) => named.set == set.name,
+            Ground::Floor | Ground::Plane(_) => false,
+        })
     }
 
     /// Turns `stick` off if no ground is left to stick to.

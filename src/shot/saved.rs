@@ -6,34 +6,37 @@ use super::backdrop::Backdrop;
 use super::check::{GRAVITIES, bounded};
 use super::cutting::{Cut, Marker};
 use super::defaults::is_default;
+use super::floor::{Floor, SavedFloor};
 use super::keys::ValueKey;
-use super::object::Object;
+use super::migration::{self, OLDEST_VERSION, VERSION};
 use super::pool::Table;
 use super::rate::FrameRate;
-use super::set::Set;
-use super::whole::{Origin, STANDARD_GRAVITY, Shot, VERSION};
+use super::saved_object::SavedObject;
+use super::saved_set::SavedSet;
+use super::whole::{Origin, STANDARD_GRAVITY, Shot};
+use crate::error::{Error, Result};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// A shot as serde sees it. One that has been read may hold wrong values.
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Unchecked(#[serde(with = "SavedShot")] pub Shot);
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(try_from = "SavedShot", into = "SavedShot")]
+pub(crate) struct Unchecked(pub Shot);
 
 /// A shot: objects, their paths and the frames to bake.
 ///
 /// Space is right-handed with +Y up, in metres. Times are frames, speeds are per second and
 /// angles are degrees.
 #[derive(Serialize, Deserialize, JsonSchema)]
-#[serde(remote = "Shot", deny_unknown_fields)]
+#[serde(deny_unknown_fields)]
+#[schemars(rename = "Shot")]
 pub(super) struct SavedShot {
     /// Where a text editor finds this schema. Trundle keeps it and does not read it.
     #[serde(rename = "$schema", default, skip_serializing_if = "Option::is_none")]
     schema: Option<String>,
-    /// The version of the format: 1.
-    #[schemars(range(min = VERSION, max = VERSION))]
-    version: u32,
-    #[serde(skip)]
-    origin: Origin,
+    /// The version of the format: 2. A shot of version 1 is still read, with the defaults that it had.
+    #[schemars(range(min = OLDEST_VERSION, max = VERSION))]
+    pub version: u32,
     /// Frames per second.
     fps: FrameRate,
     /// The first and the last frame, both included.
@@ -42,6 +45,9 @@ pub(super) struct SavedShot {
     #[serde(default = "standard_gravity", skip_serializing_if = "is_standard_gravity")]
     #[schemars(transform = bounded(GRAVITIES))]
     gravity: f64,
+    /// Whether the plane y = 0 is ground for the objects whose ground is "all", or else its surface. By default it is.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub floor: Option<SavedFloor>,
     /// What a playblast and the viewport show it against. No export has it.
     #[serde(default, skip_serializing_if = "is_default")]
     backdrop: Backdrop,
@@ -54,15 +60,64 @@ pub(super) struct SavedShot {
     /// Named frames of the output.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     markers: Vec<Marker>,
-    /// Scenery, which objects may name as their ground.
+    /// Scenery, which may be ground for objects.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    sets: Vec<Set>,
+    pub sets: Vec<SavedSet>,
     /// Pool tables, with the shots that are played on them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     tables: Vec<Table>,
     /// The things that move.
     #[serde(default)]
-    objects: Vec<Object>,
+    pub objects: Vec<SavedObject>,
+}
+
+impl From<Shot> for SavedShot {
+    fn from(shot: Shot) -> Self {
+        Self {
+            schema: shot.schema,
+            version: VERSION,
+            fps: shot.fps,
+            frames: shot.frames,
+            gravity: shot.gravity,
+            floor: (!is_default(&shot.floor)).then(|| shot.floor.into()),
+            backdrop: shot.backdrop,
+            warp: shot.warp,
+            cuts: shot.cuts,
+            markers: shot.markers,
+            sets: shot.sets.into_iter().map(Into::into).collect(),
+            tables: shot.tables,
+            objects: shot.objects.into_iter().map(Into::into).collect(),
+        }
+    }
+}
+
+impl From<Unchecked> for SavedShot {
+    fn from(Unchecked(shot): Unchecked) -> Self {
+        shot.into()
+    }
+}
+
+impl TryFrom<SavedShot> for Unchecked {
+    type Error = Error;
+
+    fn try_from(saved: SavedShot) -> Result<Self> {
+        let saved = migration::to_current(saved)?;
+        Ok(Self(Shot {
+            schema: saved.schema,
+            origin: Origin::default(),
+            fps: saved.fps,
+            frames: saved.frames,
+            gravity: saved.gravity,
+            floor: saved.floor.map(Floor::from).unwrap_or_default(),
+            backdrop: saved.backdrop,
+            warp: saved.warp,
+            cuts: saved.cuts,
+            markers: saved.markers,
+            sets: saved.sets.into_iter().map(Into::into).collect(),
+            tables: saved.tables,
+            objects: saved.objects.into_iter().map(Into::into).collect(),
+        }))
+    }
 }
 
 fn standard_gravity() -> f64 {

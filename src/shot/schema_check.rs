@@ -104,6 +104,10 @@ impl<'a> Checker<'a> {
         // The form that knows the most of these fields is the one that was meant.
         forms.sort_by_key(|form| fields.keys().filter(|name| form.field(name).is_none()).count());
         first_fit(&forms, |form| {
+            // Fields that the user names, as the parts of a set are, all have one schema.
+            if let each @ Value::Object(_) = form.get("additionalProperties") {
+                return fields.iter().try_for_each(|(name, field)| self.check(field, each).at(name.as_str()));
+            }
             if let Some(name) = fields.keys().find(|name| form.field(name).is_none()) {
                 let known = form.fields().map(|(name, _)| name.as_str());
                 return Err(Error::new(format!("unknown field \"{name:.60}\""))

@@ -1,92 +1,119 @@
 //! Scenery.
 
-use super::check::{SIZES, bounded, direction, each, numbers, within};
+use super::check::{SIZES, direction, each, no_more_than, numbers, within};
 use super::color::Color;
-use super::defaults::is_default;
 use super::fields::{Field, FileUse, fields};
 use super::import::{ClipChoice, check_file_field};
 use super::keys::PerAxis;
+use super::saved_set::SavedSet;
 use super::set_shapes::{Funnel, RoundSize, Stairs, Track};
+use super::surface::Surface;
 use crate::error::{Error, Locate, Result};
+use crate::limits;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 /// A piece of scenery. It has one of `file`, `box`, `ramp`, `stairs`, `cylinder`, `bowl`, `cup`, `funnel` and `track`.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(from = "SavedSet", into = "SavedSet")]
 #[non_exhaustive]
 pub struct Set {
     /// Unique in the shot.
-    #[schemars(length(min = 1, max = crate::limits::NAME))]
     pub name: String,
     /// A glTF file, relative to the shot.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub file: Option<String>,
-    /// The clips of that file to play. By default, its first.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    /// The clips of that file to play. With `None`, its first, if it has any.
     pub clip: Option<ClipChoice>,
     /// Whether those clips keep the file's frame numbers. By default their time 0 is the shot's first frame.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub own_frames: bool,
     /// Nodes of that file to leave out, with all that is under them.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub without: Vec<String>,
     /// The sizes of a box along X, Y and Z. Its origin is the middle of its base.
-    #[serde(rename = "box", default, skip_serializing_if = "Option::is_none")]
-    #[schemars(transform = bounded(SIZES))]
     pub cuboid: Option<[f64; 3]>,
     /// The sizes of a wedge that is high at -X and falls to nothing at +X. Its origin is the middle of its base.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[schemars(transform = bounded(SIZES))]
     pub ramp: Option<[f64; 3]>,
     /// The sizes of a house, whose ridge runs along Z and whose door is at +Z. Its origin is the middle of its base.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[schemars(transform = bounded(SIZES))]
     pub house: Option<[f64; 3]>,
     /// A flight of stairs.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub stairs: Option<Stairs>,
     /// An upright, solid cylinder.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub cylinder: Option<RoundSize>,
     /// A bowl, which is half a ball if its height is its radius.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub bowl: Option<RoundSize>,
     /// A cup with a flat floor.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub cup: Option<RoundSize>,
     /// A funnel.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub funnel: Option<Funnel>,
     /// A channel, a tube or rails along a curve.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub track: Option<Track>,
-    /// Whether a thrown ball takes a file's smooth-shaded edges for curves, and crosses them with no bump. The round
-    /// built-in sets are always smooth.
-    #[serde(default, skip_serializing_if = "is_default")]
+    /// Whether a thrown ball takes a run of gentle creases in a file for a curve, and crosses them with no bump. The
+    /// round built-in sets are always smooth.
     pub smooth: bool,
+    /// Whether it is a part of [`Ground::All`](super::Ground::All). An object can name it as ground either way.
+    pub solid: bool,
+    /// What it is like to hit and to roll on.
+    pub surface: Surface,
+    /// What differs for some nodes of its file, by their names. Each is a node with all that is under it, and the
+    /// innermost wins.
+    pub parts: BTreeMap<String, SetPart>,
     /// The object that carries it, and in whose space it is placed.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub parent: Option<String>,
     /// Where its origin is.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub position: [f64; 3],
     /// A quaternion: x, y, z, w.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rotation: Option<[f64; 4]>,
     /// One factor, or one for each of its own axes.
-    #[serde(default, skip_serializing_if = "is_default")]
-    #[schemars(transform = bounded(SIZES))]
     pub scale: PerAxis<f64>,
     /// The colour of a built-in set.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub color: Option<Color>,
     /// Whether the editor's viewport leaves it out. Exports and playblasts still have it.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub hidden: bool,
     /// Whether the editor keeps it from being picked in the viewport, moved or deleted.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub locked: bool,
+}
+
+/// A solid set with no name and no shape yet.
+impl Default for Set {
+    fn default() -> Self {
+        Self {
+            name: String::new(),
+            file: None,
+            clip: None,
+            own_frames: false,
+            without: Vec::new(),
+            cuboid: None,
+            ramp: None,
+            house: None,
+            stairs: None,
+            cylinder: None,
+            bowl: None,
+            cup: None,
+            funnel: None,
+            track: None,
+            smooth: false,
+            solid: true,
+            surface: Surface::PLAIN,
+            parts: BTreeMap::new(),
+            parent: None,
+            position: [0.0; 3],
+            rotation: None,
+            scale: PerAxis::default(),
+            color: None,
+            hidden: false,
+            locked: false,
+        }
+    }
+}
+
+/// What differs for one node of a set's file, and for all that is under it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct SetPart {
+    /// It takes the place of the surface of the set, or of a part that this one is under.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub surface: Option<Surface>,
 }
 
 fields!(Set, |set| {
@@ -113,7 +140,7 @@ pub(crate) enum SetShape<'a> {
 impl Set {
     pub(crate) const DEFAULT_COLOR: Color = Color([0x9A, 0xA0, 0xAA]);
 
-    /// Scenery from a glTF file.
+    /// Scenery from a glTF file. It plays the file's first clip, and is not `smooth`.
     pub fn from_file(name: impl Into<String>, file: impl Into<String>) -> Self {
         Self { name: name.into(), file: Some(file.into()), ..Self::default() }
     }
@@ -161,6 +188,11 @@ impl Set {
     /// A track.
     pub fn track(name: impl Into<String>, track: Track) -> Self {
         Self { name: name.into(), track: Some(track), ..Self::default() }
+    }
+
+    /// Each node of its file that has a surface of its own, by name.
+    pub fn part_surfaces(&self) -> impl Iterator<Item = (&str, Surface)> {
+        self.parts.iter().filter_map(|(node, part)| Some((node.as_str(), part.surface?)))
     }
 
     /// `None` unless it is exactly one thing.
@@ -228,8 +260,19 @@ impl Set {
             SetShape::Track(track) => track.validate().at("track")?,
         }
         ClipChoice::validate(self.clip.as_ref())?;
+        self.surface.validate().at("surface")?;
+        self.validate_parts().at("parts")?;
         numbers(&self.position).at("position")?;
         self.rotation.map_or(Ok(()), |rotation| direction(&rotation, "No rotation is [0, 0, 0, 1]")).at("rotation")?;
         self.scale_factors().iter().try_for_each(|factor| within(*factor, SIZES)).at("scale")
+    }
+
+    fn validate_parts(&self) -> Result<()> {
+        if self.file.is_none() && !self.parts.is_empty() {
+            let error = Error::new("only a set from a file has parts");
+            return Err(error.with_remedy("Remove them, and give the whole set a \"surface\""));
+        }
+        no_more_than(&vec![(); self.parts.len()], limits::OBJECTS, "parts")?;
+        self.part_surfaces().try_for_each(|(node, surface)| surface.validate().at("surface").at(node))
     }
 }

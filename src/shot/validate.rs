@@ -32,6 +32,7 @@ impl Shot {
             return Err(Error::new("the range holds no whole frame").with_remedy("Widen it").at("frames"));
         }
         within(self.gravity, GRAVITIES).at("gravity")?;
+        self.floor_surface().validate().at("floor")?;
         no_more_than(&self.objects, limits::OBJECTS, "objects").at("objects")?;
         no_more_than(&self.sets, limits::OBJECTS, "sets").at("sets")?;
         no_more_than(&self.tables, limits::OBJECTS, "tables").at("tables")?;
@@ -81,7 +82,7 @@ impl Shot {
         .at("ground")?;
         if object.stick.is_on() && object.ground.is_empty() {
             return Err(Error::new("there is no ground to stick to")
-                .with_remedy("Add \"ground\": \"floor\"")
+                .with_remedy("Add \"ground\": \"all\"")
                 .at("stick"));
         }
         if object.collide && matches!(object.body, Body::Camera { .. } | Body::Empty {}) {
@@ -89,6 +90,7 @@ impl Shot {
                 .with_remedy("Remove it")
                 .at("collide"));
         }
+        object.surface.validate().at("surface")?;
         not_empty(&object.path, "a segment")
             .and_then(|()| each(&object.path, |segment| self.check_segment(object, segment)))
             .and_then(|()| self.validate_pool_segments(object))
@@ -104,7 +106,7 @@ impl Shot {
                 numbers(&plane.point).at("point")?;
                 direction(&plane.normal, "A level ground's normal is [0, 1, 0]").at("normal")?;
             }
-            Ground::Floor | Ground::Set(_) => {}
+            Ground::All | Ground::Floor | Ground::Set(_) => {}
         }
         self.check_fields(owner, ground, false)
     }

@@ -59,9 +59,13 @@ impl Shot {
             return Ok(());
         }
         if object.real_time {
-            let meets_others = object.collide || object.pool_segments().next().is_some();
+            let remedy = match (object.pool_segments().next(), object.collide) {
+                (Some(_), _) => "Turn real_time off",
+                (None, true) => "Turn real_time off, or set collide to false",
+                (None, false) => return Ok(()),
+            };
             let error = Error::new("what collides or plays pool cannot be in real time while the scene is warped");
-            return if meets_others { Err(error.with_remedy("Turn real_time off").at("real_time")) } else { Ok(()) };
+            return Err(error.with_remedy(remedy).at("real_time"));
         }
         let unwarped = |reference| match reference {
             Reference::Object(name) | Reference::Parent(name) => self.object(name).filter(|other| other.real_time),

@@ -3,15 +3,14 @@
 use super::backdrop::Backdrop;
 use super::cutting::{Cut, Marker};
 use super::fields::{Field, FieldMut, FileUse, HasFields, fields};
+use super::floor::Floor;
 use super::import::check_file_field;
 use super::keys::ValueKey;
 use super::object::Object;
 use super::pool::Table;
 use super::rate::FrameRate;
 use super::set::Set;
-
-/// The version of the shot format that this build reads and writes.
-pub(super) const VERSION: u32 = 1;
+use super::surface::Surface;
 
 pub(crate) const STANDARD_GRAVITY: f64 = 9.81;
 
@@ -24,7 +23,6 @@ pub(crate) const STANDARD_GRAVITY: f64 = 9.81;
 #[non_exhaustive]
 pub struct Shot {
     pub(crate) schema: Option<String>,
-    pub(crate) version: u32,
     pub(crate) origin: Origin,
     /// Frames per second.
     pub fps: FrameRate,
@@ -32,6 +30,8 @@ pub struct Shot {
     pub frames: [f64; 2],
     /// In metres per second squared, along -Y.
     pub gravity: f64,
+    /// Whether the plane y = 0 is a part of [`Ground::All`](super::Ground::All), and what it is like.
+    pub floor: Floor,
     /// What a playblast and the viewport show it against. No export has it.
     pub backdrop: Backdrop,
     /// Retimes the whole shot. For a frame of the output, each key gives the scene's frame that it shows.
@@ -40,7 +40,7 @@ pub struct Shot {
     pub cuts: Vec<Cut>,
     /// Named frames of the output.
     pub markers: Vec<Marker>,
-    /// Scenery, which objects may name as their ground.
+    /// Scenery, which may be ground for objects.
     pub sets: Vec<Set>,
     /// Pool tables, with the shots that are played on them.
     pub tables: Vec<Table>,
@@ -79,11 +79,11 @@ impl Shot {
     pub fn new(fps: f64, frames: [f64; 2]) -> Self {
         Self {
             schema: None,
-            version: VERSION,
             origin: Origin::default(),
             fps: FrameRate::new(fps),
             frames,
             gravity: STANDARD_GRAVITY,
+            floor: Floor::default(),
             backdrop: Backdrop::default(),
             warp: Vec::new(),
             cuts: Vec::new(),
@@ -91,6 +91,19 @@ impl Shot {
             sets: Vec::new(),
             tables: Vec::new(),
             objects: Vec::new(),
+        }
+    }
+
+    /// Whether the floor is a part of [`Ground::All`](super::Ground::All).
+    pub fn has_floor(&self) -> bool {
+        self.floor != Floor::Off
+    }
+
+    /// What the floor is like, for whatever has it as ground.
+    pub fn floor_surface(&self) -> Surface {
+        match self.floor {
+            Floor::Off => Surface::PLAIN,
+            Floor::On(surface) => surface,
         }
     }
 

@@ -53,6 +53,21 @@ fn a_set_plays_its_clips_together_and_exports_them_all() {
 }
 
 #[test]
+fn a_set_plays_all_its_clips_in_version_2_and_a_migrated_one_its_first() {
+    let scratch = Scratch::new();
+    let old = with_set(&clip_for_each(), &scratch, [0, 48], json!({}));
+    assert_eq!(bake(&with(old.clone(), json!({"version": 2}))).warnings(), [""; 0]);
+    let saved = |shot: &Value| serde_json::from_str(&trundle::Shot::from_json(&shot.to_string()).unwrap().to_json());
+    assert!(bake(&saved(&old).unwrap()).warnings()[0].contains("leaves out"));
+
+    let mut still = Scene::new();
+    still.floor(json!({}));
+    let migrated: Value = saved(&with_set(&still, &scratch, [0, 48], json!({}))).unwrap();
+    assert_eq!(migrated["sets"][0]["clip"], 0);
+    assert_near(position(&bake(&migrated), 24.0), [8.0, 0.5, 8.0], 1e-6);
+}
+
+#[test]
 fn leaving_out_a_clip_gets_a_warning_unless_it_is_another_take() {
     let (scratch, mut scene) = (Scratch::new(), clip_for_each());
     scene.animate(3, 1, "translation", &[(0.0, [0.0; 3]), (2.0, [0.0, -2.0, 0.0])]);

@@ -3,7 +3,7 @@
 //! Unlike the golden files, these are never renewed: a user's shot has to go on opening and moving as it did.
 
 use crate::support::{Scratch, assert_near, assert_turned};
-use serde_json::Value;
+use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 use trundle::Shot;
 use trundle::glam::{DQuat, DVec3};
@@ -40,6 +40,23 @@ fn assert_keeps(saved: &Value, original: &Value, place: &str) {
     }
 }
 
+/// A shot with each default that depends on its version written out, and with no version.
+fn in_full(mut shot: Value) -> Value {
+    let is_new = shot["version"].take() == 2;
+    let fill = |thing: &mut Value, field, usual| _ = thing.as_object_mut().unwrap().entry(field).or_insert(usual);
+    for object in shot["objects"].as_array_mut().unwrap() {
+        let is_ball = object["body"]["type"] == "ball";
+        let is_thrown = object["path"].as_array().unwrap().iter().any(|segment| segment["type"] == "ballistic");
+        fill(object, "ground", json!(if is_new && is_ball && is_thrown { "all" } else { "none" }));
+        fill(object, "collide", json!(is_new && is_ball));
+    }
+    for set in shot["sets"].as_array_mut().into_iter().flatten().filter(|set| set["file"].is_string()) {
+        fill(set, "smooth", json!(is_new));
+        fill(set, "clip", if is_new { json!(true) } else { json!(0) });
+    }
+    shot
+}
+
 #[test]
 fn each_opens_whole_and_saves_with_nothing_lost() {
     let scratch = Scratch::new();
@@ -50,7 +67,9 @@ fn each_opens_whole_and_saves_with_nothing_lost() {
         let shot = Shot::open(scratch.path(&format!("{name}.trundle.json"))).unwrap();
         shot.save(scratch.path("saved.json")).unwrap();
         let json = |file: &str| serde_json::from_str::<Value>(&scratch.read(file)).unwrap();
-        assert_keeps(&json("saved.json"), &json(&format!("{name}.trundle.json")), &name);
+        let original = json(&format!("{name}.trundle.json"));
+        assert_eq!([&original["version"], &json("saved.json")["version"]], [1, 2]);
+        assert_keeps(&in_full(json("saved.json")), &in_full(original), &name);
         assert_eq!(Shot::open(scratch.path("saved.json")).unwrap(), shot, "{name}");
     }
 }

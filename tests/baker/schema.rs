@@ -17,7 +17,7 @@ fn the_schema_states_each_range_and_no_format() {
     assert_eq!([ends(&fov[0]), ends(&fov[1]["items"]["properties"]["value"])], [[0.01, 179.0]; 2]);
     assert_eq!(ends(&kind("Segment", "orbit")["angle"]["anyOf"][0]), [-1e7, 1e7]);
     assert_eq!(ends(&kind("Segment", "ballistic")["restitution"]), [0.0, 1.0]);
-    assert_eq!(ends(&schema["properties"]["version"]), [1.0, 1.0]);
+    assert_eq!(ends(&schema["properties"]["version"]), [1.0, 2.0]);
     assert!(!text.contains("\"format\""));
 }
 

@@ -43,7 +43,7 @@ fn a_fault_is_named_with_its_place_and_its_remedy() {
         ("/objects/0/color", json!("red"), &["\"red\" is not a colour"]),
         ("/fps", json!("24/0"), &["\"24/0\" is not a frame rate"]),
         ("/frames", json!([0, 10_000_001]), &["frames", "ten million"]),
-        ("/version", json!(2), &["version 2", "newer Trundle"]),
+        ("/version", json!(3), &["version 3", "newer Trundle"]),
     ];
     for (pointer, value, words) in cases {
         assert_refused(&changed(pointer, value), words);

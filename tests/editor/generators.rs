@@ -89,7 +89,7 @@ fn converting_to_keys_keeps_the_path_and_the_spin() {
 
 #[test]
 fn a_set_is_ground_and_takes_its_references_along() {
-    let mut driver = Driver::new_shot(&["Add Ball", "Add Box"]);
+    let mut driver = Driver::new_shot(&["Add Ball", "Meets: Chosen", "Add Box"]);
     assert_eq!(driver.object(0)["ground"], json!(["floor", {"set": "Box"}]));
     driver.fill("Position X", "-3");
     driver.fill("Size Y", "2");

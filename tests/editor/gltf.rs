@@ -75,7 +75,7 @@ fn a_set_is_saved_relative_to_the_shot_and_relinked_once_it_has_gone() {
     std::fs::copy(SLIDING, &set).unwrap();
     let mut driver = Driver::new_shot(&["Add Ball"]);
     import(&mut driver, "Import Set…", &set);
-    assert_eq!(driver.object(0)["ground"][1]["set"], "park");
+    assert!(driver.object(0)["ground"] == "all" && driver.editor().shot().set("park").unwrap().solid);
     driver.press_with(CONTROL, Key::S);
     driver.fill("Path", shot.to_str().unwrap());
     assert!(std::fs::read_to_string(&shot).unwrap().contains("\"file\": \"park.glb\""));

@@ -70,7 +70,8 @@ fn a_set_plays_all_its_clips_and_the_inspector_picks_among_them() {
     let mut driver = starting_on_frame_one(folder.path());
     import(&mut driver, "Import Set…", &from_elsewhere(folder.path()));
     let set = |driver: &Driver| driver.shot()["sets"][0].clone();
-    assert_eq!([&set(&driver)["clip"], &set(&driver)["own_frames"]], [true, true]);
+    let imported = &driver.editor().shot().sets[0];
+    assert_eq!((&imported.clip, imported.own_frames), (&Some(trundle::shot::ClipChoice::Plays(true)), true));
     driver.menu("Clip", "Several");
     assert_eq!(set(&driver)["clip"], json!(["Roll", "Track"]));
     driver.click("Roll");

@@ -27,3 +27,4 @@ mod render;
 mod timeline;
 mod tools;
 mod viewport;
+mod world;

@@ -1,12 +1,16 @@
 //! Changing what an object is, and a camera's lens.
 
 use super::templates::BodyKind;
-use crate::shot::{Object, Orient, Segment};
+use super::throws;
+use crate::shot::{Object, Orient, Segment, Shot};
 
 /// Gives an object a new body of another kind. Only a ball rolls or spins, so those settings go with the ball.
-pub(crate) fn change_kind(object: &mut Object, kind: BodyKind) {
+pub(crate) fn change_kind(shot: &Shot, object: &mut Object, kind: BodyKind) {
     object.body = kind.body();
     object.collide = kind == BodyKind::Ball;
+    if object.is_thrown_ball() {
+        throws::meet_the_world(shot, object);
+    }
     object.orient.take_if(|orient| matches!(orient, Orient::Roll(_)));
     for segment in &mut object.path {
         match segment {

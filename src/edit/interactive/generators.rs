@@ -8,8 +8,8 @@ use crate::edit::parenting;
 use crate::edit::path::{frames_of, own_range, tidy};
 use crate::readable::round_to;
 use crate::shot::{
-    BallisticSegment, Body, FollowSegment, FollowSpace, Ground, Keyable, LookAt, Object, OrbitSegment, Orient, Segment,
-    Set, Shot, Table, Target, ThrowArc, TrackProfile,
+    BallisticSegment, Body, FollowSegment, FollowSpace, Keyable, LookAt, Object, OrbitSegment, Orient, Segment, Set,
+    Shot, Table, Target, ThrowArc, TrackProfile,
 };
 use glam::{DAffine3, DVec3, dvec3};
 
@@ -61,9 +61,7 @@ impl Preset {
             (Self::ChaseCamera, Target::Object(name)) => {
                 // In a tube it can only go where its ball has been. Elsewhere it swings gently round behind.
                 let is_tube = |set: &Set| set.track.as_ref().is_some_and(|track| track.profile == TrackProfile::Tube);
-                let is_piped = |it: &Object| {
-                    shot.sets.iter().any(|set| is_tube(set) && it.ground.contains(&Ground::set(&set.name)))
-                };
+                let is_piped = |it: &Object| shot.sets.iter().any(|set| is_tube(set) && it.is_grounded_on(set));
                 Segment::Follow(if subject.is_some_and(is_piped) {
                     FollowSegment { delay: shot.fps.frame(0.25).round(), ..FollowSegment::new(name, [0.0; 3]) }
                 } else {
@@ -121,7 +119,9 @@ pub(crate) fn put_down(shot: &Shot, ball: &Locator, frame: f64) -> Object {
         }
         None => throws::suit_ball(&ball.object.body, &mut throw),
     }
-    Object { path: vec![Segment::Ballistic(throw)], collide: true, ..ball.object.clone() }
+    let mut resting = Object { path: vec![Segment::Ballistic(throw)], ..ball.object.clone() };
+    throws::meet_the_world(shot, &mut resting);
+    resting
 }
 
 /// About how far across something is, in metres, but no less than a camera can usefully frame.

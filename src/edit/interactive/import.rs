@@ -6,8 +6,8 @@ use super::templates::{self, BodyKind};
 use crate::assets::Content;
 use crate::bake::{Bake, Scenery};
 use crate::edit::naming::free_name;
-use crate::edit::scenery::{self, dips_below_floor, leave_floor};
-use crate::shot::{Body, FileRotation, Ground, Object, Orient, Segment, Set, Shot, Stick};
+use crate::edit::scenery::{self, dips_below_floor};
+use crate::shot::{Body, ClipChoice, FileRotation, Floor, Ground, Object, Orient, Segment, Set, Shot, Stick};
 
 /// What a file is to become.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,7 +67,8 @@ pub(crate) fn add(
         }
         (ImportKind::Set, _) => {
             let own_frames = model.is_some_and(|model| file_choices::keeps_frames(shot, &model.document));
-            let set = Set { clip: clips(), own_frames, smooth: true, ..Set::from_file(&name, file) };
+            let set =
+                Set { clip: Some(ClipChoice::Plays(true)), own_frames, smooth: true, ..Set::from_file(&name, file) };
             scenery::add_model(shot, set, model);
         }
     }
@@ -90,15 +91,16 @@ fn moved_by(mut object: Object, motion: ChosenMotion) -> Object {
     Object { path: vec![Segment::File(motion.segment)], stick: Stick::Off, ..object }
 }
 
-/// Takes a new object off the floor, if a set of the shot dips below that.
-pub(crate) fn settle(object: &mut Object, bake: Option<&Bake>) {
-    for Scenery { name, model, pose, .. } in bake.iter().flat_map(|bake| bake.scenery()) {
-        let Some(placed) = model else { continue };
-        let place = pose.affine();
-        if !placed.model.can_be_ground() {
-            object.ground.retain(|ground| *ground != Ground::set(name));
-        } else if dips_below_floor(&placed.model, place) {
-            leave_floor(object, name);
-        }
-    }
+/// Whether the floor would keep a new object out of the valleys of a set, and can be turned off with no other moved.
+pub(crate) fn is_floor_in_the_way(shot: &Shot, new: &Object, bake: Option<&Bake>) -> bool {
+    let meets_all = |object: &Object| object.ground.contains(&Ground::All);
+    let has_valleys = |Scenery { name, model, pose, .. }: &Scenery| {
+        let model = model.as_ref().map(|placed| &placed.model).filter(|_| shot.set(name).is_some_and(|set| set.solid));
+        model.is_some_and(|model| model.can_be_ground() && dips_below_floor(model, pose.affine()))
+    };
+    // A floor that has been given a surface is wanted.
+    shot.floor == Floor::default()
+        && meets_all(new)
+        && !shot.objects.iter().any(meets_all)
+        && bake.iter().flat_map(|bake| bake.scenery()).any(has_valleys)
 }

@@ -10,6 +10,7 @@ pub(crate) mod cutting;
 mod file_choices;
 pub(crate) mod framing;
 pub(crate) mod generators;
+pub(crate) mod grounds;
 pub(crate) mod import;
 pub(crate) mod keys;
 pub(crate) mod picked;

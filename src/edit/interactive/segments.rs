@@ -55,7 +55,7 @@ impl<'a> PathEditor<'a> {
             Some(converted) => *draft = converted,
             None => draft.path[index] = kind.retrace(locator, index, shot, self.leader().as_ref()),
         }
-        suit_ball(draft, index);
+        self.suit_ball(draft, index);
     }
 
     /// Adds a segment to `draft` that carries on from the last, to the end of the shot or else for two seconds past
@@ -76,13 +76,17 @@ impl<'a> PathEditor<'a> {
         let pool = (kind == SegmentKind::Pool).then(|| pool_tables::segment(shot, draft, Some(start))).flatten();
         let fresh = || kind.segment([start, end], from, way, last.is_none(), self.leader().as_ref());
         draft.path.push(pool.unwrap_or_else(fresh));
-        suit_ball(draft, draft.path.len() - 1);
+        self.suit_ball(draft, draft.path.len() - 1);
         [start, end]
     }
-}
 
-fn suit_ball(object: &mut Object, index: usize) {
-    if let Some(Segment::Ballistic(throw)) = object.path.get_mut(index) {
-        throws::suit_ball(&object.body, throw);
+    /// If the new segment at `index` is a throw, it gets the ball's bounce. A ball's first throw makes it meet things.
+    fn suit_ball(&self, draft: &mut Object, index: usize) {
+        if let Some(Segment::Ballistic(throw)) = draft.path.get_mut(index) {
+            throws::suit_ball(&draft.body, throw);
+        }
+        if draft.is_thrown_ball() && !self.locator.object.is_thrown_ball() {
+            throws::meet_the_world(self.shot, draft);
+        }
     }
 }

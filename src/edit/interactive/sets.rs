@@ -1,8 +1,8 @@
-//! Adding and deleting sets, and keeping objects' grounds in step with them.
+//! New sets, and changing a set to another kind.
 
 use crate::edit::naming::free_name;
 use crate::edit::path::tidy;
-use crate::shot::{Color, Funnel, Ground, Object, RoundSize, Set, SetShape, Shot, Stairs, Track};
+use crate::shot::{Color, Funnel, RoundSize, Set, SetShape, Shot, Stairs, Track};
 
 /// Each new house has the next of these.
 const WALLS: [Color; 4] =
@@ -100,8 +100,19 @@ impl SetKind {
             Some(SetShape::Funnel(funnel)) => round(funnel.radius, funnel.height),
             Some(SetShape::Track(_) | SetShape::File(_)) | None => [2.0, 1.0, 2.0],
         };
-        let Set { position, rotation, scale, color, parent, hidden, locked, .. } = set.clone();
-        Set { position, rotation, scale, color, parent, hidden, locked, ..self.of_size(set.name.clone(), size) }
+        let Set { position, rotation, scale, color, parent, hidden, locked, solid, surface, .. } = set.clone();
+        Set {
+            position,
+            rotation,
+            scale,
+            color,
+            parent,
+            hidden,
+            locked,
+            solid,
+            surface,
+            ..self.of_size(set.name.clone(), size)
+        }
     }
 
     fn of_size(self, name: String, size @ [length, height, _]: [f64; 3]) -> Set {
@@ -122,15 +133,4 @@ impl SetKind {
             }
         }
     }
-}
-
-/// Makes something ground for an object, or no longer so. With no ground left, the object stops sticking.
-pub(crate) fn set_ground(object: &mut Object, ground: Ground, is_ground: bool) {
-    object.ground.retain(|own| *own != ground);
-    if is_ground {
-        // The floor is listed first.
-        let place = if ground == Ground::Floor { 0 } else { object.ground.len() };
-        object.ground.insert(place, ground);
-    }
-    object.unstick_without_ground();
 }

@@ -1,11 +1,28 @@
 //! Makes a change to one selected thing to the others too, wherever they have the same setting.
 
+use crate::shot::{Object, SavedObject, SavedSet, Set};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-/// Changes `other` as `before` was changed into `after`. Keys, points, pins and names are each thing's own.
-pub(crate) fn share<T: Serialize + DeserializeOwned>(before: &T, after: &T, other: &mut T) {
+/// Changes `other` as `before` was changed into `after`.
+pub(crate) fn share_with_object(before: &Object, after: &Object, other: &mut Object) {
+    // A field that is left out means one thing for a thrown ball and another for the rest, so none is left out.
+    let [old, new, mut own] = [before, after, &*other].map(|object| SavedObject::in_full(object.clone()));
+    share(&old, &new, &mut own);
+    *other = own.into();
+    other.unstick_without_ground();
+}
+
+/// The same for sets.
+pub(crate) fn share_with_set(before: &Set, after: &Set, other: &mut Set) {
+    let [old, new, mut own] = [before, after, &*other].map(|set| SavedSet::in_full(set.clone()));
+    share(&old, &new, &mut own);
+    *other = own.into();
+}
+
+/// Keys, points, pins, parts and names are each thing's own.
+fn share<T: Serialize + DeserializeOwned>(before: &T, after: &T, other: &mut T) {
     let [Ok(before), Ok(after), Ok(mut changed)] = [before, after, &*other].map(serde_json::to_value) else { return };
     patch(&before, &after, &mut changed);
     // A setting that its kind does not have leaves it as it was.
@@ -27,9 +44,13 @@ fn patch(before: &Value, after: &Value, other: &mut Value) {
             if own.get("type") != old.get("type") {
                 return;
             }
-            for name in old.keys().chain(new.keys()).filter(|name| !matches!(name.as_str(), "name" | "points" | "pins"))
-            {
-                patch(&before[name], &after[name], own.entry(name).or_insert(Value::Null));
+            for name in old.keys().chain(new.keys()).filter(|name| before[name] != after[name]) {
+                match name.as_str() {
+                    "name" | "points" | "pins" | "parts" => {}
+                    // A part of a preset, or of a list of ground, would be neither the old one nor the new.
+                    "surface" | "ground" => _ = own.insert(name.clone(), after[name].clone()),
+                    _ => patch(&before[name], &after[name], own.entry(name).or_insert(Value::Null)),
+                }
             }
             own.retain(|_, value| !value.is_null());
         }

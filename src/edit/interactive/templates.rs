@@ -185,9 +185,7 @@ pub(crate) fn object(shot: &Shot, kind: BodyKind, subject: Option<&Object>) -> O
     match kind {
         BodyKind::Ball => {
             let ends = [-3.0, 3.0].map(|x| dvec3(x, Body::DEFAULT_RADIUS, 0.0 - 1.5 * others));
-            let ground =
-                [Ground::Floor].into_iter().chain(shot.sets.iter().map(|set| Ground::set(&set.name))).collect();
-            Object { ground, stick: Stick::Nearest, collide: true, ..plain(keys(&frames, &ends)) }
+            Object { ground: vec![Ground::All], stick: Stick::Nearest, collide: true, ..plain(keys(&frames, &ends)) }
         }
         BodyKind::Camera => {
             let arc = [dvec3(-5.5, 1.5, 3.0), dvec3(-2.5, 2.0, 4.5), dvec3(1.5, 2.0, 4.5), dvec3(5.5, 1.5, 2.5)];

@@ -4,7 +4,7 @@ use super::templates::rounded;
 use crate::edit::locator::{Locator, local_state};
 use crate::edit::path::frames_of;
 use crate::readable::round_to;
-use crate::shot::{BallKind, BallisticSegment, Body, Shot, ThrowArc};
+use crate::shot::{BallKind, BallisticSegment, Body, Ground, Object, Shot, ThrowArc};
 use glam::DVec3;
 
 /// What a throw is given, from which its launch is worked out.
@@ -55,6 +55,14 @@ pub(crate) fn change_aim(shot: &Shot, locator: &Locator, index: usize, throw: &m
                 Some(2.0 * velocity.y / shot.gravity).filter(|flight| (0.1..60.0).contains(flight)).unwrap_or(1.0);
             (throw.to, throw.arrive) = (to, Some((frame + shot.fps.frame(flight)).ceil()));
         }
+    }
+}
+
+/// Makes a ball that has just become a thrown one collide, and land on everything unless it has a ground of its own.
+pub(super) fn meet_the_world(shot: &Shot, ball: &mut Object) {
+    ball.collide = !shot.is_unwarped(ball);
+    if ball.ground.is_empty() {
+        ball.ground.push(Ground::All);
     }
 }
 

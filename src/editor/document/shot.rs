@@ -25,6 +25,8 @@ pub(crate) struct ShotDocument {
     pub(super) disk_version: DiskVersion,
     /// What it is called until it has a file.
     stem: String,
+    /// What has yet to be said about its file, which an earlier release saved.
+    pub upgrade_note: Option<&'static str>,
 }
 
 impl ShotDocument {
@@ -32,7 +34,7 @@ impl ShotDocument {
         let saved = Arc::new(shot);
         let now = Snapshot { shot: saved.clone(), selection: Selection::default() };
         let (history, gesture, file, disk_version) = Default::default();
-        Self { now, history, gesture, saved, file, disk_version, stem: stem.to_owned() }
+        Self { now, history, gesture, saved, file, disk_version, stem: stem.to_owned(), upgrade_note: None }
     }
 
     /// Work from an autosave, which counts as unsaved.
@@ -44,7 +46,13 @@ impl ShotDocument {
     pub(super) fn open(file: &Path) -> Result<Self> {
         // The version is taken first, so that a change during the read is not lost.
         let disk_version = DiskVersion::of(file);
-        Ok(Self { file: Some(file.to_owned()), disk_version, ..Self::new(Shot::open_unchecked(file)?, "") })
+        let parsed = Shot::open_unchecked(file)?;
+        Ok(Self {
+            file: Some(file.to_owned()),
+            disk_version,
+            upgrade_note: parsed.upgrade_note,
+            ..Self::new(parsed.shot, "")
+        })
     }
 
     /// Takes in the file as it now is. That is an undo step, so no edit is lost by it.

@@ -112,6 +112,7 @@ impl Editor {
             ctx,
         };
         profile.into_iter().for_each(|folder| editor.load_profile(folder));
+        editor.tell_of_upgrade();
         Ok(editor)
     }
 

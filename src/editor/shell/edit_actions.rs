@@ -8,7 +8,7 @@ use crate::edit::templates::{self, BodyKind};
 use crate::edit::{delete, framing, generators, import, keys, parenting, points, pool_tables};
 use crate::editor::commands::Command;
 use crate::editor::document::View;
-use crate::shot::{Object, Shot};
+use crate::shot::{Floor, Object, Shot};
 use glam::DVec3;
 
 impl Editor {
@@ -27,7 +27,7 @@ impl Editor {
     pub(super) fn add(&mut self, command: Command, make: impl FnOnce(&Shot, Option<&Object>) -> Object) {
         let Some(view) = self.workspace.shot_view() else { return };
         let mut object = make(view.shot, view.active_object());
-        import::settle(&mut object, view.bake);
+        let is_floor_in_the_way = import::is_floor_in_the_way(view.shot, &object, view.bake);
         framing::stand_by_subject(&mut object, view.shot, view.bake);
         self.workspace.edit(command.label(), |shot, selection| {
             *selection = Item::whole(&object.name).into();
@@ -39,6 +39,9 @@ impl Editor {
                 .find_map(|it| it.target());
             if let Some([only]) = chased.and_then(|name| shot.object_mut(name)).map(|it| &mut it.path[..]) {
                 templates::loop_for_ever(only);
+            }
+            if is_floor_in_the_way {
+                shot.floor = Floor::Off;
             }
             shot.objects.push(object);
         });

@@ -80,6 +80,14 @@ impl Editor {
         self.timeline.reset();
         self.renders.forget();
         self.viewport.reset();
+        self.tell_of_upgrade();
+    }
+
+    /// Says, once for each opening, that a shot from an earlier release may move differently.
+    pub(super) fn tell_of_upgrade(&mut self) {
+        if let Some(note) = self.workspace.document.as_shot_mut().and_then(|shot| shot.upgrade_note.take()) {
+            self.notices.warn(note);
+        }
     }
 
     pub(super) fn folder(&self) -> PathBuf {

@@ -58,6 +58,7 @@ impl Editor {
             FileUse::Motion => disk::read(path, u64::MAX - 1).map(|_| Content::open(path, FileUse::Motion).ok())?,
         };
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        let had_floor = self.shot().has_floor();
         match import {
             Import::New(kind) => self.workspace.edit(&format!("Import {stem}"), |shot, selection| {
                 import::add(shot, selection, *kind, (file, &stem), content.as_ref());
@@ -66,6 +67,9 @@ impl Editor {
                 shot.relink(|named| if named == old { file.clone() } else { named.to_owned() });
             }),
         };
+        if had_floor && !self.shot().has_floor() {
+            self.notices.tell(format!("{stem} dips below the floor, so the shot's floor is now off."));
+        }
         if matches!(import, Import::New(kind) if !matches!(kind, ImportKind::Skin | ImportKind::Texture | ImportKind::Logo))
         {
             self.workspace.update(true);

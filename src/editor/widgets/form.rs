@@ -312,6 +312,16 @@ impl<'a> Form<'a> {
     /// A tick box, with `text` beside it to say what it does.
     pub fn switch(&mut self, label: &str, value: &mut bool, text: &str) -> bool {
         let rect = self.row(label);
+        self.switch_in(rect, label, value, text)
+    }
+
+    /// A tick box in a list. Its name is beside it, where there is more room than for a label.
+    pub fn listed_switch(&mut self, name: &str, value: &mut bool) -> bool {
+        let rect = self.row("");
+        self.switch_in(rect, name, value, name)
+    }
+
+    fn switch_in(&mut self, rect: Rect, label: &str, value: &mut bool, text: &str) -> bool {
         let is_changed = self.tick_box(rect, label, *value);
         text_in(self.ui.painter(), rect.with_min_x(rect.left() + size::ROW), Align::Min, text, font::BODY, color::TEXT);
         *value ^= is_changed;

@@ -25,7 +25,7 @@ pub(super) fn show(form: &mut Form, inspected: &mut Inspected, object: &mut Obje
     }
     let mut kind = BodyKind::of(&object.body);
     if form.choice("Type", &mut kind, &BodyKind::ALL.map(|kind| (kind, kind.label(), ""))) {
-        bodies::change_kind(object, kind);
+        bodies::change_kind(inspected.view.shot, object, kind);
     }
     let index = inspected.view.shot.objects.iter().position(|other| other.name == object.name).unwrap_or_default();
     let on_table = object.pool_segments().next().and_then(|_| object.number_at(index));

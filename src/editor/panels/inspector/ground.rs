@@ -1,25 +1,64 @@
 //! The surfaces that an object rolls on.
 
-use crate::edit::sets::set_ground;
+use crate::edit::grounds::{GroundChoice, set_ground};
 use crate::editor::widgets::{Form, Icon, Quantity};
-use crate::shot::{Ground, GroundPlane, Object, Set, Stick};
+use crate::shot::{Ground, GroundPlane, Object, Shot, Stick};
 
 const SLOPE: GroundPlane = GroundPlane { point: [0.0; 3], normal: [0.25, 1.0, 0.0] };
 
-pub(super) fn show(form: &mut Form, object: &mut Object, sets: &[Set]) {
+const CHOICES: [(GroundChoice, &str, &str); 3] = [
+    (GroundChoice::All, "All", "The floor, every solid set and every pool table, also those that you add later"),
+    (GroundChoice::None, "None", "A throw falls through everything, and a keyed ball rolls wherever it is"),
+    (GroundChoice::Chosen, "Chosen", "Only what you tick"),
+];
+
+pub(super) fn show(form: &mut Form, shot: &Shot, object: &mut Object) {
     if !form.section("Ground") {
         return;
     }
-    let mut has_floor = object.ground.contains(&Ground::Floor);
-    if form.switch("Floor", &mut has_floor, "The plane y = 0") {
-        set_ground(object, Ground::Floor, has_floor);
+    let choice = choose(form, shot, object);
+    if choice == GroundChoice::All && !shot.has_floor() {
+        form.note("The shot's floor is off. With nothing selected, you can turn it on under Floor.");
     }
-    for set in sets {
-        let mut is_ground = object.ground.contains(&Ground::set(&set.name));
-        if form.group("Ground", 0, |form| form.switch(&set.name, &mut is_ground, "Roll and bounce on it")) {
-            set_ground(object, Ground::set(&set.name), is_ground);
+    if choice != GroundChoice::None {
+        show_named(form, shot, object, choice);
+        show_slopes(form, object);
+    }
+    if !object.ground.is_empty() {
+        show_stick(form, &mut object.stick);
+    } else if form.change.is_some() {
+        object.unstick_without_ground();
+    }
+    form.gap();
+}
+
+fn choose(form: &mut Form, shot: &Shot, object: &mut Object) -> GroundChoice {
+    // A list with no ticks is the same as no ground, but it must not close under the pointer.
+    let id = form.ui.scope_id().with("is choosing ground");
+    let mut choice = match GroundChoice::of(object) {
+        GroundChoice::None if form.ui.data(|data| data.get_temp(id)) == Some(true) => GroundChoice::Chosen,
+        choice => choice,
+    };
+    if form.choice("Meets", &mut choice, &CHOICES) {
+        choice.apply(shot, object);
+    }
+    form.ui.data_mut(|data| data.insert_temp(id, choice == GroundChoice::Chosen));
+    choice
+}
+
+/// A tick for the floor and for each set. Beside all, only what the object names as well has one.
+fn show_named(form: &mut Form, shot: &Shot, object: &mut Object, choice: GroundChoice) {
+    let sets = shot.sets.iter().map(|set| ("Ground", &*set.name, Ground::set(&set.name)));
+    for (group, name, ground) in [("", "Floor", Ground::Floor)].into_iter().chain(sets) {
+        let mut is_ground = object.ground.contains(&ground);
+        let is_shown = is_ground || choice == GroundChoice::Chosen;
+        if is_shown && form.group(group, 0, |form| form.listed_switch(name, &mut is_ground)) {
+            set_ground(object, ground, is_ground);
         }
     }
+}
+
+fn show_slopes(form: &mut Form, object: &mut Object) {
     let grounds = &mut object.ground;
     let mut number = 0;
     grounds.retain_mut(|ground| {
@@ -36,12 +75,6 @@ pub(super) fn show(form: &mut Form, object: &mut Object, sets: &[Set]) {
     if form.add_buttons("", &["Slope"]).is_some() {
         grounds.push(Ground::Plane(SLOPE));
     }
-    if !grounds.is_empty() {
-        show_stick(form, &mut object.stick);
-    } else if form.change.is_some() {
-        object.unstick_without_ground();
-    }
-    form.gap();
 }
 
 fn show_stick(form: &mut Form, stick: &mut Stick) {

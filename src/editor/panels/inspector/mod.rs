@@ -21,8 +21,10 @@ mod pool_table;
 mod rig;
 mod rig_segment;
 mod set;
+mod set_parts;
 mod shot;
 mod spline_segment;
+mod surface;
 mod target;
 mod throw_segment;
 mod track;
@@ -155,7 +157,11 @@ fn show_object(form: &mut Form, view: &View, requests: &mut Requests, index: usi
     form.gap();
     path::show(form, &mut inspected, &mut draft);
     orient::show(form, &mut inspected, &mut draft);
-    ground::show(form, &mut draft, &view.shot.sets);
+    ground::show(form, view.shot, &mut draft);
+    if draft.collide && form.section("Surface") {
+        surface::show(form, "Surface", &mut draft.surface);
+        form.note("It acts on the thrown balls that hit this.");
+    }
     if form.section("Rig") {
         rig::parent(form, view, inspected.requests, &original.name);
         form.switch("Real time", &mut draft.real_time, "Ignore slow motion");
@@ -169,7 +175,10 @@ fn show_object(form: &mut Form, view: &View, requests: &mut Requests, index: usi
             let (original, others) = (original.clone(), view.selected_names());
             requests.change(change, move |shot, selection| {
                 let is_other = |it: &&mut Object| it.name != original.name && others.contains(&it.name) && !it.locked;
-                shot.objects.iter_mut().filter(is_other).for_each(|other| sharing::share(&original, &draft, other));
+                shot.objects
+                    .iter_mut()
+                    .filter(is_other)
+                    .for_each(|other| sharing::share_with_object(&original, &draft, other));
                 shot.frames[1] = last_frame;
                 if let Some(item) = select {
                     *selection = item.into();

@@ -1,6 +1,6 @@
 //! A piece of scenery.
 
-use super::{linked, track};
+use super::{linked, set_parts, surface, track};
 use crate::edit::selection::Item;
 use crate::edit::sets::SetKind;
 use crate::edit::tracks;
@@ -27,7 +27,7 @@ pub(super) fn show(form: &mut Form, view: &View, requests: &mut Requests, origin
                 linked::gltf(form, view, requests, file, &mut set.clip);
                 linked::own_frames(form, view, file, &mut set.own_frames);
                 form.switch("Smooth", &mut set.smooth, "Roll over facets as curves");
-                form.tip("A thrown ball crosses smooth-shaded edges with no bump. Flat-shaded edges stay sharp");
+                form.tip("A thrown ball crosses a run of gentle creases with no bump. Broad faces stay flat, and sharp edges sharp");
                 nodes(form, view, &mut set);
             }
             None => shape(form, &mut set),
@@ -42,7 +42,15 @@ pub(super) fn show(form: &mut Form, view: &View, requests: &mut Requests, origin
         super::rig::parent(form, view, requests, &original.name);
         place(form, &mut set);
     }
-    form.note("A set is ground for each object that has it ticked under Ground.");
+    if form.section("Surface") {
+        form.switch("Solid", &mut set.solid, "Balls meet it");
+        form.tip(
+            "It is ground for every object that meets All. One that has it ticked under Chosen meets it either way",
+        );
+        surface::show(form, "Surface", &mut set.surface);
+        set_parts::show(form, view, &mut set);
+        form.gap();
+    }
 
     if let Some(change) = form.change.take().filter(|_| set != *original) {
         let (original, others) = (original.clone(), view.selected_names());
@@ -53,7 +61,7 @@ pub(super) fn show(form: &mut Form, view: &View, requests: &mut Requests, origin
                 .iter_mut()
                 .filter(is_other)
                 .filter(is_alike)
-                .for_each(|other| crate::edit::sharing::share(&original, &set, other));
+                .for_each(|other| crate::edit::sharing::share_with_set(&original, &set, other));
             shot.sets.iter_mut().filter(|old| old.name == set.name).for_each(|old| old.clone_from(&set));
             select.into_iter().for_each(|item| *selection = item.into());
         });

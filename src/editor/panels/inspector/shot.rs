@@ -5,12 +5,12 @@ use crate::editor::commands::{Request, Requests};
 use crate::editor::document::View;
 use crate::editor::widgets::{Form, Icon, Quantity, backdrop_choice};
 use crate::readable::round_to;
-use crate::shot::{FrameRate, Shot};
+use crate::shot::{Floor, FrameRate, Shot};
 
 const COMMON_RATES: [f64; 9] = [12.0, 23.976, 24.0, 25.0, 29.97, 30.0, 50.0, 59.94, 60.0];
 
 pub(super) fn show(form: &mut Form, view: &View, requests: &mut Requests) {
-    let Shot { mut fps, mut frames, mut gravity, mut backdrop, .. } = *view.shot;
+    let Shot { mut fps, mut frames, mut gravity, mut floor, mut backdrop, .. } = *view.shot;
 
     if form.section("Time") {
         frame_rate(form, &mut fps);
@@ -24,13 +24,31 @@ pub(super) fn show(form: &mut Form, view: &View, requests: &mut Requests) {
         backdrop_choice(form, &mut backdrop);
         form.gap();
     }
+    if form.section("Floor") {
+        show_floor(form, &mut floor);
+        form.gap();
+    }
     if let Some(change) = form.change.take() {
         requests.change(change, move |shot, _| {
-            (shot.fps, shot.gravity, shot.backdrop) = (fps, gravity, backdrop);
+            (shot.fps, shot.gravity, shot.floor, shot.backdrop) = (fps, gravity, floor, backdrop);
             set_range(shot, frames);
         });
     }
     super::cutting::show(form, view, requests);
+}
+
+fn show_floor(form: &mut Form, floor: &mut Floor) {
+    let mut is_solid = *floor != Floor::Off;
+    if form.group("Floor", 1, |form| {
+        let is_changed = form.switch("Solid", &mut is_solid, "Balls meet it");
+        form.tip("The plane y = 0 is ground for every object that meets All. Turn it off for a set that dips below it");
+        is_changed
+    }) {
+        *floor = if is_solid { Floor::default() } else { Floor::Off };
+    }
+    if let Floor::On(surface) = floor {
+        super::surface::show(form, "Floor", surface);
+    }
 }
 
 fn frame_rate(form: &mut Form, fps: &mut FrameRate) {

@@ -1,0 +1,192 @@
+//! The saved form of a set, which leaves out what is usual for a file and for a built-in shape.
+
+use super::check::{SIZES, bounded};
+use super::color::Color;
+use super::defaults::is_default;
+use super::import::ClipChoice;
+use super::keys::PerAxis;
+use super::set::{Set, SetPart};
+use super::set_shapes::{Funnel, RoundSize, Stairs, Track};
+use super::surface::Surface;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+/// How a set's first clip is saved. Unlike any other index, it is no fault in a file that has no clips.
+pub(super) const FIRST_CLIP: ClipChoice = ClipChoice::Index(0);
+const ALL_CLIPS: ClipChoice = ClipChoice::Plays(true);
+
+/// A piece of scenery. It has one of `file`, `box`, `ramp`, `house`, `stairs`, `cylinder`, `bowl`, `cup`, `funnel` and
+/// `track`.
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(rename = "Set")]
+pub(crate) struct SavedSet {
+    /// Unique in the shot.
+    #[schemars(length(min = 1, max = crate::limits::NAME))]
+    pub(super) name: String,
+    /// A glTF file, relative to the shot.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) file: Option<String>,
+    /// The clips of that file to play. By default, all that play together.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) clip: Option<ClipChoice>,
+    /// Whether those clips keep the file's frame numbers. By default their time 0 is the shot's first frame.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) own_frames: bool,
+    /// Nodes of that file to leave out, with all that is under them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) without: Vec<String>,
+    /// The sizes of a box along X, Y and Z. Its origin is the middle of its base.
+    #[serde(rename = "box", default, skip_serializing_if = "Option::is_none")]
+    #[schemars(transform = bounded(SIZES))]
+    pub(super) cuboid: Option<[f64; 3]>,
+    /// The sizes of a wedge that is high at -X and falls to nothing at +X. Its origin is the middle of its base.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(transform = bounded(SIZES))]
+    pub(super) ramp: Option<[f64; 3]>,
+    /// The sizes of a house, whose ridge runs along Z and whose door is at +Z. Its origin is the middle of its base.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(transform = bounded(SIZES))]
+    pub(super) house: Option<[f64; 3]>,
+    /// A flight of stairs.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) stairs: Option<Stairs>,
+    /// An upright, solid cylinder.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) cylinder: Option<RoundSize>,
+    /// A bowl, which is half a ball if its height is its radius.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) bowl: Option<RoundSize>,
+    /// A cup with a flat floor.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) cup: Option<RoundSize>,
+    /// A funnel.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) funnel: Option<Funnel>,
+    /// A channel, a tube or rails along a curve.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) track: Option<Track>,
+    /// Whether a thrown ball takes a run of gentle creases in a file for a curve, and crosses them with no bump. By
+    /// default it does. The round built-in sets are always smooth.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) smooth: Option<bool>,
+    /// Whether it is ground for the objects whose ground is "all". By default it is.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) solid: Option<bool>,
+    /// What it is like to hit and to roll on.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) surface: Option<Surface>,
+    /// What differs for some nodes of its file, by their names. Each is a node with all that is under it, and the
+    /// innermost wins.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) parts: Option<BTreeMap<String, SetPart>>,
+    /// The object that carries it, and in whose space it is placed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) parent: Option<String>,
+    /// Where its origin is.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) position: [f64; 3],
+    /// A quaternion: x, y, z, w.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) rotation: Option<[f64; 4]>,
+    /// One factor, or one for each of its own axes.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[schemars(transform = bounded(SIZES))]
+    pub(super) scale: PerAxis<f64>,
+    /// The colour of a built-in set.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) color: Option<Color>,
+    /// Whether the editor's viewport leaves it out. Exports and playblasts still have it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) hidden: bool,
+    /// Whether the editor keeps it from being picked in the viewport, moved or deleted.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) locked: bool,
+}
+
+impl SavedSet {
+    /// With no field left out whose default depends on another.
+    pub fn in_full(set: Set) -> Self {
+        let clip = set.clip.or(set.file.is_some().then_some(FIRST_CLIP));
+        Self {
+            name: set.name,
+            file: set.file,
+            clip,
+            own_frames: set.own_frames,
+            without: set.without,
+            cuboid: set.cuboid,
+            ramp: set.ramp,
+            house: set.house,
+            stairs: set.stairs,
+            cylinder: set.cylinder,
+            bowl: set.bowl,
+            cup: set.cup,
+            funnel: set.funnel,
+            track: set.track,
+            smooth: Some(set.smooth),
+            solid: Some(set.solid),
+            surface: Some(set.surface),
+            parts: Some(set.parts),
+            parent: set.parent,
+            position: set.position,
+            rotation: set.rotation,
+            scale: set.scale,
+            color: set.color,
+            hidden: set.hidden,
+            locked: set.locked,
+        }
+    }
+}
+
+impl From<Set> for SavedSet {
+    fn from(set: Set) -> Self {
+        let has_file = set.file.is_some();
+        let full = Self::in_full(set);
+        Self {
+            clip: full.clip.filter(|clip| !(has_file && *clip == ALL_CLIPS)),
+            smooth: full.smooth.filter(|smooth| *smooth != has_file),
+            solid: full.solid.filter(|solid| !solid),
+            surface: full.surface.filter(|surface| !is_default(surface)),
+            parts: full.parts.filter(|parts| !parts.is_empty()),
+            ..full
+        }
+    }
+}
+
+impl From<SavedSet> for Set {
+    fn from(saved: SavedSet) -> Self {
+        let has_file = saved.file.is_some();
+        let clip = match has_file {
+            true => Some(saved.clip.unwrap_or(ALL_CLIPS)).filter(|clip| *clip != FIRST_CLIP),
+            false => saved.clip,
+        };
+        Self {
+            name: saved.name,
+            file: saved.file,
+            clip,
+            own_frames: saved.own_frames,
+            without: saved.without,
+            cuboid: saved.cuboid,
+            ramp: saved.ramp,
+            house: saved.house,
+            stairs: saved.stairs,
+            cylinder: saved.cylinder,
+            bowl: saved.bowl,
+            cup: saved.cup,
+            funnel: saved.funnel,
+            track: saved.track,
+            smooth: saved.smooth.unwrap_or(has_file),
+            solid: saved.solid.unwrap_or(true),
+            surface: saved.surface.unwrap_or_default(),
+            parts: saved.parts.unwrap_or_default(),
+            parent: saved.parent,
+            position: saved.position,
+            rotation: saved.rotation,
+            scale: saved.scale,
+            color: saved.color,
+            hidden: saved.hidden,
+            locked: saved.locked,
+        }
+    }
+}
