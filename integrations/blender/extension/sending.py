@@ -41,7 +41,7 @@ def send(context: Context, file: Path, name: str) -> tuple[str, list[str]]:
     """Adds a set to the shot in `file`, which is made if it is missing, or renews that set. Gives what was done."""
     scene, file = context.scene, file.absolute()
     fps = scene.render.fps / scene.render.fps_base
-    empty = {"version": 1, "fps": round(fps, 4), "frames": [scene.frame_start, scene.frame_end]}
+    empty = {"version": 2, "fps": round(fps, 4), "frames": [scene.frame_start, scene.frame_end]}
     shot = trundle.Shot(file if file.exists() else empty)
     fields = shot.to_dict()
     model = file.with_name(f"{stem(file)}.{bpy.path.clean_name(name)}.glb")
@@ -55,11 +55,11 @@ def send(context: Context, file: Path, name: str) -> tuple[str, list[str]]:
         Path(folder, model.name).replace(model)
     if not is_known:
         try:
-            shot.add_set({"name": name, "file": model, "clip": True, "own_frames": True, "smooth": True})
+            shot.add_set({"name": name, "file": model, "own_frames": True})
             shot.save(file)
         except trundle.Error:
             model.unlink()
             raise
-    rate = trundle.bake({"version": 1, "fps": fields["fps"], "frames": [0, 1]}).fps
+    rate = trundle.bake({"version": 2, "fps": fields["fps"], "frames": [0, 1]}).fps
     warnings = [f"The shot is at {rate:.5g} fps and this scene at {fps:.5g}, so their frames differ."]
     return f'{"Renewed" if is_known else "Added"} the set "{name}" in {file.name}.', warnings * (abs(rate - fps) > 1e-3)

@@ -14,6 +14,9 @@ pub struct Bake(pub trundle::Bake);
 /// What it hit, the frame, where, and the velocities before and after.
 type Impact = (String, f64, [f64; 3], [f64; 3], [f64; 3]);
 
+/// Whose it is, the frame, what that hit, where, and the closing speed.
+type ListedImpact = (String, f64, String, [f64; 3], f64);
+
 impl Bake {
     fn object(&self, name: &str) -> Result<&BakedObject> {
         self.0.object(name).ok_or_else(|| {
@@ -62,6 +65,11 @@ impl Bake {
             .collect())
     }
 
+    fn all_impacts(&self, py: Python<'_>) -> Vec<ListedImpact> {
+        let impacts = py.detach(|| self.0.impacts()).into_iter();
+        impacts.map(|it| (it.object, it.frame, it.with, it.position.into(), it.speed)).collect()
+    }
+
     /// A row is a position and then a quaternion.
     fn poses<'py>(&self, name: &str, frames: Floats<'py>) -> Result<Table<'py>> {
         self.sample(name, &frames, |object, frame| {
@@ -88,6 +96,7 @@ impl Bake {
             (options.keys, options.tolerance) = (it.keys()?, it.tolerance(Tolerance::EXPORT)?);
             options.keep_start = it.get("keep_start")?.unwrap_or_default();
             (options.object, options.root) = (it.get("object")?, it.get("root")?);
+            options.impacts = it.get("impacts")?;
             Ok(())
         })?;
         json(&py.detach(|| self.0.export(path, &options))?)

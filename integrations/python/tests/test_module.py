@@ -48,6 +48,25 @@ def test_poses_rates_and_matrices():
     assert (bake.names, bake.frames, bake.fps, bake.poses("Ball", [])[1].shape) == (["Ball"], (0, 48), 24, (0, 4))
 
 
+def test_all_impacts_are_the_rows_that_an_export_lists(tmp_path):
+    bake = trundle.bake(trundle.Shot.example("stairs"))
+    report, listed = bake.export(tmp_path / "out.glb", impacts=tmp_path / "hits.csv"), bake.all_impacts()
+    rows = [line.split(",") for line in (tmp_path / "hits.csv").read_text().splitlines()[1:]]
+    assert report["impacts"] == len(listed) > 2
+    assert [(row[0], float(row[1]), row[3], float(row[5]), float(row[7])) for row in rows] == [
+        (one.object, one.frame, one.other, one.position[1], one.speed) for one in listed
+    ]
+
+
+def test_a_throw_meets_a_set_that_is_added_later():
+    throw = {"type": "ballistic", "from": [0, 2, 0]}
+    ball = {"name": "Ball", "body": {"type": "ball", "radius": 0.1}, "path": [throw]}
+    shot = trundle.Shot({"version": 2, "fps": 24, "frames": [0, 96], "objects": [ball]})
+    shot.add_set({"name": "Crate", "box": [1, 1, 1], "surface": {"grip": 2}})
+    assert "ground" not in shot.to_dict()["objects"][0] and shot.to_dict()["sets"][0]["surface"] == {"grip": 2}
+    assert trundle.bake(shot).poses("Ball", [96])[0][0, 1] == pytest.approx(1.1, abs=1e-4)
+
+
 def test_impacts_and_launches():
     first = trundle.bake(dropped()).impacts("Ball")[0]
     assert (first.other, first.frame, first.velocity_before[1]) == ("floor", pytest.approx(24), pytest.approx(-10))

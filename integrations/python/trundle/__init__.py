@@ -8,7 +8,7 @@ Space is glTF's: right-handed, +Y up, in metres. A quaternion is x, y, z, w. Rep
 line prints with --json. Bad input raises `Error`, and other threads run while Trundle works.
 """
 
-from ._bake import Bake, Impact, diff
+from ._bake import Bake, Impact, ListedImpact, diff
 from ._error import Error
 from ._golden import assert_golden
 from ._native import VERSION
@@ -23,6 +23,7 @@ __all__ = [
     "BallOptions",
     "Error",
     "Impact",
+    "ListedImpact",
     "Roll",
     "Scene",
     "Shot",

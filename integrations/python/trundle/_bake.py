@@ -27,6 +27,16 @@ class Impact(NamedTuple):
     velocity_after: Floats
 
 
+class ListedImpact(NamedTuple):
+    """One row of a shot's list of impacts: `object` hit `other`, and they closed at `speed` along the normal."""
+
+    object: str
+    frame: float
+    other: str
+    position: Floats
+    speed: float
+
+
 class Bake:
     """A shot's exact motion, from `trundle.bake`. It can be read on any frames, whole or not, in any order."""
 
@@ -87,6 +97,11 @@ class Bake:
         """What a simulated ball hits, in order."""
         return [Impact(other, frame, *np.array(vectors)) for other, frame, *vectors in self._native.impacts(name)]
 
+    def all_impacts(self) -> list[ListedImpact]:
+        """Every simulated impact in time order, as `trundle bake --impacts` lists them. Two balls get one each."""
+        rows = self._native.all_impacts()
+        return [ListedImpact(name, frame, other, np.array(place), speed) for name, frame, other, place, speed in rows]
+
     @checked
     def export(
         self,
@@ -96,7 +111,7 @@ class Bake:
     ) -> Report:
         """Writes a .glb, .gltf, .usda, .csv or .chan file, as `trundle bake` does. If it fails, an older file stays.
 
-        Options: tolerance_deg, tolerance_mm, keep_start, object and root.
+        Options: tolerance_deg, tolerance_mm, keep_start, object, root and impacts.
         """
         return dict(json.loads(self._native.export(path, {"keys": keys, **options})))
 

@@ -27,6 +27,7 @@ class ExportOptions(Tolerance, total=False):
     keep_start: bool
     object: str | None
     root: str | None
+    impacts: File | None
 
 
 class Footing(TypedDict, total=False):

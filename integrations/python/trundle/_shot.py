@@ -65,7 +65,7 @@ class Shot:
         return _native.Shot.example_names()
 
     def to_dict(self) -> dict[str, Any]:
-        """A copy of its fields. If it came from a file, the files that it names have their whole paths."""
+        """A copy of its fields, as version 2. If it came from a file, the files it names have their whole paths."""
         return dict(json.loads(self._native.to_json()))
 
     @checked
@@ -115,7 +115,7 @@ class Shot:
 
     @checked
     def add_set(self, fields: Mapping[str, Any]) -> None:
-        """Adds a set with the shot file's fields, as ground for everything that has a ground already."""
+        """Adds a set with the fields and defaults of a version 2 shot. If solid, it is ground for all that has one."""
         self._native.add_set(json.dumps(_plain(fields)))
 
     @checked
