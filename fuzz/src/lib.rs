@@ -40,7 +40,7 @@ impl Folder {
 
     /// Bakes a short shot of one object.
     pub fn bake(&self, object: Value, sets: &[Value]) {
-        let shot = json!({"version": 1, "fps": 24, "frames": [0, 6], "sets": sets, "objects": [object]});
+        let shot = json!({"version": 2, "fps": 24, "frames": [0, 6], "sets": sets, "objects": [object]});
         bakes_soundly(&self.open(&shot).unwrap(), self);
     }
 

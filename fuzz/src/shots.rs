@@ -11,7 +11,7 @@ pub fn generate(bytes: &[u8]) -> [Value; 2] {
     let dice = &mut Dice(Unstructured::new(bytes));
     let first = dice.pick(&[0.0, 0.0, 1.0, -12.0, 0.5, 1001.0]);
     let mut shot = json!({
-        "version": 1,
+        "version": 2,
         "fps": dice.pick(&[24.0, 24.0, 24.0, 29.97, 120.0, 1.0, 0.01, 1e5]),
         "frames": [first, first + dice.pick(&[48.0, 24.0, 96.0, 1.0, 0.0, 0.25])],
     });
@@ -24,7 +24,8 @@ pub fn generate(bytes: &[u8]) -> [Value; 2] {
         object
     };
     shot["objects"] = (0..count).map(|index| make(dice, index)).collect();
-    let fields: [(_, Maker); 3] = [
+    let fields: [(_, Maker); 4] = [
+        ("floor", |d| if d.below(2) == 1 { surface(d) } else { d.flag() }),
         ("gravity", |d| json!(d.between(0.0, 20.0))),
         ("backdrop", |d| d.word("studio daylight #20242c")),
         ("markers", |d| d.keys(0.0, |d| json!({"name": d.pick(&NAMES)}))),
@@ -41,13 +42,44 @@ pub fn generate(bytes: &[u8]) -> [Value; 2] {
 
     let (mut edited, index) = (shot.clone(), dice.below(count));
     edited["objects"][index] = make(dice, index);
-    [shot, edited]
+    let shots = [shot, edited];
+    if dice.below(4) == 3 { shots.map(as_version_1) } else { shots }
+}
+
+/// Without what version 1 refuses, so that the migration is given whole shots too.
+fn as_version_1(mut shot: Value) -> Value {
+    let remove = |holder: &mut Value, field: &str| _ = holder.as_object_mut().map(|fields| fields.remove(field));
+    shot["version"] = json!(1);
+    remove(&mut shot, "floor");
+    for list in ["sets", "objects"] {
+        for thing in shot.get_mut(list).and_then(Value::as_array_mut).into_iter().flatten() {
+            remove(thing, "solid");
+            remove(thing, "surface");
+            if thing["ground"].is_string() {
+                remove(thing, "ground");
+            }
+            let grounds = thing.get_mut("ground").and_then(Value::as_array_mut).into_iter().flatten();
+            grounds.filter(|ground| *ground == "all").for_each(|ground| *ground = json!("floor"));
+        }
+    }
+    shot
+}
+
+fn surface(dice: &mut Dice) -> Value {
+    let fields: [(_, Maker); 4] = [
+        ("bounce", |d| json!(d.between(0.0, 2.0))),
+        ("grip", |d| json!(d.between(0.0, 4.0))),
+        ("brake", |d| json!(d.between(0.0, 16.0))),
+        ("kick", |d| json!(d.between(0.0, 4.0))),
+    ];
+    dice.with(json!({}), &fields)
 }
 
 fn set(dice: &mut Dice, name: &str) -> Value {
     let size = json!([dice.size(), dice.size(), dice.size()]);
     let (field, value) = if name == "other" { other_shape(dice, size) } else { (name, size) };
     let set = json!({"name": name, field: value, "smooth": dice.flag(), "hidden": dice.below(8) == 7});
+    let set = dice.with(set, &[("solid", |d| d.flag()), ("surface", surface)]);
     dice.with(set, &[("position", |d| d.vector()), ("rotation", |d| d.rotation()), ("scale", |d| d.size())])
 }
 
@@ -95,7 +127,9 @@ fn object(dice: &mut Dice, index: usize) -> Value {
     };
     let path: Value = (0..=dice.below(3)).map(|place| segment(dice, index, 16.0 * place as f64)).collect();
     let mut object = json!({"name": NAMES[index], "body": body, "path": path, "orient": orient(dice, is_ball)});
-    object["collide"] = json!(is_ball && dice.below(2) == 1);
+    if is_ball {
+        object = dice.with(object, &[("collide", |d| d.flag()), ("surface", surface)]);
+    }
     object["hidden"] = json!(dice.below(8) == 7);
     object["real_time"] = json!(dice.below(8) == 7);
     if index > 0 && dice.below(4) == 3 {
@@ -104,13 +138,16 @@ fn object(dice: &mut Dice, index: usize) -> Value {
     if dice.below(4) > 0 {
         object["ground"] = (0..=dice.below(3)).map(|_| ground(dice)).collect();
         object["stick"] = json!(dice.below(4) == 3);
+    } else if dice.below(2) == 1 {
+        object["ground"] = dice.word("all none");
     }
     object
 }
 
 fn ground(dice: &mut Dice) -> Value {
     match dice.below(4) {
-        0 | 1 => json!("floor"),
+        0 => json!("floor"),
+        1 => json!("all"),
         2 => json!({"point": dice.vector(), "normal": dice.vector()}),
         _ => json!({"set": dice.word("box ramp other other")}),
     }
