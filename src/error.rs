@@ -41,6 +41,8 @@ pub enum ErrorKind {
     Dependency,
     /// The machine lacks something, such as a display, a graphics driver or ffmpeg.
     Unavailable,
+    /// The caller stopped it, with a [`Cancel`](crate::Cancel).
+    Cancelled,
 }
 
 /// An option of the call that failed, which the caller could change. A program names it as its own users know it.

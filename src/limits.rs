@@ -20,7 +20,7 @@ pub(crate) const FRAMES: f64 = work(10_000_000) as f64;
 /// Objects times frames. A `.glb` of this many is already over a gigabyte.
 pub(crate) const POSES: f64 = work(50_000_000) as f64;
 /// Objects in a shot or a CSV. A shot may have as many sets, and as many tables.
-pub(crate) const OBJECTS: usize = 10_000;
+pub(crate) const OBJECTS: usize = 20_000;
 /// Round built-in sets, houses, points of tracks and hundreds of stairs in one shot. Each is a few thousand triangles.
 pub(crate) const CURVED_PIECES: usize = work(4_000);
 /// Segments in one path.
@@ -49,12 +49,11 @@ pub(crate) const RIG_LINKS: usize = 199;
 
 /// Steps of one throw or lagging rig, or legs of all the balls on one table. A break has a few hundred.
 pub(crate) const EVENTS: usize = work(1_000_000);
-/// Steps of all the thrown balls that can meet each other.
-pub(crate) const BALL_STEPS: usize = work(20_000_000);
-/// Times that one throw looks for the meshes near it. A look that finds many triangles counts as several.
-pub(crate) const PROBES: usize = 16 * WIDTHS_CROSSED;
-/// Thrown balls with `collide`. The work of a step grows with the square of this.
-pub(crate) const COLLIDING: usize = 1_000;
+/// Steps of all the thrown balls that can meet each other. One in a crowd counts as a quarter, and so do eight queries of
+/// a triangle or another piece of a collider.
+pub(crate) const BALL_STEPS: usize = work(40_000_000);
+/// States of balls that one bake keeps, for the next to go on from.
+pub(crate) const SAVED_STATES: usize = 40_000;
 /// The speed of a launch that is searched for, in metres a second, and its spin in radians a second.
 pub(crate) const LAUNCH: f64 = 1e5;
 /// Pins on one throw. A launch has six numbers, so few more than that can hold at once.

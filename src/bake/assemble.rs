@@ -3,10 +3,13 @@
 use super::baked::{Bake, BakeBasis, Failure};
 use super::baked_table::BakedTable;
 use super::budget::Budget;
+use super::cast::Cast;
 use super::clock::SceneClock;
+use super::collisions::Collisions;
 use super::context::{BakeContext, NodeResults};
 use super::graph::{BakeGraph, BakeNode};
-use super::motion::{Collisions, Motion};
+use super::ground::TableGround;
+use super::motion::Motion;
 use super::object::BakedObject;
 use super::reuse::LastBake;
 use super::segments::{file_zoom, settling_time};
@@ -29,7 +32,7 @@ enum NodeOutput {
     /// As much of a path as works, for the editor to show beside its error.
     PartOfPath(Arc<Motion>, Error),
     Object(Arc<BakedObject>),
-    /// An orientation whose own path failed. The path's error is the only one that the object gets.
+    /// A node that only waits for others, or an orientation whose own path failed and has the object's one error.
     Skipped,
 }
 
@@ -37,24 +40,27 @@ pub(super) fn assemble(shot: &Shot, assets: LoadedAssets, previous: Option<&Bake
     let clock = SceneClock::of(shot);
     let frames = needed_frames(&clock)?;
     let basis = BakeBasis { frames, settling: settling_time(shot), gravity: shot.gravity };
-    let last =
-        previous.filter(|bake| (bake.fps, bake.frames, bake.basis) == (shot.fps, shot.frames, basis)).map(|bake| {
-            let (assets, results, objects) = (&bake.assets, &*bake.results, &bake.unwarped[..]);
-            LastBake { assets, results, objects, has_same_warp: bake.warp == shot.warp }
-        });
-    let order = BakeGraph::of(shot).order();
+    let last = previous
+        .filter(|bake| (bake.fps, bake.frames, bake.basis) == (shot.fps, shot.frames, basis))
+        .map(|bake| LastBake { assets: &bake.assets, results: &bake.results, has_same_warp: bake.warp == shot.warp });
+    let cast = Cast::of(shot);
+    let order = BakeGraph::of(shot, &cast).order();
     let mut errors: HashMap<BakeNode, Error> =
         order.blocked.into_iter().map(|(node, circle)| (node, blocked(shot, node, circle))).collect();
-    let mut results = NodeResults::default();
+    let earlier = previous.map_or(&[][..], |bake| &bake.results.table_grounds);
+    let table_grounds = shot.tables.iter().map(|table| TableGround::of(shot, table, earlier)).collect();
+    let mut results = NodeResults { table_grounds, ..NodeResults::default() };
     for wave in order.waves {
         let context = BakeContext {
             shot,
+            cast: &cast,
             assets: &assets,
             results: &results,
             clock: &clock,
             frames,
             seen_through: None,
-            is_abandoned: &budget.is_abandoned,
+            cancel: &budget.patience.cancel,
+            pause_at: budget.patience.pause_at,
         };
         let outputs: Vec<_> = wave.par_iter().map(|node| bake_node(&context, *node, last, budget)).collect();
         for (node, output) in wave.into_iter().zip(outputs) {
@@ -104,12 +110,13 @@ fn bake_node(context: &BakeContext, node: BakeNode, last: Option<LastBake>, budg
             };
             budget.spend(solve, |table| table.size()).map(NodeOutput::Table)
         }
+        BakeNode::SolidSets => Ok(NodeOutput::Skipped),
         BakeNode::Collisions => Ok(NodeOutput::Collisions(collisions::bake(context, last))),
         BakeNode::Path(index) => {
             let object = &shot.objects[index];
             let make = || {
-                if let Some(baked) = context.results.collisions.as_ref().and_then(|all| all.get(&object.name)) {
-                    return baked.clone();
+                if let Some(baked) = context.results.collisions.as_ref().and_then(|all| all.motion(&object.name)) {
+                    return baked;
                 }
                 shot.validate_object(index)?;
                 let kept = last.and_then(|last| last.motion(context, object));
@@ -144,7 +151,7 @@ fn blocked(shot: &Shot, node: BakeNode, circle: Error) -> Error {
         BakeNode::Path(index) | BakeNode::Orientation(index) => {
             shot.validate_object(index).err().unwrap_or_else(|| shot.blame(index, circle.at("path")))
         }
-        BakeNode::Set(_) | BakeNode::Table(_) | BakeNode::Collisions => circle,
+        BakeNode::Set(_) | BakeNode::SolidSets | BakeNode::Table(_) | BakeNode::Collisions => circle,
     }
 }
 
@@ -181,7 +188,8 @@ fn gather(
             fail(&table.name, error.at(index).at("tables").of(&table.name));
         }
     }
-    let (overlaps, unwarped) = (collisions::overlap_warnings(shot, &objects), objects.clone());
+    let (overlaps, unwarped) =
+        (collisions::overlap_warnings(shot, &objects, results.collisions.as_deref()), objects.clone());
     for object in objects.iter_mut().filter(|object| clock.is_warped() && !object.motion.source.real_time) {
         Arc::make_mut(object).clock = clock.clone();
     }

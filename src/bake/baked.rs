@@ -70,6 +70,12 @@ impl Bake {
         self.unwarped.iter().map(Arc::as_ref).find(|object| object.name == name)
     }
 
+    /// The scene's frame up to which its balls have been simulated, if it paused before their end.
+    #[cfg(any(feature = "editor", test))]
+    pub(crate) fn paused_at(&self) -> Option<f64> {
+        Some(self.fps.frame(self.results.collisions.as_ref()?.paused_at?))
+    }
+
     /// The first and the last frame.
     pub fn frames(&self) -> [f64; 2] {
         self.frames

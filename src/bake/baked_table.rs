@@ -73,6 +73,12 @@ impl BakedTable {
         self.setup.problem.origin
     }
 
+    /// Whether the ball with this name is on it at `time`.
+    pub(super) fn has_in_play(&self, name: &str, time: f64) -> bool {
+        let mut stays = self.setup.owners.iter().zip(&self.setup.problem.stays);
+        stays.any(|(owner, stay)| owner.name == name && (stay.from..stay.until).contains(&time))
+    }
+
     /// What the `pool` segment of an object does.
     pub(super) fn segment(&self, name: &str, segment: usize) -> Result<BuiltSegment> {
         let is_it = |owner: &StayOwner| owner.name == name && owner.segment == segment;
@@ -85,10 +91,12 @@ impl BakedTable {
         for collision in self.outcome.collisions.iter().filter(|it| it.ball == stay || it.met == Met::Ball(stay)) {
             let other = if let Met::Ball(other) = collision.met { Some(collision.ball + other - stay) } else { None };
             let with = other.map_or(&self.setup.source.name, |other| &self.setup.owners[other].name).as_str().into();
+            let event =
+                Event { time: collision.time, kind: EventKind::Impact, with, speed: collision.speed, normal: None };
             match collision.met {
-                Met::Pocket(_) => events.push(Event { time: collision.time, kind: EventKind::Pot, with }),
+                Met::Pocket(_) => events.push(Event { kind: EventKind::Pot, ..event }),
                 _ if collision.speed < LEAST_MARKED * self.geometry().radius => {}
-                _ => events.push(Event { time: collision.time, kind: EventKind::Impact, with }),
+                _ => events.push(event),
             }
         }
         events.dedup_by(|a, b| (a.time, a.kind) == (b.time, b.kind));
@@ -97,7 +105,7 @@ impl BakedTable {
             format!("\"{name}\" stays on the cloth, so the y of its velocity on frame {} is not used", shot.frame)
         };
         let warnings = self.source().shots.iter().filter(climbs).map(warn).collect();
-        Ok(BuiltSegment { trajectory: Box::new(course.clone()), end: None, events, launch: None, warnings })
+        Ok(BuiltSegment { events, warnings, ..BuiltSegment::from(Box::new(course.clone()) as Box<dyn Trajectory>) })
     }
 
     fn misplaced(&self, stay: usize, misplaced: Misplaced) -> Error {

@@ -1,18 +1,26 @@
 //! Limits that all the threads of one bake share: its memory, and how many objects may run until they hit a limit.
 
-use super::errors::failed_dependency;
+use super::errors::{cancelled, failed_dependency};
+use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::limits;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Instant;
+
+/// How long the caller will wait for a bake.
+#[derive(Clone, Default)]
+pub(crate) struct Patience {
+    pub cancel: Cancel,
+    /// After this, the balls that collide stop at the end of the epoch that they have got to.
+    pub pause_at: Option<Instant>,
+}
 
 /// When memory runs out the whole bake fails, because which object is left out would depend on the threads' timing.
 pub(super) struct Budget {
     spent: AtomicUsize,
     limit: usize,
     overruns: AtomicUsize,
-    /// Set from another thread when the bake is no longer wanted, to end its searches for launches.
-    pub is_abandoned: Arc<AtomicBool>,
+    pub patience: Patience,
 }
 
 impl Default for Budget {
@@ -23,11 +31,11 @@ impl Default for Budget {
 
 impl Budget {
     pub fn new(limit: usize) -> Self {
-        Self { spent: AtomicUsize::new(0), limit, overruns: AtomicUsize::new(0), is_abandoned: Arc::default() }
+        Self { spent: AtomicUsize::new(0), limit, overruns: AtomicUsize::new(0), patience: Patience::default() }
     }
 
-    pub fn until(is_abandoned: Arc<AtomicBool>) -> Self {
-        Self { is_abandoned, ..Self::default() }
+    pub fn until(patience: Patience) -> Self {
+        Self { patience, ..Self::default() }
     }
 
     /// Makes something and counts its `size`, unless too much has been made already.
@@ -42,6 +50,9 @@ impl Budget {
     }
 
     pub fn check(&self) -> Result<()> {
+        if self.patience.cancel.is_cancelled() {
+            return Err(cancelled());
+        }
         if self.spent.load(Ordering::Relaxed) <= self.limit {
             return Ok(());
         }

@@ -2,7 +2,7 @@
 
 use super::baked::Bake;
 use super::scene::{NodeKind, SceneNode};
-use crate::ground::Bounds;
+use crate::collider::Bounds;
 use glam::{DAffine3, DVec3};
 use std::cell::OnceCell;
 

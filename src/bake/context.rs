@@ -1,28 +1,32 @@
 //! What a node of the graph can read while it is baked: the shot, its files, and the nodes above it.
 
 use super::baked_table::BakedTable;
+use super::cast::Cast;
 use super::clock::SceneClock;
+use super::collisions::Collisions;
 use super::errors::failed_dependency;
+use super::ground::{SharedGrounds, TableGround};
 use super::keyed_position::keyed_point;
-use super::motion::{Collisions, Motion};
+use super::motion::Motion;
 use super::object::BakedObject;
 use super::sets::BakedSet;
 use crate::assets::LoadedAssets;
+use crate::cancel::Cancel;
 use crate::error::{Error, Result};
-use crate::ground::{GroundShapes, Mover, Plane};
 use crate::limits;
 use crate::motion::{Path, Retimed, Space, Warp};
-use crate::shot::{Body, Ground, Object, Shot, Target};
-use glam::DVec3;
+use crate::shot::{Body, Object, Shot, Target};
 use std::collections::HashMap;
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::time::Instant;
 
 /// The nodes that have baked, by name.
 #[derive(Default)]
 pub(super) struct NodeResults {
     pub sets: HashMap<String, Arc<BakedSet>>,
     pub tables: HashMap<String, Arc<BakedTable>>,
+    pub table_grounds: Vec<Arc<TableGround>>,
+    pub grounds: SharedGrounds,
     pub collisions: Option<Arc<Collisions>>,
     pub motions: HashMap<String, Arc<Motion>>,
     pub objects: HashMap<String, Arc<BakedObject>>,
@@ -32,6 +36,7 @@ pub(super) struct NodeResults {
 #[derive(Clone, Copy)]
 pub(super) struct BakeContext<'a> {
     pub shot: &'a Shot,
+    pub cast: &'a Cast,
     pub assets: &'a LoadedAssets,
     pub results: &'a NodeResults,
     pub clock: &'a SceneClock,
@@ -39,7 +44,8 @@ pub(super) struct BakeContext<'a> {
     pub frames: [f64; 2],
     /// Set while an object that is in real time is baked, which sees the rest of the scene through it.
     pub seen_through: Option<&'a Arc<Warp>>,
-    pub is_abandoned: &'a AtomicBool,
+    pub cancel: &'a Cancel,
+    pub pause_at: Option<Instant>,
 }
 
 impl<'a> BakeContext<'a> {
@@ -67,62 +73,13 @@ impl<'a> BakeContext<'a> {
         }))
     }
 
-    pub fn ground(&self, object: &Object) -> Result<GroundShapes> {
-        let mut ground = GroundShapes::default();
-        for part in &object.ground {
-            match part {
-                Ground::All => {
-                    if self.shot.has_floor() && !object.ground.contains(&Ground::Floor) {
-                        ground.planes.push(Plane::FLOOR);
-                    }
-                    let is_unnamed = |set: &&crate::shot::Set| !object.ground.contains(&Ground::set(&set.name));
-                    for set in self.shot.sets.iter().filter(|set| set.solid).filter(is_unnamed) {
-                        self.set(&set.name)?.ground().into_iter().for_each(|shapes| ground.extend(shapes));
-                    }
-                }
-                Ground::Floor => ground.planes.push(Plane::FLOOR),
-                Ground::Plane(plane) => {
-                    let normal = DVec3::from(plane.normal).normalize();
-                    ground.planes.push(Plane { point: plane.point.into(), normal });
-                }
-                Ground::Set(named) => ground.extend(self.set(&named.set)?.ground()?),
-            }
-        }
-        if let Some(warp) = self.seen_through {
-            for mover in &mut ground.movers {
-                let (carrier, breaks) = (warp.play(mover.carrier.clone()), warp.breaks(&mover.breaks));
-                *mover = Arc::new(Mover { surface: mover.surface.clone(), carrier, breaks });
-            }
-        }
-        Ok(ground)
+    /// Whether the caller may want a long simulation shown before it is done.
+    pub fn may_pause(&self) -> bool {
+        self.pause_at.is_some()
     }
 
-    /// The name of the part of an object's ground that is nearest to a place.
-    pub fn ground_name(&self, object: &'a Object, place: DVec3, time: f64) -> &'a str {
-        let distance = |part: &Ground| match part {
-            Ground::All if !self.shot.has_floor() => f64::INFINITY,
-            Ground::All | Ground::Floor => place.y,
-            Ground::Plane(plane) => (place - DVec3::from(plane.point)).dot(DVec3::from(plane.normal).normalize()),
-            Ground::Set(named) => {
-                let nearest = self.set(&named.set).and_then(|set| set.ground()).map(|it| it.nearest_at(place, time));
-                nearest.ok().flatten().map_or(f64::INFINITY, |(nearest, _)| nearest.distance)
-            }
-        };
-        let nearest = object.ground.iter().min_by(|a, b| distance(a).total_cmp(&distance(b)));
-        let sets = self.shot.sets.iter().filter(|set| object.is_grounded_on(set));
-        let sets = sets.map(|set| (distance(&Ground::set(&set.name)), &set.name)).min_by(|a, b| a.0.total_cmp(&b.0));
-        if let Some((_, name)) = sets.filter(|(gap, _)| nearest.is_some_and(|nearest| *gap < distance(nearest))) {
-            return name;
-        }
-        match nearest {
-            Some(Ground::All | Ground::Floor) => "floor",
-            Some(Ground::Set(named)) => &named.set,
-            Some(Ground::Plane(_)) | None => "ground",
-        }
-    }
-
-    fn set(&self, name: &str) -> Result<&Arc<BakedSet>> {
-        self.results.sets.get(name).ok_or_else(|| failed_dependency(format!("its set \"{name}\" could not be read")))
+    pub fn should_pause(&self) -> bool {
+        self.pause_at.is_some_and(|deadline| Instant::now() >= deadline)
     }
 
     pub fn table(&self, name: &str) -> Result<&Arc<BakedTable>> {

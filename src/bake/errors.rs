@@ -10,6 +10,10 @@ pub(super) fn failed_dependency(cause: impl Into<String>) -> Error {
     Error::new(cause).with_kind(ErrorKind::Dependency).with_remedy("Fix that first")
 }
 
+pub(super) fn cancelled() -> Error {
+    Error::new("the bake was cancelled").with_kind(ErrorKind::Cancelled)
+}
+
 pub(super) fn turns_too_fast(TooFast(time): TooFast, fps: FrameRate) -> Error {
     Error::overrun(format!("its heading turns too much to follow, past the limit by frame {:.2}", fps.frame(time)))
         .with_remedy("Check for a very fast orbit or a jittery path, or split the shot")

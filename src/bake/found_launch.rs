@@ -1,7 +1,7 @@
 //! What the search for a throw's launch came to.
 
 use crate::error::Error;
-use crate::sim::throw::Toss;
+use crate::sim::direct::Toss;
 use glam::DVec3;
 
 /// What came of a throw's pins.

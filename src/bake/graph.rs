@@ -1,13 +1,16 @@
 //! A shot as a graph of nodes, and the order in which they can be baked.
 
+use super::cast::Cast;
 use crate::error::Error;
-use crate::shot::{Body, HasFields, Object, Reference, Segment, Set, Shot};
-use std::collections::HashMap;
+use crate::shot::{Body, Ground, HasFields, Object, Reference, Segment, Set, Shot};
+use std::collections::{BTreeSet, HashMap};
 
 /// One piece of work. It holds a place in the shot's list of sets, tables or objects.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(super) enum BakeNode {
     Set(usize),
+    /// It waits for the sets that are in every object's "all", so that each object need wait only for this.
+    SolidSets,
     Table(usize),
     /// The paths of all the thrown balls that collide.
     Collisions,
@@ -21,15 +24,11 @@ impl BakeNode {
         match self {
             Self::Set(index) => &shot.sets[index].name,
             Self::Table(index) => &shot.tables[index].name,
+            Self::SolidSets => "the solid sets",
             Self::Collisions => "the balls that collide",
             Self::Path(index) | Self::Orientation(index) => &shot.objects[index].name,
         }
     }
-}
-
-/// Whether other objects can change an object's path.
-pub(super) fn is_pushed(object: &Object) -> bool {
-    object.collide && object.is_thrown_ball()
 }
 
 /// What a set is made from.
@@ -65,7 +64,7 @@ pub(super) struct BakeOrder {
 }
 
 impl<'a> BakeGraph<'a> {
-    pub fn of(shot: &'a Shot) -> Self {
+    pub fn of(shot: &'a Shot, cast: &Cast) -> Self {
         let sets = (0..shot.sets.len()).map(BakeNode::Set);
         let tables = (0..shot.tables.len()).map(BakeNode::Table);
         let paths = (0..shot.objects.len()).map(BakeNode::Path);
@@ -91,38 +90,30 @@ impl<'a> BakeGraph<'a> {
             .extend(shot.sets.iter().enumerate().map(|(index, set)| (BakeNode::Set(index), nodes_of(set_inputs(set)))));
         needs.extend((0..shot.tables.len()).map(|index| (BakeNode::Table(index), Vec::new())));
         for (index, object) in shot.objects.iter().enumerate() {
-            let meets_all = object.ground.contains(&crate::shot::Ground::All);
-            let solid = || (0..shot.sets.len()).filter(|set| meets_all && shot.sets[*set].solid).map(BakeNode::Set);
-            let named = nodes_of(path_inputs(object, &object.path));
-            needs.insert(BakeNode::Path(index), named.into_iter().chain(solid()).collect());
+            let solid = object.ground.contains(&Ground::All).then_some(BakeNode::SolidSets);
+            let all: Vec<_> = cast.tied_sets_of(shot, object).into_iter().map(BakeNode::Set).chain(solid).collect();
+            needs.insert(BakeNode::Path(index), [nodes_of(path_inputs(object, &object.path)), all.clone()].concat());
             needs.insert(BakeNode::Orientation(index), nodes_of(orientation_inputs(object)));
             // A table has to know how each ball arrives on it.
             for (segment, pool) in object.pool_segments() {
                 if let Some(table) = node_of(Reference::Table(&pool.table)) {
-                    let arrival = nodes_of(path_inputs(object, object.lead_in(segment)));
-                    needs
-                        .entry(table)
-                        .or_default()
-                        .extend(arrival.into_iter().filter(|need| *need != table).chain(solid()));
+                    let arrival = nodes_of(path_inputs(object, object.lead_in(segment))).into_iter().chain(all.clone());
+                    needs.entry(table).or_default().extend(arrival.filter(|need| *need != table));
                 }
             }
         }
-        let pushed = |node: &BakeNode| matches!(node, BakeNode::Path(index) if is_pushed(&shot.objects[*index]));
-        let mut together = Vec::new();
-        for (index, object) in shot.objects.iter().enumerate().filter(|(_, object)| object.collide) {
-            if is_pushed(object) {
-                // One of them can be aimed at another, but cannot follow it.
-                let is_throw = |segment: &&Segment| matches!(segment, Segment::Ballistic(_));
-                let others = object.path.iter().filter(|it| !is_throw(it)).flat_map(|it| it.references());
-                let others = others.chain(object.parent.as_deref().map(Reference::Parent)).collect();
-                let inputs = needs.insert(BakeNode::Path(index), vec![BakeNode::Collisions]).unwrap_or_default();
-                together.extend(inputs.into_iter().filter(|node| !pushed(node)).chain(nodes_of(others)));
-            } else {
-                together.push(BakeNode::Orientation(index));
-            }
+        // Thrown balls that collide may be aimed at each other, so they need only what is outside them all.
+        let mut together: BTreeSet<BakeNode> = cast.pushers.iter().map(|index| BakeNode::Orientation(*index)).collect();
+        for &index in &cast.pushed {
+            let inputs = needs.insert(BakeNode::Path(index), vec![BakeNode::Collisions]).unwrap_or_default();
+            together
+                .extend(inputs.into_iter().filter(|node| !matches!(node, BakeNode::Path(it) if cast.is_pushed(*it))));
         }
-        if shot.objects.iter().any(is_pushed) {
-            needs.insert(BakeNode::Collisions, together);
+        if !cast.pushed.is_empty() {
+            needs.insert(BakeNode::Collisions, together.into_iter().collect());
+        }
+        if shot.objects.iter().any(|object| object.ground.contains(&Ground::All)) {
+            needs.insert(BakeNode::SolidSets, cast.free_sets.iter().copied().map(BakeNode::Set).collect());
         }
         Self { shot, needs }
     }

@@ -2,7 +2,7 @@
 
 use super::baked::Bake;
 use super::found_launch::FoundLaunch;
-use crate::sim::throw::Toss;
+use crate::sim::direct::Toss;
 use glam::DVec3;
 use serde::Serialize;
 

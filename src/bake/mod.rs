@@ -9,6 +9,8 @@ mod baked;
 mod baked_table;
 mod body_prop;
 mod budget;
+mod built_in_set;
+mod cast;
 mod clip_planes;
 mod clips;
 mod clock;
@@ -21,6 +23,7 @@ mod errors;
 mod floor_height;
 mod found_launch;
 mod graph;
+mod ground;
 mod impacts;
 mod keyed_position;
 mod landings;
@@ -75,19 +78,32 @@ pub(crate) use {
 };
 
 use crate::assets::{AssetSource, Assets, LoadedAssets};
+use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::shot::Shot;
 use assemble::assemble;
 use budget::Budget;
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+pub(crate) use budget::Patience;
 
 /// Works out the motion of every object in a shot. It reads the files that the shot names from disk.
 ///
 /// The shot is checked first, so a wrong value gives an error with its place. The same shot and files give the same
 /// result on any machine.
 pub fn bake(shot: &Shot) -> Result<Bake> {
-    bake_what_works(shot, &AssetSource::Disk, None, Arc::default())?.or_first_failure()
+    bake_what_works(shot, &AssetSource::Disk, None, Patience::default())?.or_first_failure()
+}
+
+/// The same as [`bake`], but another thread can stop it.
+///
+/// ```
+/// let cancel = trundle::Cancel::new();
+/// cancel.clone().cancel();
+/// let error = trundle::bake_cancellable(&trundle::Shot::example("throw")?, &cancel).unwrap_err();
+/// assert_eq!(error.kind(), trundle::ErrorKind::Cancelled);
+/// # Ok::<(), trundle::Error>(())
+/// ```
+pub fn bake_cancellable(shot: &Shot, cancel: &Cancel) -> Result<Bake> {
+    rebake_until(shot, None, Patience { cancel: cancel.clone(), pause_at: None })?.or_first_failure()
 }
 
 /// The same as [`bake`], but every file comes from `assets` and none from disk.
@@ -105,7 +121,7 @@ pub fn bake(shot: &Shot) -> Result<Bake> {
 /// # Ok::<(), trundle::Error>(())
 /// ```
 pub fn bake_with(shot: &Shot, assets: &Assets) -> Result<Bake> {
-    bake_what_works(shot, &AssetSource::Memory(assets.clone()), None, Arc::default())?.or_first_failure()
+    bake_what_works(shot, &AssetSource::Memory(assets.clone()), None, Patience::default())?.or_first_failure()
 }
 
 impl Bake {
@@ -127,18 +143,19 @@ impl Bake {
 
     /// The same as [`update`](Self::update), with every file taken from `assets`. Only changed files are parsed again.
     pub fn update_with(&self, shot: &Shot, assets: &Assets) -> Result<Self> {
-        bake_what_works(shot, &AssetSource::Memory(assets.clone()), Some(self), Arc::default())?.or_first_failure()
+        bake_what_works(shot, &AssetSource::Memory(assets.clone()), Some(self), Patience::default())?.or_first_failure()
     }
 }
 
 /// Bakes what it can, and lists what failed. Whatever is unchanged since `previous` is kept.
 pub(crate) fn rebake(shot: &Shot, previous: Option<&Bake>) -> Result<Bake> {
-    rebake_until(shot, previous, Arc::default())
+    rebake_until(shot, previous, Patience::default())
 }
 
-/// The same, but searches for launches end at once when `is_abandoned` is set. The bake must then be thrown away.
-pub(crate) fn rebake_until(shot: &Shot, previous: Option<&Bake>, is_abandoned: Arc<AtomicBool>) -> Result<Bake> {
-    bake_what_works(shot, previous.map_or(&AssetSource::Disk, |bake| bake.assets.source()), previous, is_abandoned)
+/// The same, but it may be cancelled, or pause with only the start of a long simulation done. Baking the same shot again
+/// from a bake that paused goes on from there.
+pub(crate) fn rebake_until(shot: &Shot, previous: Option<&Bake>, patience: Patience) -> Result<Bake> {
+    bake_what_works(shot, previous.map_or(&AssetSource::Disk, |bake| bake.assets.source()), previous, patience)
 }
 
 /// The same as [`bake`], for a shot that has been checked and whose files have been read.
@@ -146,14 +163,9 @@ pub(crate) fn bake_loaded(shot: &Shot, assets: LoadedAssets) -> Result<Bake> {
     assemble(shot, assets, None, &Budget::default())?.or_first_failure()
 }
 
-fn bake_what_works(
-    shot: &Shot,
-    source: &AssetSource,
-    previous: Option<&Bake>,
-    is_abandoned: Arc<AtomicBool>,
-) -> Result<Bake> {
+fn bake_what_works(shot: &Shot, source: &AssetSource, previous: Option<&Bake>, patience: Patience) -> Result<Bake> {
     // Each object and each pool shot is checked as it is baked, so that one bad value does not hide all the rest.
     shot.validate_whole()?;
     let assets = LoadedAssets::load(shot, source, previous.map(|bake| &bake.assets));
-    assemble(shot, assets, previous, &Budget::until(is_abandoned))
+    assemble(shot, assets, previous, &Budget::until(patience))
 }

@@ -1,11 +1,12 @@
 //! An object's baked path, and the segments that it is joined from.
 
 use super::found_launch::FoundLaunch;
+use crate::collider::{Colliders, Placement};
 use crate::curve::Curve;
-use crate::ground::{GroundShapes, Placement};
 use crate::motion::{Event, Passer, Path, Space, State, Trajectory};
 use crate::orient::RollingBall;
 use crate::shot::{FrameRate, Object, Segment};
+use crate::sim::record::Flight;
 use glam::{DQuat, DVec3};
 use std::sync::Arc;
 
@@ -17,13 +18,15 @@ pub(crate) struct Motion {
     pub path: Arc<Path>,
     /// Zero unless it is a ball.
     pub radius: Arc<Curve>,
-    pub ground: Arc<GroundShapes>,
+    pub ground: Arc<Colliders>,
     /// Its parent's space, if it has one.
     pub space: Option<Space>,
     /// For each segment, when it starts and when it ends or the next one takes over.
     pub spans: Vec<[f64; 2]>,
     /// In time order.
     pub events: Vec<Event>,
+    /// One for each throw.
+    pub flights: Vec<Arc<Flight>>,
     /// One for each throw that has pins.
     pub launches: Vec<FoundLaunch>,
     pub warnings: Vec<String>,
@@ -86,15 +89,13 @@ pub(super) struct BuiltSegment {
     /// Where it ends as it was authored, if its trajectory may start before it does and go on after.
     pub end: Option<f64>,
     pub events: Vec<Event>,
+    pub flight: Option<Arc<Flight>>,
     pub launch: Option<FoundLaunch>,
     pub warnings: Vec<String>,
 }
 
 impl From<Box<dyn Trajectory>> for BuiltSegment {
     fn from(trajectory: Box<dyn Trajectory>) -> Self {
-        Self { trajectory, end: None, events: Vec::new(), launch: None, warnings: Vec::new() }
+        Self { trajectory, end: None, events: Vec::new(), flight: None, launch: None, warnings: Vec::new() }
     }
 }
-
-/// The paths of the thrown balls that collide, by name.
-pub(super) type Collisions = std::collections::HashMap<String, crate::error::Result<Arc<Motion>>>;

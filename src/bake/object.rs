@@ -9,10 +9,10 @@ use super::pose::Pose;
 use super::rubber::Rubbery;
 use super::squash::Squash;
 use crate::assets::LoadedAssets;
+use crate::collider::Placement;
 use crate::curve::search::{after, before, sorted};
 use crate::curve::{Curve, log};
 use crate::error::{Locate, Result};
-use crate::ground::Placement;
 use crate::keying::Deformation;
 use crate::motion::{Event, EventKind, Space};
 use crate::orient::Orientation;
@@ -198,16 +198,13 @@ impl BakedObject {
     /// Its simulated impacts within the shot's range, in time order. A bounce that is keyed by hand is not one.
     pub fn impacts(&self) -> Vec<Impact> {
         let path = &self.motion.path;
-        let impact = |(frame, &Event { time, ref with, .. }): (f64, &Event)| {
+        let impact = |(frame, &Event { time, ref with, speed, .. }): (f64, &Event)| {
             let mut sides = [before(time), after(time)].map(|time| self.clock.rate_on(frame, |_| path.velocity(time)));
             // A warp that runs backwards plays the way out first.
             if self.clock.rate_on(frame, |_| DVec3::X).x < 0.0 {
                 sides.reverse();
             }
             let ([velocity_before, velocity_after], position) = (sides, path.state(time).position);
-            // This stands in for the event's own speed, and is exact only with no friction, on what stands still.
-            let [way_in, way_out] = [before(time), after(time)].map(|time| path.velocity(time));
-            let speed = way_in.dot((way_out - way_in).normalize_or_zero()).abs();
             let (object, with) = (self.name.clone(), with.to_string());
             Impact { object, with, frame, position, velocity_before, velocity_after, speed }
         };

@@ -7,9 +7,10 @@ use super::segments::{self, Handover, pins};
 use super::spin::{roll_method, rolling_spin};
 use crate::error::{Error, Locate, Result};
 use crate::limits;
-use crate::motion::{InSpace, KeyedMotion, Path, State, Trajectory};
+use crate::motion::{InSpace, KeyedMotion, State, Trajectory};
 use crate::readable::round_to;
 use crate::shot::{FrameRate, Object, Segment};
+use crate::tuning::LEAST_CUT;
 use std::sync::Arc;
 
 /// Generators run on for this many seconds after the shot, for whatever looks or aims ahead.
@@ -45,9 +46,10 @@ pub(super) fn begin(context: &BakeContext, object: &Object) -> Result<Motion> {
         source: object.clone(),
         path: Arc::default(),
         radius: Arc::new(radius_curve(&object.body, context.shot.fps).at("body")?),
-        ground: Arc::new(context.ground(object).at("ground")?),
+        ground: context.ground(object).at("ground")?,
         spans: Vec::new(),
         events: Vec::new(),
+        flights: Vec::new(),
         launches: Vec::new(),
         warnings: Vec::new(),
     })
@@ -104,12 +106,15 @@ pub(super) fn add_segment(context: &BakeContext, motion: &mut Motion, index: usi
 
 /// Puts a baked segment on the end of a path.
 pub(super) fn join(motion: &mut Motion, handover: &Handover, built: BuiltSegment, fps: FrameRate) -> Result<()> {
-    let (Handover { start, arrival, .. }, BuiltSegment { trajectory, end, events, launch, warnings }) =
+    let (Handover { start, arrival, .. }, BuiltSegment { trajectory, end, events, flight, launch, warnings }) =
         (*handover, built);
-    check_reach(&*trajectory, fps)?;
+    // A launch's own numbers are within limits, and the simulation stops if it gets any that are not finite.
+    if flight.is_none() {
+        check_reach(&*trajectory, fps)?;
+    }
 
     let gap = arrival.map_or(0.0, |arrival| arrival.position.distance(trajectory.state(start).position));
-    if gap > Path::LEAST_CUT {
+    if gap > LEAST_CUT {
         let (name, frame) = (&motion.source.name, round_to(fps.frame(start), 2));
         motion.warnings.push(format!(
             "\"{name}\" jumps {gap:.4} m on frame {frame}, where a segment starts away from the one before. It is baked as a cut"
@@ -118,6 +123,7 @@ pub(super) fn join(motion: &mut Motion, handover: &Handover, built: BuiltSegment
     motion.warnings.extend(warnings);
     motion.events.retain(|event| event.time < start);
     motion.events.extend(events);
+    motion.flights.extend(flight);
     motion.launches.extend(launch);
     if let Some([_, end]) = motion.spans.last_mut() {
         *end = end.min(start);

@@ -3,9 +3,9 @@
 use super::clips::model_clips;
 use super::radius::mesh_radius;
 use crate::assets::LoadedAssets;
+use crate::collider::Bounds;
 use crate::error::{Error, Result};
 use crate::formats::gltf::{Model, Player, Shape, Shown};
-use crate::ground::Bounds;
 use crate::limits;
 use crate::shot::{Body, ClipChoice, Forward, Shot};
 use glam::{DAffine3, DQuat, DVec3};
@@ -99,7 +99,7 @@ impl PlacedModel {
     }
 
     /// From the file's space to that of what carries it.
-    fn fit_transform(&self) -> DAffine3 {
+    pub(super) fn fit_transform(&self) -> DAffine3 {
         let (scale, rotation, translation) = self.fit;
         DAffine3::from_scale_rotation_translation(DVec3::splat(scale), rotation, translation)
     }

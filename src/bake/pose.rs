@@ -35,7 +35,7 @@ impl Pose {
     }
 
     /// In the world, when it is given in the space of a `parent` that does not scale.
-    pub(super) fn carried_by(self, parent: &crate::ground::Placement) -> Self {
+    pub(super) fn carried_by(self, parent: &crate::collider::Placement) -> Self {
         let position = parent.transform.transform_point3(self.position);
         Self { position, rotation: parent.rotation * self.rotation, ..self }
     }

@@ -17,8 +17,6 @@ use std::sync::Arc;
 pub(super) struct LastBake<'a> {
     pub assets: &'a LoadedAssets,
     pub results: &'a NodeResults,
-    /// In the order of that bake's shot.
-    pub objects: &'a [Arc<BakedObject>],
     /// Whether it had the same warp, through which objects in real time see the rest.
     pub has_same_warp: bool,
 }
@@ -41,8 +39,12 @@ impl LastBake<'_> {
             },
             Reference::Set(name) => same(old.sets.get(name), new.sets.get(name)),
             Reference::Table(name) => same(old.tables.get(name), new.tables.get(name)),
-            Reference::File(file, _) => same(self.assets.get(file).ok(), context.assets.get(file).ok()),
+            Reference::File(file, _) => self.has_same_file(context, file),
         })
+    }
+
+    pub fn has_same_file(&self, context: &BakeContext, file: &str) -> bool {
+        self.assets.get(file).ok().zip(context.assets.get(file).ok()).is_some_and(|(old, new)| Arc::ptr_eq(old, new))
     }
 
     pub fn set(&self, context: &BakeContext, set: &Set) -> Option<Arc<BakedSet>> {
@@ -57,20 +59,32 @@ impl LastBake<'_> {
 
     /// After a change of colour or rotation the path itself is kept, and so is whatever follows it.
     pub fn motion(&self, context: &BakeContext, object: &Object) -> Option<Arc<Motion>> {
-        self.motion_with(context, object, path_inputs(object, &object.path))
+        self.motion_with(context, object, path_inputs(object, &object.path), false)
     }
 
-    /// The same, if only these `inputs` matter.
-    pub fn motion_with(&self, context: &BakeContext, object: &Object, inputs: Vec<Reference>) -> Option<Arc<Motion>> {
+    /// The same, if only these `inputs` matter. With `any_ground` the caller finds out whether a change of ground does.
+    pub fn motion_with(
+        &self,
+        context: &BakeContext,
+        object: &Object,
+        mut inputs: Vec<Reference>,
+        any_ground: bool,
+    ) -> Option<Arc<Motion>> {
         let old = self.results.motions.get(&object.name)?;
         if object.real_time && !self.has_same_warp {
             return None;
         }
+        // Its sets are compared as colliders, since "all" names none of them.
+        inputs.retain(|input| !matches!(input, Reference::Set(_)));
         if !(moves_alike(&old.source, object) && self.has_same(context, inputs)) {
             return None;
         }
-        let renewed = || Arc::new(Motion { source: object.clone(), ..Motion::clone(old) });
-        Some(if old.source == *object { old.clone() } else { renewed() })
+        let ground = context.of(object).ground(object).ok()?;
+        match ground.is_same(&old.ground) {
+            true if old.source == *object => Some(old.clone()),
+            false if !any_ground => None,
+            _ => Some(Arc::new(Motion { source: object.clone(), ground, ..Motion::clone(old) })),
+        }
     }
 
     /// `index` is the object's place in the shot, which gives its default colour.
@@ -84,7 +98,7 @@ impl LastBake<'_> {
     }
 }
 
-/// Whether two versions of an object differ in nothing that its path depends on.
+/// Whether two versions of an object differ in nothing that its path depends on, apart from its ground.
 fn moves_alike(old: &Object, new: &Object) -> bool {
     // Every field is named, so that a new one must be thought about here.
     let Object {
@@ -94,7 +108,7 @@ fn moves_alike(old: &Object, new: &Object) -> bool {
         hidden: _,
         locked: _,
         body,
-        ground,
+        ground: _,
         stick,
         collide,
         surface,
@@ -110,11 +124,9 @@ fn moves_alike(old: &Object, new: &Object) -> bool {
         body
     };
     // The roll method gives the spin with which a throw starts.
-    (&old.ground, &old.stick, &old.path) == (ground, stick, path)
+    (&old.stick, &old.path) == (stick, path)
         && (old.body == *body || unpictured(&old.body) == unpictured(body))
         && (old.collide, &old.parent, old.real_time) == (*collide, parent, *real_time)
         && old.surface == *surface
-        // What all the ground is made of is not among the inputs, so such a path is never kept.
-        && !ground.contains(&crate::shot::Ground::All)
         && roll_method(old) == roll_method(new)
 }

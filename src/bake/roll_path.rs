@@ -1,8 +1,9 @@
 //! Roll for a path that is given as arrays, with no shot and no file.
 
+use crate::collider::shapes::Mesh;
+use crate::collider::{Collider, Colliders, Identity};
 use crate::curve::{Curve, Key, Span};
 use crate::error::{Error, Locate, Result, Setting};
-use crate::ground::{GroundShapes, Plane, Surface};
 use crate::limits;
 use crate::motion::{KeyedMotion, Path};
 use crate::orient::{Orientation, RollAdjustment, Rolled, RollingBall, Spin, SpinMethod, TooFast};
@@ -47,7 +48,7 @@ pub fn roll_path(times: &[f64], centres: &[DVec3], radius: f64, ground: Option<P
     }
     points(centres).at("centres")?;
     within(radius, SIZES).map_err(|error| error.at("radius").about(Setting::Radius))?;
-    let ground = ground.map_or(Ok(GroundShapes::default()), shapes);
+    let ground = ground.map_or(Ok(Colliders::default()), shapes);
     let ground = ground.map_err(|error| error.at("ground").about(Setting::Ground))?;
 
     // Counting from the first time keeps a late start from costing accuracy.
@@ -94,18 +95,18 @@ fn check_times(times: &[f64]) -> Result<()> {
     }
 }
 
-fn shapes(ground: PathGround) -> Result<GroundShapes> {
+fn shapes(ground: PathGround) -> Result<Colliders> {
     match ground {
-        PathGround::Floor => Ok(GroundShapes { planes: vec![Plane::FLOOR], ..GroundShapes::default() }),
+        PathGround::Floor => Ok(Colliders::floor()),
         PathGround::Mesh(vertices, triangles) => {
-            Ok(GroundShapes { surfaces: vec![Arc::new(surface(vertices, triangles)?)], ..GroundShapes::default() })
+            Ok([Collider::of_mesh(Identity::new("ground", ()), surface(vertices, triangles)?)].into_iter().collect())
         }
     }
 }
 
-fn surface(vertices: &[DVec3], triangles: &[[u32; 3]]) -> Result<Surface> {
+fn surface(vertices: &[DVec3], triangles: &[[u32; 3]]) -> Result<Mesh> {
     mesh(vertices, triangles)?;
-    let surface = Surface::new(triangles.iter().map(|triangle| triangle.map(|at| vertices[at as usize])), false);
+    let surface = Mesh::new(triangles.iter().map(|triangle| triangle.map(|at| vertices[at as usize])), false);
     if surface.is_empty() {
         return Err(Error::new("no triangle has any area").with_remedy("Give a mesh with faces").at("triangles"));
     }

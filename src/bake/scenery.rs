@@ -1,9 +1,10 @@
 //! What is not an object in a shot, as something to draw.
 
+use super::body_prop::LazyProp;
 use super::object::BakedObject;
 use super::placed_model::PlacedModel;
 use super::pose::Pose;
-use crate::ground::Plane;
+use crate::collider::Plane;
 use crate::motion::Space;
 use crate::props::{Prop, built_in};
 use crate::shot::Shot;
@@ -18,7 +19,7 @@ const MOST_PATCHES: usize = 100;
 pub(crate) struct Scenery {
     /// Nothing else in the shot has this name.
     pub name: String,
-    pub prop: Prop,
+    pub prop: Arc<LazyProp>,
     pub model: Option<PlacedModel>,
     /// In the space of its carrier, or else of the world.
     pub pose: Pose,
@@ -70,9 +71,10 @@ pub(super) fn ground_patches(shot: &Shot, objects: &[Arc<BakedObject>]) -> Vec<S
         let name = [stem.to_owned()].into_iter().chain(numbered).find(is_free).unwrap_or_default();
         let rotation = DQuat::from_rotation_arc(DVec3::Y, plane.normal);
         let pose = Pose { position: -plane.normal * plane.distance(DVec3::ZERO), rotation, scale: DVec3::ONE };
+        let (frames, objects) = (shot.frames, objects.to_vec());
         scenery.push(Scenery {
             name,
-            prop: patch(shot, objects, &plane, pose, is_floor),
+            prop: Arc::new(LazyProp::new(Box::new(move || patch(frames, &objects, &plane, pose, is_floor)))),
             model: None,
             pose,
             carrier: None,
@@ -82,9 +84,8 @@ pub(super) fn ground_patches(shot: &Shot, objects: &[Arc<BakedObject>]) -> Vec<S
     scenery
 }
 
-fn patch(shot: &Shot, objects: &[Arc<BakedObject>], plane: &Plane, pose: Pose, is_floor: bool) -> Prop {
+fn patch([first, last]: [f64; 2], objects: &[Arc<BakedObject>], plane: &Plane, pose: Pose, is_floor: bool) -> Prop {
     const SAMPLES: u32 = 256;
-    let [first, last] = shot.frames;
     let (mut min, mut max, mut radius) = (DVec2::INFINITY, DVec2::NEG_INFINITY, 0.0_f64);
     for object in objects {
         let ground = &object.motion.ground;

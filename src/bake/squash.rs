@@ -2,10 +2,10 @@
 
 use super::curves::keyable_curve;
 use super::motion::Motion;
+use crate::collider::Reach;
 use crate::curve::search::{bisect, sorted};
 use crate::curve::{Curve, ease};
 use crate::error::{Error, Result};
-use crate::ground::Reach;
 use crate::shot::{Body, FrameRate, Keyable};
 use glam::{DVec3, dvec3};
 
@@ -65,7 +65,7 @@ impl Squash {
     pub fn creases(&self, motion: &Motion) -> Vec<f64> {
         const STEPS: u32 = 16;
         let Motion { path, radius, ground, .. } = motion;
-        if ground.planes.len() < 2 && ground.surfaces.is_empty() && ground.movers.is_empty() {
+        if ground.planes.len() < 2 && !ground.has_meshes() {
             return Vec::new();
         }
         let centre = |time: f64| path.state(time).position;

@@ -6,7 +6,7 @@ use super::radius::ball_radius;
 use super::table_setup::{StayOwner, TableSetup, geometry, not_on_table, stroke_of};
 use crate::error::{Error, Locate, Result};
 use crate::limits::POOL_STAYS;
-use crate::shot::{Keyable, Object, PoolSegment, PoolShot, Segment, Table};
+use crate::shot::{Keyable, Object, PoolSegment, PoolShot, Segment, Shot, Table};
 use crate::sim::pool::{self, Action, BallState, Call, Play, PoolSetup, Stay};
 use glam::{DVec2, dvec3};
 
@@ -41,6 +41,18 @@ fn check_radius(table: &Table, radius: f64) -> Result<()> {
         .with_remedy(format!("A standard pool ball has a \"radius\" of {}", Table::BALL_RADIUS)))
 }
 
+/// The radius that most of a table's balls have, so that an error names the odd one out.
+pub(super) fn ball_radius_on(shot: &Shot, table: &Table) -> f64 {
+    let stays = shot.objects.iter().flat_map(|ball| ball.pool_segments().map(move |(_, pool)| (ball, &pool.table)));
+    let radii: Vec<f64> =
+        stays.filter(|(_, on)| **on == table.name).map(|(ball, _)| radius_of(ball)).take(POOL_STAYS).collect();
+    let fitting = radii.iter().copied().filter(|radius| check_radius(table, *radius).is_ok());
+    fitting
+        .rev()
+        .max_by_key(|radius| radii.iter().filter(|other| *other == radius).count())
+        .unwrap_or(Table::BALL_RADIUS)
+}
+
 /// A ball or a shot that is wrong is left out with its reason, so that the rest still play.
 pub(super) fn gather(context: &BakeContext, source: &Table) -> Result<TableSetup> {
     let shot = context.shot;
@@ -56,11 +68,7 @@ pub(super) fn gather(context: &BakeContext, source: &Table) -> Result<TableSetup
         return Err(Error::limit(format!("{} balls are more than the limit of {POOL_STAYS}", stays.len()))
             .with_remedy("Use fewer balls, or another table"));
     }
-    // The radius that most balls have, so that the error names the odd one out.
-    let radii = || stays.iter().map(|(object, ..)| radius_of(object));
-    let fitting = radii().filter(|radius| check_radius(source, *radius).is_ok());
-    let radius = fitting.rev().max_by_key(|radius| radii().filter(|other| other == radius).count());
-    let table = geometry(source, radius.unwrap_or(Table::BALL_RADIUS), shot.gravity);
+    let table = geometry(source, ball_radius_on(shot, source), shot.gravity);
     let (origin, horizon) = (source.position.into(), shot.fps.seconds(context.frames[1]));
     let problem = PoolSetup { table, origin, stays: Vec::new(), plays: Vec::new(), horizon };
     let (owners, refused, plays) = Default::default();

@@ -3,6 +3,7 @@
 mod chebyshev;
 mod ease;
 mod hermite;
+pub(crate) mod on_twos;
 pub(crate) mod ribbon;
 mod rotation;
 mod samples;

@@ -1,7 +1,7 @@
 //! Adding a set, and making it ground.
 
+use crate::collider::Bounds;
 use crate::formats::gltf::{Model, Player, Shape};
-use crate::ground::Bounds;
 use crate::shot::{Floor, Ground, Object, Set, Shot};
 use glam::DAffine3;
 

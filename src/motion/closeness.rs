@@ -1,10 +1,9 @@
 //! Which of many balls come near each other.
 
 use super::Path;
+use crate::collider::Bounds;
 use crate::curve::Curve;
-use crate::ground::Bounds;
 use glam::DVec3;
-use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
 /// The paths are compared in slices of this many seconds, or in longer ones if there would be more than so many.
@@ -52,16 +51,6 @@ fn sweep(balls: &[Passer], [start, end]: [f64; 2], mut meet: impl FnMut([usize; 
             }
         }
     }
-}
-
-/// Every pair that touches during a span of time, and some that only come close.
-pub(crate) fn near_pairs(balls: &[Passer], span: [f64; 2]) -> Vec<[usize; 2]> {
-    let mut pairs = BTreeSet::new();
-    sweep(balls, span, |pair, _| {
-        pairs.insert(pair);
-        ControlFlow::Continue(())
-    });
-    pairs.into_iter().collect()
 }
 
 /// The first `most` pairs that plainly overlap at a time when that `counts`, and when they do.

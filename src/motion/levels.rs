@@ -3,11 +3,12 @@
 //! That depends on how the ball got there. Its whole path is walked once, leaving footings, and its rest at any time is
 //! one step on from the footing before. So neither the frame rate nor the order of scrubbing can matter.
 
-use super::{Path, Trajectory};
+use super::Trajectory;
+use crate::collider::{Colliders, Rest, TooFar};
 use crate::curve::Curve;
 use crate::curve::search::{after, before, instant};
-use crate::ground::{GroundShapes, Rest, TooFar};
 use crate::limits;
+use crate::tuning::LEAST_CUT;
 use glam::DVec3;
 use std::sync::Arc;
 
@@ -56,7 +57,7 @@ impl Footing {
 pub(super) struct Levels {
     pub path: Box<dyn Trajectory>,
     pub radius: Arc<Curve>,
-    ground: Arc<GroundShapes>,
+    ground: Arc<Colliders>,
     start: StartLevel,
     /// In time order. With none, the rule for the start holds all the time.
     footings: Vec<Footing>,
@@ -68,14 +69,14 @@ impl Levels {
     /// Something smaller, such as a camera, has no top to be cleared and no sides to meet a wall with.
     const LEAST_RADIUS: f64 = 5e-4;
 
-    pub fn new(path: Box<dyn Trajectory>, radius: Arc<Curve>, ground: Arc<GroundShapes>, start: StartLevel) -> Self {
+    pub fn new(path: Box<dyn Trajectory>, radius: Arc<Curve>, ground: Arc<Colliders>, start: StartLevel) -> Self {
         Self { path, radius, ground, start, footings: Vec::new(), leaps: Vec::new() }
     }
 
     /// Walks the path, whose pieces in `smooth` are about a ball's width long. `arrival` is where the ball was before.
     pub fn walk(&mut self, smooth: &[f64], arrival: Option<DVec3>) -> Result<(), TooFar> {
         const STEPS: u32 = 8;
-        let has_meshes = !(self.ground.surfaces.is_empty() && self.ground.movers.is_empty());
+        let has_meshes = self.ground.has_meshes();
         if !has_meshes || self.radius.range()[1] < Self::LEAST_RADIUS {
             return Ok(());
         }
@@ -106,7 +107,7 @@ impl Levels {
     /// Whether the ball is within its own width of `place`, seen from above.
     fn is_near(&self, place: DVec3, time: f64) -> bool {
         let aside = (self.path.state(time).position - place).with_y(0.0).length();
-        aside <= 2.0 * self.radius.value(time) + Path::LEAST_CUT
+        aside <= 2.0 * self.radius.value(time) + LEAST_CUT
     }
 
     /// Goes on to `time`, in steps so short that no ground can pass through the ball unseen.

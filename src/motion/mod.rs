@@ -17,7 +17,7 @@ mod warp;
 mod weighted_sum;
 
 pub(crate) use carried::Carried;
-pub(crate) use closeness::{Passer, first_overlaps, near_pairs};
+pub(crate) use closeness::{Passer, first_overlaps};
 pub(crate) use cycled::Cycled;
 pub(crate) use keyed::{KeyedMotion, Spun};
 pub(crate) use levels::StartLevel;
@@ -59,6 +59,10 @@ pub(crate) struct Event {
     pub kind: EventKind,
     /// The name of what it met.
     pub with: Arc<str>,
+    /// How fast they closed along the normal.
+    pub speed: f64,
+    /// It points into the object. A pool ball's is not kept.
+    pub normal: Option<DVec3>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -111,6 +115,11 @@ pub(crate) trait Trajectory: Send + Sync {
     /// The start and the end of one turn, if it has always repeated and always will.
     fn period(&self) -> Option<[f64; 2]> {
         None
+    }
+
+    /// Whether it is known to give one unchanging spin through a span that holds no break.
+    fn has_steady_spin(&self, _span: [f64; 2]) -> bool {
+        false
     }
 
     /// Its state and the normal of the ground that it rests on, if it knows them with no search of that ground.

@@ -2,6 +2,7 @@
 
 use super::{Chain, KeyedMotion, State, Trajectory};
 use crate::curve::search::{after, before, pieces};
+use crate::tuning::LEAST_CUT;
 use glam::DVec3;
 use std::sync::Arc;
 
@@ -14,9 +15,6 @@ pub(crate) struct Path {
 }
 
 impl Path {
-    /// The smallest jump that counts as a cut, in metres. A smaller one is a solver setting a ball on a surface.
-    pub const LEAST_CUT: f64 = 2e-6;
-
     /// Stays at one point, from `time` on.
     pub fn fixed(point: DVec3, time: f64) -> Self {
         Self::of(KeyedMotion::fixed(point, time))
@@ -93,6 +91,11 @@ impl Path {
         self.segment(time).map_or(DVec3::ZERO, |segment| segment.velocity(time))
     }
 
+    /// As [`Trajectory::has_steady_spin`].
+    pub fn has_steady_spin(&self, span: [f64; 2]) -> bool {
+        self.segment(span[0]).is_some_and(|segment| segment.has_steady_spin(span))
+    }
+
     /// As [`Trajectory::support`].
     pub fn support(&self, time: f64) -> Option<(State, DVec3)> {
         self.segment(time)?.support(time)
@@ -122,7 +125,7 @@ impl Path {
         let cut = |&time: &f64| {
             let (early, late) = (self.state(before(time)), self.state(after(time)));
             let travel = (early.velocity.length() + late.velocity.length()) * (after(time) - before(time));
-            let is_cut = early.position.distance(late.position) > 2.0 * travel + Self::LEAST_CUT;
+            let is_cut = early.position.distance(late.position) > 2.0 * travel + LEAST_CUT;
             is_cut.then(|| (time, self.state(time).position - self.state(time.next_down()).position))
         };
         self.breaks[self.breaks.partition_point(|time| *time < since)..].iter().filter_map(cut).collect()

@@ -1,8 +1,8 @@
 //! A parent's space, and motion that is given in it.
 
 use super::{Chain, State, Trajectory, Warp};
+use crate::collider::{Carriage, Carrier, Placement};
 use crate::curve::search::sorted;
-use crate::ground::{Carrier, GroundShapes, Mover, Placement, Surface};
 use glam::DVec3;
 use std::sync::Arc;
 
@@ -45,19 +45,9 @@ impl Space {
         State { position, velocity: inward(world.velocity - placement.velocity(position)), spin }
     }
 
-    /// Carries meshes that are given in it.
-    pub fn carry(&self, ground: &GroundShapes) -> Vec<Arc<Mover>> {
-        let carried = |surface: &Arc<Surface>| Mover {
-            surface: surface.clone(),
-            carrier: self.carrier.clone(),
-            breaks: self.breaks.clone(),
-        };
-        let jointed = |part: &Arc<Mover>| {
-            let (outer, inner) = (self.carrier.clone(), part.carrier.clone());
-            let breaks = sorted(self.breaks.iter().chain(&part.breaks).copied());
-            Mover { surface: part.surface.clone(), carrier: Arc::new(move |time| outer(time) * inner(time)), breaks }
-        };
-        ground.surfaces.iter().map(carried).chain(ground.movers.iter().map(jointed)).map(Arc::new).collect()
+    /// For the colliders that are given in it.
+    pub fn carriage(&self) -> Arc<Carriage> {
+        Arc::new(Carriage { carrier: self.carrier.clone(), breaks: self.breaks.clone() })
     }
 
     /// As it looks through a warp.

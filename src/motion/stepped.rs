@@ -2,7 +2,6 @@
 
 use super::{State, Trajectory};
 use crate::curve::search::instant;
-use crate::ground::Bounds;
 use crate::limits::EVENTS;
 use glam::DVec3;
 
@@ -88,6 +87,14 @@ impl Step {
         Self { start, length, from: state, to: state, rates: [Rates::without_torque(DVec3::ZERO, DVec3::ZERO); 2] }
     }
 
+    /// With an acceleration that does not change, as in a vacuum.
+    pub fn steady(start: f64, from: Kinematics, rates: Rates, length: f64) -> Self {
+        let length = (start + length) - start;
+        let mean = Rates { velocity: rates.velocity + rates.acceleration * (length / 2.0), ..rates };
+        let to = from.advanced(&mean, length);
+        Self { start, length, from, to, rates: [rates, Rates { velocity: to.velocity, ..rates }] }
+    }
+
     /// From one timed state to another. Its velocity and its spin change steadily, or else pass through a `middle`.
     pub fn through(first: (f64, Kinematics), middle: Option<(f64, Kinematics)>, last: (f64, Kinematics)) -> Self {
         let ((start, from), (length, to)) = (first, (last.0 - first.0, last.1));
@@ -113,29 +120,18 @@ impl Step {
     }
 
     /// The position, and its own first and second derivatives.
+    #[inline]
     pub fn position_and_rates(&self, time: f64) -> [DVec3; 3] {
         let (first, last, seconds) = (self.from.velocity, self.to.velocity, time - self.start);
-        let mean = (self.to.position - self.from.position) / self.length;
-        let square = (3.0 * mean - 2.0 * first - last) / self.length;
-        let cube = (first + last - 2.0 * mean) / (self.length * self.length);
+        let per_length = self.length.recip();
+        let mean = (self.to.position - self.from.position) * per_length;
+        let square = (3.0 * mean - 2.0 * first - last) * per_length;
+        let cube = (first + last - 2.0 * mean) * (per_length * per_length);
         [
             self.from.position + (first + (square + cube * seconds) * seconds) * seconds,
             first + (2.0 * square + 3.0 * cube * seconds) * seconds,
             2.0 * square + 6.0 * cube * seconds,
         ]
-    }
-
-    /// A speed that it does not pass.
-    pub fn top_speed(&self) -> f64 {
-        let (first, last) = (self.from.velocity, self.to.velocity);
-        let between = 3.0 * (self.to.position - self.from.position) / self.length - first - last;
-        first.length().max(last.length()).max(between.length())
-    }
-
-    /// A box that holds its position from its start to `end`: that of the control points of its Bézier curve.
-    pub fn bounds_until(&self, end: f64) -> Bounds {
-        let ([last, velocity, _], third) = (self.position_and_rates(end), (end - self.start) / 3.0);
-        Bounds::of([self.from.position, self.from.position + self.from.velocity * third, last - velocity * third, last])
     }
 
     pub fn end(&self) -> f64 {
@@ -210,6 +206,15 @@ pub(crate) struct Stepped {
     spins: bool,
 }
 
+/// How much of a [`Stepped`] there was at some time.
+#[derive(Clone)]
+pub(crate) struct SteppedLength {
+    steps: usize,
+    breaks: usize,
+    end: f64,
+    rest: DVec3,
+}
+
 impl Stepped {
     /// `spins` says whether the steps' spin is a ball's own. If not, the trajectory gives none.
     pub fn new(start: f64, position: DVec3, spins: bool) -> Self {
@@ -239,6 +244,35 @@ impl Stepped {
         }
     }
 
+    /// Leaves out the time until `end`, whose motion is kept elsewhere, and goes on from `position`.
+    pub fn skip_to(&mut self, end: f64, position: DVec3) -> Result<(), TooManySteps> {
+        (self.end, self.rest) = (end, position);
+        if position.is_finite() { Ok(()) } else { Err(TooManySteps(end)) }
+    }
+
+    pub fn length(&self) -> SteppedLength {
+        SteppedLength { steps: self.steps.len(), breaks: self.breaks.len(), end: self.end, rest: self.rest }
+    }
+
+    /// As it was when it had that length.
+    pub fn shortened(&self, &SteppedLength { steps, breaks, end, rest }: &SteppedLength) -> Self {
+        Self {
+            steps: self.steps[..steps].to_vec(),
+            breaks: self.breaks[..breaks].to_vec(),
+            end,
+            rest,
+            spins: self.spins,
+        }
+    }
+
+    pub fn spins(&self) -> bool {
+        self.spins
+    }
+
+    pub fn start(&self) -> f64 {
+        self.breaks[0]
+    }
+
     /// When it comes to rest, or has been followed to.
     pub fn end(&self) -> f64 {
         self.end
@@ -260,6 +294,14 @@ impl Trajectory for Stepped {
             }
             _ => State { spin: self.spins.then_some(DVec3::ZERO), ..State::resting(self.rest) },
         }
+    }
+
+    fn has_steady_spin(&self, [start, end]: [f64; 2]) -> bool {
+        let during = &self.steps[self.steps.partition_point(|step| step.start <= start).saturating_sub(1)..];
+        let is_steady = |step: &Step| {
+            step.to.spin == during[0].from.spin && step.rates.iter().all(|it| it.angular_acceleration == DVec3::ZERO)
+        };
+        start >= self.end || during.iter().take_while(|step| step.start < end).all(is_steady)
     }
 
     fn size(&self) -> usize {

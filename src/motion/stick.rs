@@ -2,9 +2,9 @@
 
 use super::levels::{Levels, StartLevel};
 use super::{State, Trajectory};
+use crate::collider::{Colliders, Reach, Rest, TooFar};
 use crate::curve::Curve;
 use crate::curve::search::{after, before, bisect, pieces, sorted};
-use crate::ground::{GroundShapes, Reach, Rest, TooFar};
 use glam::DVec3;
 use rayon::prelude::*;
 use std::sync::Arc;
@@ -32,7 +32,7 @@ impl Stuck {
     /// `arrival` is where the segment before leaves the ball. If this one carries on from there, it keeps that level.
     pub fn new(
         inner: Box<dyn Trajectory>,
-        ground: &Arc<GroundShapes>,
+        ground: &Arc<Colliders>,
         radius: &Arc<Curve>,
         level: StartLevel,
         arrival: Option<DVec3>,
@@ -46,7 +46,7 @@ impl Stuck {
         let mut levels = Levels::new(inner, radius.clone(), ground.clone(), level);
         levels.walk(&smooth, arrival)?;
         let mut stuck = Self { levels, breaks: Vec::new(), rests: Vec::new() };
-        let gaps = if ground.surfaces.is_empty() { 8 } else { 32 };
+        let gaps = if ground.has_still_meshes() { 32 } else { 8 };
         stuck.rests = smooth.par_windows(2).flat_map_iter(|piece| stuck.trace(piece[0], piece[1], gaps)).collect();
         stuck.rests.dedup_by(|next, kept| same(next.1, kept.1));
         stuck.breaks = pieces(start, end, stuck.changes().chain(smooth));

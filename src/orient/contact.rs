@@ -1,8 +1,8 @@
 //! A rolling ball, and when and where it touches the ground.
 
+use crate::collider::{Colliders, Nearest};
 use crate::curve::Curve;
 use crate::curve::search::{after, before, changes, pieces, sorted};
-use crate::ground::{GroundShapes, Nearest};
 use crate::motion::{Path, State};
 use glam::DVec3;
 use std::cmp::Ordering;
@@ -16,7 +16,7 @@ pub(crate) const TOUCHING: f64 = 0.02;
 pub(crate) struct RollingBall {
     pub path: Arc<Path>,
     pub radius: Arc<Curve>,
-    pub ground: Arc<GroundShapes>,
+    pub ground: Arc<Colliders>,
     /// How long a frame lasts.
     pub frame_time: f64,
 }
@@ -71,7 +71,7 @@ impl RollingBall {
         // A ball that scrapes along a wall of a set, or is keyed a little into it, still rolls on the floor.
         let is_underfoot =
             |near: &Nearest| near.normal.y > 0.5 && near.normal.dot(velocity).abs() <= 0.3 * velocity.length();
-        let is_wall = nearest.normal.y.abs() < 0.2 && !self.ground.surfaces.is_empty();
+        let is_wall = nearest.normal.y.abs() < 0.2 && self.ground.has_still_meshes();
         let floor =
             is_wall.then(|| self.ground.within(position, (1.0 + TOUCHING) * radius).into_iter().find(is_underfoot));
         let (Nearest { distance, normal, .. }, drift) =

@@ -1,7 +1,7 @@
 //! A ball that runs in a groove or on rails, and so rolls on two contacts.
 
 use super::contact::{GroundContact, RollingBall, TOUCHING};
-use crate::ground::{GroundPoint, GroundShapes};
+use crate::collider::{Colliders, GroundPoint};
 use glam::DVec3;
 
 /// Whether a ball that moves with `velocity` runs along two surfaces which both hold it up.
@@ -20,7 +20,7 @@ impl RollingBall {
     /// the second must be on the same one.
     pub fn other_side(
         &self,
-        ground: &GroundShapes,
+        ground: &Colliders,
         first: &GroundContact,
         mover: Option<Option<usize>>,
         time: f64,

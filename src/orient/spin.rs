@@ -2,16 +2,20 @@
 
 use super::TooFast;
 use super::contact::{RollingBall, roll_axis};
+use crate::collider::{Reach, TooFar};
 use crate::curve::search::{before, pieces};
-use crate::ground::{Reach, TooFar};
 use glam::DVec3;
 
 impl RollingBall {
     /// Cuts `start` to `end` into pieces in which the path, the radius and the ground are all smooth.
     pub fn smooth_pieces(&self, start: f64, end: f64) -> Result<Vec<f64>, TooFast> {
-        let breaks = self.path.breaks().iter().chain(self.radius.times()).copied().chain(self.ground.breaks());
+        let own = pieces(start, end, self.path.breaks().iter().chain(self.radius.times()).copied());
+        // Where the path gives the spin, the ground has no say in it.
+        let Some(&[first, .., last]) = self.near_rolling(&own) else { return Ok(own) };
+        let rolling = pieces(first, last, own.iter().copied().chain(self.ground.breaks()));
         let ball = |time| (self.path.state(time).position, self.radius.value(time));
-        self.ground.split(&pieces(start, end, breaks), Reach::Touching, ball).map_err(|TooFar(time)| TooFast(time))
+        let split = self.ground.split(&rolling, Reach::Touching, ball).map_err(|TooFar(time)| TooFast(time))?;
+        Ok(pieces(start, end, own.into_iter().chain(split)))
     }
 
     #[inline(always)]
@@ -107,8 +111,8 @@ impl Spin {
         let times = smooth.iter().chain(contacts.as_flattened()).copied();
         for piece in pieces(smooth[0], smooth[smooth.len() - 1], times).windows(2) {
             let (start, end) = (piece[0], piece[1]);
-            let source = if self.ball.is_given(start, end) {
-                SpinSource::Given
+            let source = if let Some(spin) = self.ball.path.state(start.midpoint(end)).spin {
+                if self.ball.path.has_steady_spin([start, end]) { SpinSource::Steady(spin) } else { SpinSource::Given }
             } else if last_contact(contacts, start).is_some_and(|[_, leaves]| leaves > start) {
                 SpinSource::Rolling
             } else {
@@ -142,7 +146,7 @@ impl Spin {
         let RollingBall { path, radius, .. } = &self.ball;
         let travel = path.state(end).position - path.state(start).position - jumps;
         let (middle, duration) = (start.midpoint(end), end - start);
-        let contact = (!self.ball.ground.movers.is_empty()).then(|| self.ball.contact(middle));
+        let contact = self.ball.ground.has_movers().then(|| self.ball.contact(middle));
         let (carried, turned) = contact
             .map(|contact| (path.state(middle).velocity - contact.velocity, contact.ground_spin))
             .unwrap_or_default();

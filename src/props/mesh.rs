@@ -1,6 +1,6 @@
 //! Meshes, textures and materials, as files and the GPU hold them.
 
-use crate::ground::Bounds;
+use crate::collider::Bounds;
 use crate::readable::round_to;
 use glam::{Vec2, Vec3};
 use std::sync::Arc;
@@ -22,11 +22,15 @@ impl Mesh {
         Bounds::of(self.positions.iter().map(|position| position.as_dvec3()))
     }
 
+    /// The corners of each triangle.
+    pub fn corners(&self) -> impl Iterator<Item = [glam::DVec3; 3]> {
+        self.triangles.iter().map(|triangle| triangle.map(|it| self.positions[it as usize].as_dvec3()))
+    }
+
     /// How far along a ray the mesh is first hit, in lengths of `direction`.
     #[cfg(feature = "editor")]
     pub fn cast(&self, origin: glam::DVec3, direction: glam::DVec3) -> Option<f64> {
-        let corners = self.triangles.iter().map(|triangle| triangle.map(|it| self.positions[it as usize].as_dvec3()));
-        crate::ground::cast_at_triangles(corners, origin, direction)
+        crate::collider::shapes::cast_at_triangles(self.corners(), origin, direction)
     }
 
     /// Adds a flat convex face, whose corners run anticlockwise.

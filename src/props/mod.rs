@@ -8,6 +8,7 @@ mod mesh;
 mod part_cache;
 mod pictured;
 pub(crate) mod pool;
+pub(crate) mod profile;
 mod round;
 mod shell;
 mod solids;

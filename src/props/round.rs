@@ -1,5 +1,6 @@
 //! The built-in sets that are an outline turned about the Y axis. Each stands on y = 0.
 
+use super::profile::{bowl_axes, cup_corners, funnel_wall};
 use super::shell::{Shell, Strip, around, straight};
 use glam::{DVec2, dvec2, dvec3};
 
@@ -7,11 +8,6 @@ use glam::{DVec2, dvec2, dvec3};
 const SIDES: usize = 48;
 /// Facets along a curved wall.
 const ROWS: usize = 20;
-
-/// How thick the wall of a hollow set is.
-fn wall(radius: f64, height: f64) -> f64 {
-    0.04 * radius.min(2.0 * height)
-}
 
 fn shares() -> impl Iterator<Item = f64> {
     (0..=ROWS).map(|row| row as f64 / ROWS as f64)
@@ -44,14 +40,11 @@ impl Shell {
     }
 
     pub fn cup(radius: f64, height: f64) -> Self {
-        let (wall, floor) = (wall(radius, height), 0.8 * radius);
-        let outside = [DVec2::ZERO, dvec2(floor + wall, 0.0), dvec2(radius + wall, height)];
-        Self::turned_polygon(&[outside, [dvec2(radius, height), dvec2(floor, wall), dvec2(0.0, wall)]].concat())
+        Self::turned_polygon(&cup_corners(radius, height))
     }
 
     /// The lower half of an ellipsoid.
     pub fn bowl(radius: f64, height: f64) -> Self {
-        let wall = wall(radius, height);
         let quarter = |size: DVec2, side: f64| -> Strip {
             let point = |share: f64| {
                 // Rows are closer where it curves more tightly.
@@ -61,13 +54,13 @@ impl Shell {
             };
             shares().map(point).collect()
         };
-        let (inside, outside) = (dvec2(radius, height - wall), dvec2(radius + wall, height));
+        let [inside, outside] = bowl_axes(radius, height);
         Self::turned(&[quarter(inside, -1.0), quarter(outside, 1.0), straight(outside, dvec2(radius, height))])
     }
 
     /// Its wall is a parabola, which is upright at the spout.
     pub fn funnel(radius: f64, height: f64, hole: f64) -> Self {
-        let (spout, throat, rim) = (dvec2(hole, 0.0), dvec2(hole, 0.6 * height), dvec2(radius, height));
+        let ([spout, throat, rim], wall) = funnel_wall(radius, height, hole);
         let point = |share: f64| {
             // Most of the bend is near the spout.
             let share = share * share;
@@ -75,7 +68,6 @@ impl Shell {
             (low.lerp(high, share), (high - low).perp().normalize())
         };
         let inside: Strip = shares().map(point).collect();
-        let wall = wall(radius, height).min(0.2 * hole);
         let outside: Strip = inside.iter().map(|(place, normal)| (place - normal * wall, -normal)).collect();
         let ends = [straight(inside[0].0, outside[0].0), straight(outside[ROWS].0, inside[ROWS].0)];
         Self::turned(&[[inside, outside], ends].concat())

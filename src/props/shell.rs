@@ -1,7 +1,7 @@
 //! Curved surfaces, as grids of points that each know the true normal.
 
 use super::Mesh;
-use crate::ground::ShadedTriangle;
+use crate::collider::shapes::ShadedTriangle;
 use glam::{DVec2, DVec3};
 
 /// A point of a cross-section, and the way out of the surface there.

@@ -1,10 +1,17 @@
 //! The built-in sets with flat faces. Each stands on y = 0, centred on the origin.
 
 use super::Mesh;
-use glam::{DVec3, dvec3};
+use crate::collider::shapes::Prisms;
+use glam::{DVec2, DVec3, dvec2, dvec3};
 
-/// A solid, as convex faces whose corners run anticlockwise from outside.
-pub(crate) struct Solid(Vec<Vec<DVec3>>);
+/// A solid that is extruded along Z.
+pub(crate) struct Solid {
+    /// Each is convex, and its corners run anticlockwise from outside.
+    faces: Vec<Vec<DVec3>>,
+    /// Convex outlines in x and y, which together fill it.
+    outlines: Vec<Vec<DVec2>>,
+    depth: f64,
+}
 
 impl Solid {
     /// The share of a house's height that is wall.
@@ -29,15 +36,18 @@ impl Solid {
         let share = |step: u16| f64::from(step) / f64::from(steps);
         let across = |[from, to]: [(f64, f64); 2]| Self::side([from, to].map(|(x, y)| dvec3(x, y, 0.5) * size));
         let mut faces = vec![across([(-0.5, 0.0), (0.5, 0.0)]), across([(-0.5, 1.0), (-0.5, 0.0)])];
+        let mut outlines = Vec::new();
         for step in 0..steps {
             let (back, front, top, foot) =
                 (share(step) - 0.5, share(step + 1) - 0.5, 1.0 - share(step), 1.0 - share(step + 1));
             faces.extend([across([(front, foot), (front, top)]), across([(front, top), (back, top)])]);
+            let slab = [(-0.5, 0.0), (front, 0.0), (front, top), (-0.5, top)];
+            outlines.push(slab.map(|(x, y)| dvec2(x, y) * size.truncate()).into());
             faces.extend(Self::ends(
                 &[(back, 0.0), (front, 0.0), (front, top), (back, top)].map(|(x, y)| dvec3(x, y, 0.5) * size),
             ));
         }
-        Self(faces)
+        Self { faces, outlines, depth: size.z }
     }
 
     /// The face that runs from an edge at +Z across to -Z.
@@ -54,16 +64,21 @@ impl Solid {
     fn prism(outline: &[(f64, f64)], size: DVec3) -> Self {
         let near: Vec<DVec3> = outline.iter().map(|(x, y)| dvec3(*x, *y, 0.5) * size).collect();
         let sides = (0..near.len()).map(|at| Self::side([near[at], near[(at + 1) % near.len()]]));
-        Self(sides.chain(Self::ends(&near)).collect())
+        let outlines = vec![near.iter().map(|corner| corner.truncate()).collect()];
+        Self { faces: sides.chain(Self::ends(&near)).collect(), outlines, depth: size.z }
+    }
+
+    pub fn prisms(self) -> Prisms {
+        Prisms::new(self.outlines, self.depth)
     }
 
     pub fn triangles(&self) -> impl Iterator<Item = [DVec3; 3]> {
-        self.0.iter().flat_map(|face| face[1..].windows(2).map(|pair| [face[0], pair[0], pair[1]]))
+        self.faces.iter().flat_map(|face| face[1..].windows(2).map(|pair| [face[0], pair[0], pair[1]]))
     }
 
     pub fn mesh(&self) -> Mesh {
         let mut mesh = Mesh::default();
-        for face in &self.0 {
+        for face in &self.faces {
             mesh.add_face(&face.iter().map(|corner| corner.as_vec3()).collect::<Vec<_>>());
         }
         mesh

@@ -1,6 +1,7 @@
 //! Tracks: a channel, a tube or two rails, swept along a ribbon.
 
 use super::shell::{Shell, Strip, around, straight};
+use crate::collider::shapes::{CrossSection, Swept};
 use crate::curve::ribbon::Station;
 use glam::{DQuat, DVec2, DVec3, dvec2};
 
@@ -14,6 +15,8 @@ pub(crate) struct Section {
     sides: Vec<Strip>,
     /// Each closes an end, as two rows of points with the material between them.
     ends: Vec<[Vec<DVec2>; 2]>,
+    /// The exact shape that is swept, and the middle of each copy of it.
+    exact: (CrossSection, Vec<DVec2>),
 }
 
 /// An arc between two shares of a turn. `side` is 1 if it is seen from outside, and -1 if from inside.
@@ -32,20 +35,31 @@ impl Section {
         let [inside, outside] =
             [(0.5, -1.0), (0.5 + WALL, 1.0)].map(|(radius, side)| arc(DVec2::ZERO, radius, [0.5, 1.0], 15, side));
         let lips = [straight(inside[0].0, outside[0].0), straight(outside[15].0, inside[15].0)];
-        Self { ends: vec![[places(&inside), places(&outside)]], sides: [[inside, outside], lips].concat() }
+        let exact = (CrossSection::HalfPipe { radius: 0.5, wall: WALL }, vec![DVec2::ZERO]);
+        Self { ends: vec![[places(&inside), places(&outside)]], sides: [[inside, outside], lips].concat(), exact }
     }
 
     /// It has only an inside. Its near wall is therefore not drawn, and does not hide the ball.
     pub fn tube() -> Self {
         let [inside, rim] = [0.5, 0.5 + WALL].map(|radius| arc(DVec2::ZERO, radius, [0.0, 1.0], 30, -1.0));
-        Self { ends: vec![[places(&inside), places(&rim)]], sides: vec![inside] }
+        let exact = (CrossSection::Pipe { radius: 0.5 }, vec![DVec2::ZERO]);
+        Self { ends: vec![[places(&inside), places(&rim)]], sides: vec![inside], exact }
     }
 
     pub fn rails() -> Self {
         let middles = [RAIL.0, RAIL.0 * dvec2(-1.0, 1.0)];
         let sides: Vec<Strip> = middles.map(|middle| arc(middle, RAIL.1, [0.0, 1.0], 12, 1.0)).into();
         let ends = sides.iter().zip(middles).map(|(rail, middle)| [places(rail), vec![middle; rail.len()]]).collect();
-        Self { sides, ends }
+        Self { sides, ends, exact: (CrossSection::Rod { radius: RAIL.1 }, middles.into()) }
+    }
+
+    /// The exact shape of a track, `scale` times its size. `None` if it has too few stations.
+    pub fn swept(&self, stations: &[Station], width: f64, scale: f64, closed: bool) -> Option<Swept> {
+        let frames: Vec<Frame> = stations.iter().map(|station| Frame::new(station, width)).collect();
+        let axis =
+            |middle: &DVec2| frames.iter().map(|frame| (frame.point(*middle) * scale, frame.up / width)).collect();
+        let axes: Vec<Vec<_>> = self.exact.1.iter().map(axis).collect();
+        (frames.len() > 1).then(|| Swept::new(self.exact.0.scaled(width * scale), &axes, closed))
     }
 }
 

@@ -1,7 +1,7 @@
 //! The views from which depths are drawn: from the sun for shadows, and from above for darkening at contacts.
 
 use super::Scene;
-use crate::ground::Bounds;
+use crate::collider::Bounds;
 use glam::{DAffine3, DMat4, DVec2, DVec3, Vec3Swizzles, dvec2, dvec3};
 
 /// The side of each map, in texels.

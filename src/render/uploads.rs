@@ -1,6 +1,6 @@
 //! Meshes and textures on the GPU, kept for as long as anything else holds their sources.
 
-use crate::ground::Bounds;
+use crate::collider::Bounds;
 use crate::props::{Mesh, Texture};
 use std::collections::HashMap;
 use std::sync::{Arc, Weak};

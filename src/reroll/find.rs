@@ -100,7 +100,7 @@ fn is_wheel(model: &Model, rest: &Player, node: usize) -> Option<bool> {
         Kind::Lump(is_round) | Kind::Unknown(is_round) => is_round.then_some(false),
         Kind::Wheel(_) => {
             let bounds = |it: &&Shape| it.bounds.placed(&(rest.within(it.node, Some(node), 0.0).transform * it.offset));
-            let volume = |bounds: &crate::ground::Bounds| bounds.half_extents().element_product();
+            let volume = |bounds: &crate::collider::Bounds| bounds.half_extents().element_product();
             let largest = parts.shapes.iter().map(bounds).max_by(|a, b| volume(a).total_cmp(&volume(b)))?;
             // Two wheels on one axle turn apart, as they do on a bend.
             let is_one = !is_group || largest.distance(form.centre) == 0.0;

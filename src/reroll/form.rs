@@ -2,8 +2,8 @@
 
 use super::fit::{self, Triangle};
 use super::parts::{Parts, holder, is_even};
+use crate::collider::Bounds;
 use crate::formats::gltf::{Player, Shape};
-use crate::ground::Bounds;
 use glam::DVec3;
 
 /// What belongs to a ball stays within this many radii of its centre.

@@ -6,11 +6,10 @@ use super::options::{RollGround, RollOptions};
 use super::play::Play;
 use super::support::{Meeting, Survey};
 use super::touch::Footing;
+use crate::collider::{Bounds, Colliders};
 use crate::error::{Error, Result, Setting};
 use crate::formats::gltf::{self, Model, Player, Shape};
-use crate::ground::{Bounds, GroundShapes, Plane};
 use crate::names::listed;
-use glam::DAffine3;
 use rayon::prelude::*;
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -18,7 +17,7 @@ use std::sync::Arc;
 /// A ground, and what to tell the user about it.
 #[derive(Default)]
 pub(super) struct ChosenGround {
-    pub ground: GroundShapes,
+    pub ground: Colliders,
     pub name: String,
     /// The nodes that carry it.
     pub nodes: Vec<usize>,
@@ -50,11 +49,7 @@ pub(super) struct GroundSearch<'a> {
 
 impl GroundSearch<'_> {
     pub fn choose(&self, options: &RollOptions) -> Result<ChosenGround> {
-        let plain = |planes, name: &str| ChosenGround {
-            ground: GroundShapes { planes, ..GroundShapes::default() },
-            name: name.to_owned(),
-            ..ChosenGround::default()
-        };
+        let plain = |ground, name: &str| ChosenGround { ground, name: name.to_owned(), ..ChosenGround::default() };
         let find = |name: &String| self.model.document.find_node(name).map_err(|it| it.about(Setting::NotGround));
         let left_out: Vec<usize> = options.not_ground.iter().map(find).collect::<Result<_>>()?;
         let is_free = |shape: &&Shape| {
@@ -62,8 +57,8 @@ impl GroundSearch<'_> {
         };
         let others: Vec<&Shape> = self.model.shapes.iter().filter(is_free).collect();
         match &options.ground {
-            RollGround::None => Ok(plain(Vec::new(), "none")),
-            RollGround::Floor => Ok(plain(vec![Plane::FLOOR], "floor")),
+            RollGround::None => Ok(plain(Colliders::default(), "none")),
+            RollGround::Floor => Ok(plain(Colliders::floor(), "floor")),
             RollGround::Node(_) | RollGround::Nodes(_) => {
                 self.named(options.ground.names(), others).map_err(|it| it.at("ground").about(Setting::Ground))
             }
@@ -75,8 +70,8 @@ impl GroundSearch<'_> {
         self.player.is_within(shape.node, node) || self.player.is_within(shape.owner, node)
     }
 
-    fn ground_of(&self, shapes: &[&Shape]) -> GroundShapes {
-        gltf::ground(shapes, self.player, DAffine3::IDENTITY, 0.0, None)
+    fn ground_of(&self, shapes: &[&Shape]) -> Colliders {
+        gltf::Staging::plain("ground", self.player).rigid_colliders(shapes).into_iter().collect()
     }
 
     fn name_of(&self, node: usize) -> String {
@@ -112,7 +107,7 @@ impl GroundSearch<'_> {
         let times = self.frames.times.iter().chain(self.footing.ball.path.breaks()).copied();
         let survey = Survey::new(self.footing, &self.frames.split_at(times));
         let meet = |(owner, shapes): (&usize, &Vec<&Shape>)| Some((*owner, self.meet(&survey, shapes)?));
-        let mut met: Vec<(usize, (Meeting, Arc<GroundShapes>))> = by_owner.par_iter().filter_map(meet).collect();
+        let mut met: Vec<(usize, (Meeting, Arc<Colliders>))> = by_owner.par_iter().filter_map(meet).collect();
         let mut verdicts = survey.judge(&met.iter().map(|(_, (meeting, _))| meeting).collect::<Vec<_>>()).into_iter();
         met.retain(|_| verdicts.next() == Some(true));
 
@@ -122,8 +117,7 @@ impl GroundSearch<'_> {
         let warning = format!(
             "a compressed mesh that Trundle cannot decode cannot be ground: {undecoded}. If the ball rolls on the plane y = 0, set the ground to floor"
         );
-        let mut ground = GroundShapes::default();
-        met.iter().for_each(|(_, (_, part))| ground.extend(part));
+        let ground = met.iter().flat_map(|(_, (_, part))| part.all()).cloned().collect();
         let below = by_owner.values().flatten().filter(|_| met.is_empty()).find(|it| self.lies_below(&survey, it));
         ChosenGround {
             ground,
@@ -146,7 +140,7 @@ impl GroundSearch<'_> {
     }
 
     /// How the ball meets the shapes of one mesh. `None` if it never comes near their boxes.
-    fn meet(&self, survey: &Survey, shapes: &[&Shape]) -> Option<(Meeting, Arc<GroundShapes>)> {
+    fn meet(&self, survey: &Survey, shapes: &[&Shape]) -> Option<(Meeting, Arc<Colliders>)> {
         /// More shapes than this are instances, of which few are likely to be near.
         const MOST_SHARED: usize = 32;
         let (moments, mut near, mut moments_near, mut width) = (&survey.moments, Vec::new(), Vec::new(), 0.0_f64);

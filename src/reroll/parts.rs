@@ -1,8 +1,8 @@
 //! Which of the things under a node turn with it.
 
 use super::frames::Frames;
+use crate::collider::Bounds;
 use crate::formats::gltf::{Model, Player, Shape};
-use crate::ground::Bounds;
 use glam::DVec3;
 
 /// What a node carries.

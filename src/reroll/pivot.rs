@@ -3,8 +3,8 @@
 use super::form::Form;
 use super::frames::Frames;
 use super::parts::{Parts, is_even, is_squashed};
+use crate::collider::Placement;
 use crate::formats::gltf::Player;
-use crate::ground::Placement;
 use glam::DVec3;
 
 /// Whether it keeps a sphere round.

@@ -1,9 +1,9 @@
 //! Which clips play, and which of them gets a ball's roll.
 
 use super::find::nothing_moves;
+use crate::collider::Colliders;
 use crate::error::{Error, Result, Setting};
 use crate::formats::gltf::{Model, Player, Takes};
-use crate::ground::GroundShapes;
 use crate::names::listed;
 use std::sync::{Arc, OnceLock};
 
@@ -15,7 +15,7 @@ pub(crate) struct Play {
     named: usize,
     pub player: Arc<Player>,
     /// For each node whose mesh stands still, that mesh as ground, once some ball has come near it.
-    pub(super) still_ground: Vec<OnceLock<Arc<GroundShapes>>>,
+    pub(super) still_ground: Vec<OnceLock<Arc<Colliders>>>,
 }
 
 impl Play {

@@ -2,6 +2,7 @@
 
 use super::body::NodeBall;
 use super::frames::Frames;
+use crate::curve::on_twos::holds;
 use crate::curve::search::before;
 use crate::formats::gltf::Player;
 use std::sync::Arc;
@@ -24,20 +25,7 @@ impl Steps {
         let cuts = ball.path.cuts().into_iter().filter(|(time, _)| *time > frames.start());
         let is_short = |time: f64, length| length < 2.0 * ball.radius.value(time) && path.leap(before(time)).is_none();
         let steps: Vec<(f64, bool)> = cuts.map(|(time, jump)| (time, is_short(time, jump.length()))).collect();
-        let (mut holds, mut earlier) = (Vec::new(), frames.start());
-        for run in steps.chunk_by(|a, b| a.1 == b.1) {
-            // Three keys make two steps.
-            if run[0].1 && run.len() >= 2 {
-                let mut lengths: Vec<f64> = run.windows(2).map(|pair| pair[1].0 - pair[0].0).collect();
-                lengths.sort_by(f64::total_cmp);
-                let usual = lengths[lengths.len() / 2];
-                for &(time, _) in run {
-                    holds.push([if time - earlier < 2.0 * usual { earlier } else { time - usual }, time]);
-                    earlier = time;
-                }
-            }
-            earlier = run[run.len() - 1].0;
-        }
+        let holds = holds(&steps, frames.start());
         let is_quick = |three: &&[(f64, bool)]| frames.rate.frame(three[2].0 - three[0].0) < 8.5;
         let too_long = steps.windows(3).filter(is_quick).flatten().find(|(_, is_short)| !is_short);
         Self { holds, too_long: too_long.map(|(time, _)| *time) }

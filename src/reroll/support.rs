@@ -3,8 +3,8 @@
 //! At each moment the meshes under the ball compete, and those that fit its height and its way best bear it.
 
 use super::touch::{Footing, SUNK, Touch};
+use crate::collider::Colliders;
 use crate::curve::search::after;
-use crate::ground::GroundShapes;
 use crate::orient::is_cradle;
 use glam::DVec3;
 
@@ -66,7 +66,7 @@ impl<'a> Survey<'a> {
     }
 
     /// How the ball meets a mesh of this width, at the moments when it is `near` it.
-    pub fn meet(&self, mesh: &GroundShapes, width: f64, near: &[usize]) -> Meeting {
+    pub fn meet(&self, mesh: &Colliders, width: f64, near: &[usize]) -> Meeting {
         let (mut meeting, mut own, mut relative) = (Meeting::default(), 0.0, 0.0);
         for &place in near {
             let Moment { time, radius, .. } = self.moments[place];

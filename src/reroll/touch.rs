@@ -1,6 +1,6 @@
 //! Where a ball meets its ground at one instant.
 
-use crate::ground::{GroundPoint, GroundShapes};
+use crate::collider::{Colliders, GroundPoint};
 use crate::motion::State;
 use crate::orient::{GroundContact, RollingBall, TOUCHING};
 use crate::shot::STANDARD_GRAVITY;
@@ -76,7 +76,7 @@ impl Footing {
     }
 
     /// `None` if all of `ground` is out of reach.
-    pub fn touch(&self, ground: &GroundShapes, time: f64) -> Option<Touch> {
+    pub fn touch(&self, ground: &Colliders, time: f64) -> Option<Touch> {
         let (State { position, velocity, .. }, radius) = (self.ball.path.state(time), self.ball.radius.value(time));
         let touch = |found: &GroundPoint| {
             let (gap, normal) = (found.nearest.distance - radius, found.nearest.normal);

@@ -2,10 +2,10 @@
 
 use super::analysis::SlipAnalysis;
 use super::contacts::{Contacts, Stretch};
+use crate::collider::Placement;
 use crate::curve::search::{after, before, sorted};
 use crate::curve::{Curve, Times};
 use crate::formats::gltf::Player;
-use crate::ground::Placement;
 use crate::motion::{Path, State, Trajectory};
 use crate::orient::{GroundContact, Orientation, RollAdjustment, Rolled, RollingBall, Spin, SpinMethod, TooFast};
 use crate::shot::RollMethod;

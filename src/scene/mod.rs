@@ -33,8 +33,8 @@ mod sampling;
 pub use object::{Ball, Motion, Placing, SceneObject, SlopedKey};
 pub use rolling::SceneRoll;
 
+use crate::collider::Bounds;
 use crate::error::{Error, Locate, Result};
-use crate::ground::Bounds;
 use crate::limits;
 use crate::props::Mesh;
 use crate::shot::check::{self, RATES, within};

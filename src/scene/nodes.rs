@@ -4,8 +4,8 @@ use super::Scene;
 use super::channels::{Channel, Travel};
 use super::object::{Motion, SceneObject};
 use super::parts::{Parts, Turns};
+use crate::collider::Bounds;
 use crate::formats::gltf::{LiveNode, Played};
-use crate::ground::Bounds;
 use glam::{DAffine3, DVec3};
 
 pub(super) struct Mover<'a> {

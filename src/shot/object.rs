@@ -116,6 +116,10 @@ impl Object {
         self.path.iter().any(|segment| matches!(segment, Segment::File(_)))
     }
 
+    pub(crate) fn has_pins(&self) -> bool {
+        self.path.iter().filter_map(Segment::throw).any(|throw| !throw.pins.is_empty())
+    }
+
     /// Whether it is a ball that is thrown at some time.
     pub(crate) fn is_thrown_ball(&self) -> bool {
         matches!(self.body, Body::Ball { .. })

@@ -38,8 +38,6 @@ impl Shot {
         no_more_than(&self.tables, limits::OBJECTS, "tables").at("tables")?;
         let pieces = vec![(); self.sets.iter().map(super::Set::curved_pieces).sum()];
         no_more_than(&pieces, limits::CURVED_PIECES, "round sets, houses and points of tracks").at("sets")?;
-        let colliding: Vec<_> = self.objects.iter().filter(|it| it.collide && it.is_thrown_ball()).collect();
-        no_more_than(&colliding, limits::COLLIDING, "thrown balls that collide").at("objects")?;
         let poses = self.objects.len() as f64 * (self.frames[1] - self.frames[0]);
         if poses > limits::POSES {
             let cause = format!("its objects times its frames make {poses:.0} poses, over the limit of 50 million");

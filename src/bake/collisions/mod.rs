@@ -1,58 +1,117 @@
-//! The paths of the thrown balls that collide. They are baked together, and after an edit only those that it can reach.
+//! The paths of the thrown balls that collide. They are baked together, and after an edit only those that it can reach
+//! are baked again, from the first moment at which it can.
 
 mod overlaps;
+mod pinned;
+mod player;
+mod presence;
 mod pushers;
+mod resume;
 mod together;
 
 pub(super) use overlaps::overlap_warnings;
 
 use super::context::BakeContext;
 use super::errors::failed_dependency;
-use super::graph::{is_pushed, path_inputs};
-use super::motion::{Collisions, Motion};
+use super::motion::Motion;
 use super::path::RUN_ON;
 use super::reuse::LastBake;
-use crate::groups::joined;
+use super::segments::pins;
+use crate::collider::{Bounds, Collider};
+use crate::error::{Error, ErrorKind, Result};
 use crate::limits;
-use crate::motion::near_pairs;
-use crate::shot::{Body, HasFields, Object, Reference};
-use std::collections::{BTreeSet, HashMap};
+use crate::shot::{Body, HasFields, Object, Orient, Reference};
+use crate::sim::world::epoch_end_from;
+use player::{Blamed, Run};
+use presence::Presence;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
+use together::Call;
 
-pub(super) fn bake(context: &BakeContext, last: Option<LastBake>) -> Collisions {
-    let objects = &context.shot.objects;
-    let balls: Vec<usize> = (0..objects.len()).filter(|index| is_pushed(&objects[*index])).collect();
-    let mut kept = last.map(|last| untouched(context, last)).unwrap_or_default();
-    loop {
-        let is_new = |index: &usize| !kept.iter().flatten().any(|it| it.source.name == objects[*index].name);
-        let mut baked = without_failures(context, balls.iter().copied().filter(is_new).collect());
-        let fresh: Vec<&Motion> = baked.values().flatten().map(|motion| &**motion).collect();
-        let (count, all_well) = (kept.len(), fresh.len() == baked.len());
-        // A ball that failed may have got as far as it did only because those that were kept were not there.
-        let is_sought = fresh.iter().any(|motion| motion.was_sought());
-        let are_kept_sought = !fresh.is_empty() && kept.iter().flatten().any(|motion| motion.was_sought());
-        kept = if all_well && !is_sought && !are_kept_sought { clear_of(context, kept, &fresh) } else { Vec::new() };
-        if kept.len() == count {
-            baked.extend(kept.into_iter().flatten().map(|motion| (motion.source.name.clone(), Ok(motion))));
-            return baked;
-        }
+/// Seconds of a thrown ball's motion that are foreseen, for a throw that is aimed at it.
+const AIM_AHEAD: f64 = 30.0;
+/// After so many rounds in which what was baked reached yet more balls, they are all baked.
+const ROUNDS: usize = 3;
+
+pub(super) struct Collisions {
+    runs: HashMap<String, Result<Run>>,
+    /// Of each ball, among the others.
+    places: HashMap<String, usize>,
+    pushers: Vec<Arc<Collider>>,
+    /// The time up to which they have been simulated, if the bake paused before their end.
+    #[cfg_attr(not(any(feature = "editor", test)), expect(dead_code, reason = "only the editor pauses a bake"))]
+    pub paused_at: Option<f64>,
+}
+
+impl Collisions {
+    /// `None` for an object that is not one of them.
+    pub fn motion(&self, name: &str) -> Option<Result<Arc<Motion>>> {
+        Some(self.runs.get(name)?.as_ref().map(|run| run.motion.clone()).map_err(Error::clone))
     }
 }
 
-/// Bakes some balls together. One that fails is left out, so that the rest still play.
-fn without_failures(context: &BakeContext, mut balls: Vec<usize>) -> Collisions {
-    let (shot, mut baked) = (context.shot, Collisions::new());
+pub(super) fn bake(context: &BakeContext, last: Option<LastBake>) -> Collisions {
+    let (shot, balls) = (context.shot, &context.cast.pushed);
     let name = |index: usize| shot.objects[index].name.clone();
-    balls.retain(|index| shot.validate_object(*index).map_err(|error| baked.insert(name(*index), Err(error))).is_ok());
+    let (until, places) =
+        (horizon(context), balls.iter().enumerate().map(|(place, ball)| (name(*ball), place)).collect());
+    // One that failed has an error of its own.
+    let objects =
+        context.cast.pushers.iter().filter_map(|index| context.results.objects.get(&shot.objects[*index].name));
+    let (pushers, mut runs) = match objects.map(pushers::colliders).collect::<Result<Vec<_>>>() {
+        Ok(colliders) => (colliders.into_iter().flatten().map(Arc::new).collect::<Vec<_>>(), HashMap::new()),
+        Err(error) => {
+            let runs =
+                balls.iter().map(|ball| (name(*ball), Err(shot.blame(*ball, error.clone().at("collide"))))).collect();
+            return Collisions { runs, places, pushers: Vec::new(), paused_at: None };
+        }
+    };
+    runs.extend(balls.iter().filter_map(|ball| Some((name(*ball), Err(shot.validate_object(*ball).err()?)))));
+    let survivors = last.filter(|_| runs.is_empty()).and_then(|last| resume::survivors(context, last, &pushers, until));
+    match survivors.and_then(|survivors| mend(context, survivors, &pushers, until).ok()) {
+        Some(mended) => runs.extend(balls.iter().map(|ball| name(*ball)).zip(mended.into_iter().map(Ok))),
+        None => without_failures(context, &pushers, until, &mut runs),
+    }
+    let paused_at = runs.values().flatten().map(|run| run.valid_until).filter(|time| *time < until).reduce(f64::min);
+    Collisions { runs, places, pushers, paused_at }
+}
+
+/// The time up to which the balls must be simulated. It is later if something looks ahead at them, or a pin waits.
+fn horizon(context: &BakeContext) -> f64 {
+    let (shot, fps) = (context.shot, context.shot.fps);
+    let (end, balls) = (fps.seconds(context.frames[1]), || context.cast.pushed.iter().map(|ball| &shot.objects[*ball]));
+    let names: HashSet<&str> = balls().map(|ball| &*ball.name).collect();
+    let is_ball =
+        |it: Reference| matches!(it, Reference::Object(name) | Reference::Parent(name) if names.contains(name));
+    let looks_ahead = |ball: &Object| {
+        matches!(ball.body, Body::Ball { rubber: Some(_), .. })
+            || !matches!(ball.orient_rule(), Orient::Roll(roll) if roll.pose.is_empty())
+    };
+    let run_on = if balls().any(looks_ahead) || shot.references().any(is_ball) { RUN_ON } else { fps.seconds(3.0) };
+    let segments = balls().flat_map(|ball| &ball.path);
+    let pinned = segments.map(|it| pins::horizon(it, it.first_frame().map_or(end, |frame| fps.seconds(frame)), fps));
+    epoch_end_from(pinned.fold(end + run_on, f64::max))
+}
+
+/// Bakes afresh the balls that are not in `runs`. One that fails is left out, so that the rest still play.
+fn without_failures(
+    context: &BakeContext,
+    pushers: &[Arc<Collider>],
+    until: f64,
+    runs: &mut HashMap<String, Result<Run>>,
+) {
+    let shot = context.shot;
+    let name = |index: usize| shot.objects[index].name.clone();
+    let mut balls: Vec<usize> =
+        context.cast.pushed.iter().copied().filter(|it| !runs.contains_key(&name(*it))).collect();
     for _ in 0..limits::OVERRUNS {
-        match together::bake(context, &balls) {
-            Ok(motions) => {
-                baked.extend(motions.into_iter().map(|motion| (motion.source.name.clone(), Ok(Arc::new(motion)))));
-                return baked;
-            }
+        let call =
+            Call { balls: balls.iter().map(|ball| (*ball, None)).collect(), from: f64::NEG_INFINITY, until, pushers };
+        match together::bake(context, &call) {
+            Ok(baked) => return runs.extend(balls.into_iter().map(name).zip(baked.into_iter().map(Ok))),
             Err((index, error)) => {
-                let gives_up = error.is_overrun();
-                baked.insert(name(index), Err(shot.blame(index, error)));
+                let gives_up = error.is_overrun() || error.kind() == ErrorKind::Cancelled;
+                runs.insert(name(index), Err(shot.blame(index, error)));
                 balls.retain(|ball| *ball != index);
                 if gives_up {
                     break;
@@ -61,77 +120,98 @@ fn without_failures(context: &BakeContext, mut balls: Vec<usize>) -> Collisions 
         }
     }
     let failed = |index| shot.blame(index, failed_dependency("the balls that it collides with could not be baked"));
-    baked.extend(balls.into_iter().map(|index| (name(index), Err(failed(index)))));
-    baked
+    runs.extend(balls.into_iter().map(|index| (name(index), Err(failed(index)))));
 }
 
-/// The groups of balls from the last bake in which nothing has changed, and which no changed pusher is near.
-fn untouched(context: &BakeContext, last: LastBake) -> Vec<Vec<Arc<Motion>>> {
-    let Some(Ok(old)) =
-        last.results.collisions.as_ref().map(|old| old.values().cloned().collect::<Result<Vec<_>, _>>())
-    else {
-        return Vec::new();
-    };
-    let colliding = |objects: &mut dyn Iterator<Item = &Object>| -> Vec<String> {
-        objects.filter(|object| object.collide).map(|object| object.name.clone()).collect()
-    };
-    // Their order settles which of two impacts at one instant comes first.
-    let (mut before, mut now) =
-        (colliding(&mut last.objects.iter().map(|it| &it.motion.source)), colliding(&mut context.shot.objects.iter()));
-    let both: BTreeSet<String> = before.iter().filter(|name| now.contains(name)).cloned().collect();
-    [&mut before, &mut now].into_iter().for_each(|names| names.retain(|name| both.contains(name)));
+/// Bakes what is missing from the `runs` of the cast, until they are all right as far as `until`.
+///
+/// The balls that have changed are first baked alone. That shows when they come near the others, which go on from then.
+fn mend(
+    context: &BakeContext,
+    mut runs: Vec<Option<Run>>,
+    pushers: &[Arc<Collider>],
+    until: f64,
+) -> Result<Vec<Run>, Blamed> {
+    let (balls, mut reached) = (&context.cast.pushed, until);
+    let presence = |run: &Option<Run>| run.as_ref().map(|run| Presence::of_run(run, until));
+    for round in 0.. {
+        let valid_until = |place: usize| runs[place].as_ref().map_or(f64::NEG_INFINITY, |run| run.valid_until);
+        let (stale, changed): (Vec<usize>, Vec<usize>) = (
+            (0..runs.len()).filter(|it| valid_until(*it) < reached).collect(),
+            (0..runs.len()).filter(|it| runs[*it].is_none()).collect(),
+        );
+        if stale.is_empty() {
+            break;
+        }
+        let presences: Vec<Option<Presence>> = runs.iter().map(presence).collect();
+        let is_linked = balls.iter().any(|ball| is_directed(&context.shot.objects[*ball]));
+        let from = stale.iter().map(|place| valid_until(*place)).fold(f64::INFINITY, f64::min);
+        let places = match changed.len() {
+            _ if round >= ROUNDS || is_linked => (0..runs.len()).collect(),
+            count if count > 0 && 4 * count <= runs.len() => changed,
+            _ => with_neighbours(&presences, stale, from),
+        };
+        let from = resumption(places.iter().map(|place| runs[*place].as_ref()), from);
+        let earlier = |place: &usize| (balls[*place], runs[*place].as_ref().filter(|_| from.is_finite()));
+        let baked = together::bake(
+            context,
+            &Call { balls: places.iter().map(earlier).collect(), from, until: reached, pushers },
+        )?;
+        reached = baked.iter().map(|run| run.valid_until).fold(reached, f64::min);
 
-    let pushers = [last.results, context.results].map(|results| {
-        results
-            .objects
-            .iter()
-            .filter(|(_, it)| it.motion.source.collide && !is_pushed(&it.motion.source))
-            .collect::<HashMap<_, _>>()
-    });
-    let is_in = |side: usize, name: &String, object| pushers[side].get(name).is_some_and(|it| Arc::ptr_eq(it, object));
-    let changed =
-        [0, 1].into_iter().flat_map(|side| pushers[side].iter().filter(move |(name, it)| !is_in(1 - side, name, it)));
-    let changed: Vec<&Motion> = changed.map(|(_, object)| &*object.motion).collect();
-    if before != now || changed.iter().any(|motion| !matches!(motion.source.body, Body::Ball { .. })) {
-        return Vec::new();
-    }
-
-    let renewed = |motion: &Arc<Motion>| {
-        let object = context.shot.object(&motion.source.name).filter(|object| is_pushed(object))?;
-        let is_outside = |input: &Reference| !matches!(input, Reference::Object(name) if context.shot.object(name).is_some_and(is_pushed));
-        last.motion_with(context, object, path_inputs(object, &object.path).into_iter().filter(is_outside).collect())
-    };
-    let motions: Vec<&Motion> = old.iter().map(|motion| &**motion).collect();
-    let groups = joined(old.len(), links(context, &motions)).into_iter();
-    let same = groups.filter_map(|group| group.into_iter().map(|ball| renewed(&old[ball])).collect());
-    let same: Vec<Vec<Arc<Motion>>> = same.collect();
-    if motions.iter().any(|it| it.was_sought()) && (!changed.is_empty() || same.iter().flatten().count() < old.len()) {
-        return Vec::new();
-    }
-    clear_of(context, same, &changed)
-}
-
-/// The groups that none of the `others` comes near.
-fn clear_of(context: &BakeContext, groups: Vec<Vec<Arc<Motion>>>, others: &[&Motion]) -> Vec<Vec<Arc<Motion>>> {
-    if groups.is_empty() || others.is_empty() {
-        return groups;
-    }
-    let all: Vec<&Motion> = others.iter().copied().chain(groups.iter().flatten().map(|it| &**it)).collect();
-    let crossing = links(context, &all).into_iter().filter(|pair| (pair[0] < others.len()) != (pair[1] < others.len()));
-    let reached: BTreeSet<&str> = crossing.map(|pair| all[pair[0].max(pair[1])].source.name.as_str()).collect();
-    groups.iter().filter(|group| !group.iter().any(|it| reached.contains(it.source.name.as_str()))).cloned().collect()
-}
-
-/// The pairs of which one could act on the other: it comes near it, or is aimed at it.
-fn links(context: &BakeContext, motions: &[&Motion]) -> Vec<[usize; 2]> {
-    let (shot, passers) = (context.shot, motions.iter().map(|motion| motion.passer()).collect::<Vec<_>>());
-    let start = motions.iter().flat_map(|motion| motion.throws()).fold(f64::INFINITY, |start, span| start.min(span[0]));
-    let mut links = near_pairs(&passers, [start, shot.fps.seconds(context.frames[1]) + RUN_ON]);
-    for (index, motion) in motions.iter().enumerate() {
-        for target in motion.source.path.iter().flat_map(|segment| segment.references()) {
-            let named = motions.iter().position(|other| target == Reference::Object(&other.source.name));
-            links.extend(named.map(|other| [index, other]));
+        let others: Vec<usize> = (0..runs.len()).filter(|place| places.binary_search(place).is_err()).collect();
+        for (&place, mut run) in places.iter().zip(baked) {
+            let own = (!others.is_empty()).then(|| Presence::of_run(&run, until));
+            for &other in &others {
+                let near = own.as_ref().zip(presences[other].as_ref()).and_then(|(own, it)| own.first_near(it, from));
+                if let Some((time, theirs)) = near.zip(runs[other].as_mut()) {
+                    (run.valid_until, theirs.valid_until) = (run.valid_until.min(time), theirs.valid_until.min(time));
+                }
+            }
+            runs[place] = Some(run);
         }
     }
-    links
+    Ok(runs.into_iter().flatten().collect())
+}
+
+/// Whether a ball's launch depends on the other balls, however far away they are.
+fn is_directed(ball: &Object) -> bool {
+    ball.has_pins() || ball.path.iter().filter_map(|it| it.throw()).any(|throw| throw.references().next().is_some())
+}
+
+/// Some balls, with each that comes near one of them from `from` on, and so on. They are in order.
+fn with_neighbours(presences: &[Option<Presence>], mut places: Vec<usize>, from: f64) -> Vec<usize> {
+    let known: Vec<(usize, &Presence)> =
+        presences.iter().enumerate().filter_map(|(at, it)| Some((at, it.as_ref()?))).collect();
+    let known: Vec<_> = known.into_iter().filter(|(_, presence)| !presence.whole.is_empty()).collect();
+    let (tree, mut is_in) = (Bounds::tree(known.iter().map(|(_, it)| it.whole)), vec![false; presences.len()]);
+    places.iter().for_each(|place| is_in[*place] = true);
+    let mut next = 0;
+    while let Some(&place) = places.get(next).filter(|_| places.len() < presences.len()) {
+        for own in presences[place].iter() {
+            for (other, theirs) in own.whole.leaves_of(&tree).map(|leaf| known[leaf as usize]) {
+                if !is_in[other] && own.first_near(theirs, from).is_some() {
+                    is_in[other] = true;
+                    places.push(other);
+                }
+            }
+        }
+        next += 1;
+    }
+    places.sort_unstable();
+    places
+}
+
+/// The latest time by `latest` from which all of some runs can go on. It is not finite if they must start afresh.
+fn resumption<'a>(runs: impl Iterator<Item = Option<&'a Run>>, latest: f64) -> f64 {
+    let Some(runs) = runs.collect::<Option<Vec<&Run>>>() else { return f64::NEG_INFINITY };
+    let Some(earliest) = runs.iter().min_by(|a, b| a.first_launch().total_cmp(&b.first_launch())) else {
+        return latest;
+    };
+    // Pins are judged as their throw is launched.
+    let pinned = runs.iter().filter(|run| is_directed(&run.motion.source)).map(|run| run.first_launch());
+    let latest = pinned.fold(latest, f64::min);
+    let serves =
+        |time: &f64| *time <= latest && runs.iter().all(|it| it.save_at(*time).is_some() || it.first_launch() >= *time);
+    earliest.saves.iter().rev().map(|save| save.time).find(serves).unwrap_or(f64::NEG_INFINITY)
 }

@@ -7,6 +7,7 @@ mod handover;
 pub(super) mod pins;
 mod rigs;
 pub(super) mod throw;
+mod throw_checks;
 
 pub(super) use cycle::settling_time;
 #[cfg(feature = "editor")]
@@ -18,8 +19,8 @@ pub(super) use rigs::trailing;
 use super::context::BakeContext;
 use super::errors::moves_too_fast;
 use super::motion::{BuiltSegment, Motion};
+use crate::collider::TooFar;
 use crate::error::{Error, Result};
-use crate::ground::TooFar;
 use crate::motion::{InSpace, StartLevel, State, Stuck, Trajectory};
 use crate::readable::round_to;
 use crate::shot::{FrameRate, Segment, Stick};

@@ -6,7 +6,7 @@ use crate::bake::motion::Motion;
 use crate::error::{Error, Locate, Result};
 use crate::readable::{length_text, round_to};
 use crate::shot::{FrameRate, Pin, PinKind, Segment};
-use crate::sim::throw::{Goal, Hindrance, Lack, Miss, Moment};
+use crate::sim::direct::{Goal, Hindrance, Lack, Miss, Moment};
 use glam::DVec3;
 
 /// A bounce or a rest is waited for this many seconds, even if the shot ends sooner.
@@ -24,26 +24,28 @@ pub(in crate::bake) fn horizon(segment: &Segment, start: f64, fps: FrameRate) ->
 }
 
 /// The pins of the throw that comes next in a motion.
-pub(in crate::bake) struct Pins<'a> {
+pub(in crate::bake) struct ThrowPins<'a> {
     context: &'a BakeContext<'a>,
     motion: &'a Motion,
     pins: &'a [Pin],
     pub goals: Vec<Goal>,
 }
 
-impl<'a> Pins<'a> {
-    /// `object` is the solver's number for what is thrown. `span` goes from the launch to where the solver stops.
+impl<'a> ThrowPins<'a> {
+    /// `number_of` gives the world's number for a ball. `span` goes from the launch to where the solver stops.
     pub fn new(
         context: &'a BakeContext,
         motion: &'a Motion,
         pins: &'a [Pin],
-        object: usize,
+        number_of: impl Fn(&str) -> Option<usize>,
         [start, until]: [f64; 2],
     ) -> Result<Self> {
-        let (shot, fps) = (context.shot, context.shot.fps);
+        let (fps, own) = (context.shot.fps, number_of(&motion.source.name).unwrap_or_default());
         let next = motion.source.path.get(motion.spans.len() + 1).map(Segment::first_frame);
         let goal = |pin: &Pin| {
-            let other = shot.objects.iter().position(|object| pin.ball.as_ref() == Some(&object.name));
+            let absent =
+                || Error::new("that ball is not baked with this one").with_remedy("Give both a throw, and collide");
+            let other = pin.ball.as_deref().map(|name| number_of(name).ok_or_else(absent)).transpose().at("ball")?;
             let next = next.filter(|_| other.is_none());
             let (end, ends_at_rest) = (next.flatten(), next == Some(None));
             if pin.frame.is_some_and(|frame| fps.seconds(frame) <= start) {
@@ -62,17 +64,8 @@ impl<'a> Pins<'a> {
                 PinKind::Rest => (Moment::Rest, time),
             };
             let until = end.map_or(until, |end| until.min(fps.seconds(end)));
-            let (object, time_tolerance) = (other.unwrap_or(object), fps.seconds(FRAME_TOLERANCE));
-            Ok(Goal {
-                object,
-                moment,
-                place: pin.position,
-                slack: pin.slack,
-                time,
-                time_tolerance,
-                until,
-                ends_at_rest,
-            })
+            let (ball, time_tolerance) = (other.unwrap_or(own), fps.seconds(FRAME_TOLERANCE));
+            Ok(Goal { ball, moment, place: pin.position, slack: pin.slack, time, time_tolerance, until, ends_at_rest })
         };
         let goals =
             pins.iter().enumerate().map(|(index, pin)| goal(pin).at(index).at("pins")).collect::<Result<_>>()?;
@@ -147,7 +140,7 @@ impl<'a> Pins<'a> {
         let is_whole = goal.place.iter().all(Option::is_some) && !source.collide;
         match goal.moment {
             _ if gap < -1e-3 && goal.misses(&miss.reached)[0] > 1.0 && (is_whole || gap < -0.05 * nearest.distance) => {
-                let name = self.context.ground_name(source, place, time);
+                let name = self.motion.ground.nearest_name(place, time)?;
                 Some(match goal.place[1] {
                     Some(_) => (format!("The ball would be inside \"{name}\" there"), "Move the pin clear of that"),
                     None => {

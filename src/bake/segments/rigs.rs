@@ -59,6 +59,7 @@ pub(super) fn follow(
         trajectory: Box::new(rigid),
         end: None,
         events: Vec::new(),
+        flight: None,
         launch: None,
         warnings: snap.into_iter().collect(),
     })

@@ -1,20 +1,22 @@
 //! Turns a throw into a launch for the solver, and what comes of that into a segment.
 
 use super::handover::Handover;
-use super::pins::Pins;
+use super::pins::ThrowPins;
+use super::throw_checks::{self, Aimed};
 use crate::bake::context::BakeContext;
-use crate::bake::errors::too_many_steps;
+use crate::bake::errors::{cancelled, too_many_steps};
 use crate::bake::found_launch::{FoundLaunch, MissedPin};
+use crate::bake::ground::surface_of;
 use crate::bake::motion::{BuiltSegment, Motion};
+use crate::collider::Identity;
 use crate::error::{Error, Locate, Result};
-use crate::ground::{GroundShapes, Surface};
 use crate::motion::stepped::{Kinematics, TooManySteps};
-use crate::motion::{Event, EventKind, Path, Space, State, Trajectory};
-use crate::readable::round_to;
-use crate::shot::{BallisticSegment, Body, FrameRate, Target, ThrowArc};
-use crate::sim::throw::{
-    AimMiss, Air, Director, Flight, Goal, Hit, Obstacle, ObstacleShape, Projectile, Stopped, ThrowAimer, Toss, World,
-};
+use crate::motion::{Event, EventKind, Path, Space, State};
+use crate::shot::{BallisticSegment, Body, FrameRate, ThrowArc};
+use crate::sim::contact::Material;
+use crate::sim::direct::{Aim, AimMiss, Director, Goal, ThrowAimer, Toss};
+use crate::sim::record::{Flight, Hit};
+use crate::sim::world::{Air, Projectile, Stopped, World, epoch_end_from};
 use glam::DVec3;
 use std::sync::Arc;
 
@@ -28,99 +30,80 @@ pub(super) fn build(
     throw: &BallisticSegment,
     handover: &Handover,
 ) -> Result<BuiltSegment> {
-    let mut world = World::new(handover.until);
-    let target = |target: &Target| context.target(target, handover.start);
-    let mut ready = ReadyThrow::new(context, motion, throw, handover, &world, &[], target)?;
+    let (mut world, until) = (World::new(1, context.cancel.clone()), epoch_end_from(handover.until));
+    let target = throw.to.as_ref().map(|target| context.target(target, handover.start));
+    let mut ready = ReadyThrow::new(context, motion, throw, handover, &mut world, target)?;
     if !throw.pins.is_empty() {
-        let pins = Pins::new(context, motion, &throw.pins, 0, [handover.start, handover.until])?;
-        let stage = |toss| ready.alone(toss, 0, handover.until);
+        let own = |name: &str| (name == motion.source.name).then_some(0);
+        let pins = ThrowPins::new(context, motion, &throw.pins, own, [handover.start, handover.until])?;
+        let stage = |toss| ready.alone(toss, &world);
         let (toss, miss) = ready.director(context, &pins.goals, ready.given, &stage).solve();
         ready.direct(motion, toss, miss.map(|miss| pins.explain(miss)));
     }
-    let launched = ready.into_world(&mut world, 0);
-    let flight = world.run(handover.until, &[]).and_then(|_| world.take(launched.throw, handover.until));
-    Ok(launched.segment(context, motion, flight.map_err(|stopped| explain(context, motion, stopped))?))
+    let launched = ready.into_world(&mut world, 0, false);
+    let flight = world.run(until).and_then(|_| world.take(0, until));
+    launched.segment(context, motion, flight.map_err(|stopped| explain(context, stopped))?)
 }
 
 /// A throw that is ready to be simulated.
 #[derive(Clone)]
 pub(in crate::bake) struct ReadyThrow {
-    body: Projectile,
-    obstacles: Vec<Obstacle>,
+    body: Arc<Projectile>,
     time: f64,
     state: Kinematics,
     /// Its parent's space, and its place in that.
     parent: Option<(Space, DVec3)>,
     /// The launch that its segment gives, in that space.
     pub given: Toss,
-    found: Option<FoundLaunch>,
-    warnings: Vec<String>,
+    launched: Launched,
 }
 
-/// A throw that is in a world.
+/// What is kept of a throw while it is in a world.
 #[derive(Clone)]
 pub(in crate::bake) struct Launched {
-    /// Its number there.
-    pub throw: usize,
     found: Option<FoundLaunch>,
+    aimed: Option<Aimed>,
     warnings: Vec<String>,
 }
 
 impl ReadyThrow {
-    /// `pushers` are the objects that it can hit besides the balls in `world`, and `target` gives the path to aim at.
+    /// `target` is the path of what it is aimed at. The `world` has been run up to its launch.
     pub fn new(
         context: &BakeContext,
         motion: &Motion,
         throw: &BallisticSegment,
         handover: &Handover,
-        world: &World,
-        pushers: &[Obstacle],
-        target: impl FnOnce(&Target) -> Result<Arc<Path>>,
+        world: &mut World,
+        target: Option<Result<Arc<Path>>>,
     ) -> Result<Self> {
-        let (time, name, arrival) = (handover.start, &motion.source.name, handover.arrival.unwrap_or_default());
-        let asked = launch_place(motion, throw, handover)?;
-        let (ground, mut obstacles) = sort_ground(&motion.ground, time);
-        let bulge = obstacles.iter().map(Obstacle::bulge).fold(0.0, f64::max);
-        obstacles.extend_from_slice(pushers);
-        let body = projectile(context, motion, throw, time, ground);
-        let position = world.clear_place(&body, &obstacles, asked, time);
+        let (time, arrival) = (handover.start, handover.arrival.unwrap_or_default());
+        let (asked, body) =
+            (launch_place(motion, throw, handover)?, Arc::new(projectile(context, motion, throw, time)));
+        let position = world.clear_place(&body, asked, time);
         let is_ball = matches!(motion.source.body, Body::Ball { .. });
         // A launch is given in its parent's space, and takes that one's speed.
         let parent = motion.space.as_ref().map(|it| (it.clone(), it.to_local(State::resting(asked), time).position));
         let given = in_world(&parent, time, throw.velocity.unwrap_or_default().into(), throw.spin.map(Into::into));
         let spin = given.spin.or(arrival.spin).filter(|_| is_ball).unwrap_or_default();
-        let velocity = match &throw.to {
-            Some(to) => {
-                let aimer =
-                    ThrowAimer { air: body.air, spin, from: position, start: time, target: &*target(to).at("to")? };
-                aim(&aimer, throw, context.shot.fps)?
+        let (velocity, aimed) = match target.transpose().at("to")? {
+            Some(target) => {
+                let aimer = ThrowAimer { air: body.air, spin, from: position, start: time, target: &target };
+                let Aim { velocity, duration } = aim(&aimer, throw, context.shot.fps)?;
+                (velocity, Some(Aimed { time: time + duration, place: target.state(time + duration).position }))
             }
-            None if throw.velocity.is_some() || handover.arrival.is_none() => given.velocity,
-            None => arrival.velocity,
+            None if throw.velocity.is_some() || handover.arrival.is_none() => (given.velocity, None),
+            None => (arrival.velocity, None),
         };
-
-        let (mut warnings, moved) = (Vec::new(), position.distance(asked));
-        // A ball that is put on the facets of a smooth set is a little inside their curve, through no fault of the user's.
-        if is_ball && moved > Path::LEAST_CUT + bulge {
-            let inside = if motion.source.collide { "the ground or another object" } else { "the ground" };
-            warnings.push(format!("\"{name}\" is launched {moved:.4} m inside {inside}, and is lifted out"));
-        }
-        let mut times = motion.radius.times().iter().map(|key| key.clamp(time, handover.until));
-        if (!motion.ground.is_empty() || motion.source.collide)
-            && times.any(|key| motion.radius.value(key) != body.radius)
-        {
-            warnings.push(format!(
-                "the radius of \"{name}\" changes during a throw, which meets the ground with its radius at launch"
-            ));
-        }
+        let warnings = Vec::from_iter(throw_checks::lifted_out(motion, [asked, position], time).filter(|_| is_ball));
         let launch = State { position: asked, velocity, spin: Some(spin) };
         let own = motion.space.as_ref().map_or(launch, |space| space.to_local(launch, time));
         let given = Toss {
             velocity: throw.velocity.map_or(own.velocity, Into::into),
             spin: throw.spin.map(Into::into).or(own.spin).filter(|_| is_ball).unwrap_or_default(),
         };
-        let state = Kinematics { position, velocity, spin };
-        Ok(Self { body, obstacles, time, state, parent, given, found: None, warnings })
+        // Pins take the place of an aim, which is then only where their search starts.
+        let launched = Launched { found: None, aimed: aimed.filter(|_| throw.pins.is_empty()), warnings };
+        Ok(Self { body, time, state: Kinematics { position, velocity, spin }, parent, given, launched })
     }
 
     /// The same throw with another launch.
@@ -129,10 +112,10 @@ impl ReadyThrow {
         Self { state: Kinematics { velocity, spin: spin.unwrap_or_default(), ..self.state }, ..self.clone() }
     }
 
-    /// A try at it, in a world with no other thrown ball.
-    pub fn alone(&self, toss: Toss, object: usize, until: f64) -> World {
-        let mut world = World::new(until);
-        self.tossed(toss).into_world(&mut world, object);
+    /// A try at it, in a copy of a world that has room for one ball.
+    pub fn alone(&self, toss: Toss, empty: &World) -> World {
+        let mut world = empty.clone();
+        self.tossed(toss).into_world(&mut world, 0, false);
         world
     }
 
@@ -144,23 +127,20 @@ impl ReadyThrow {
         given: Toss,
         stage: &'a (dyn Fn(Toss) -> R + Sync),
     ) -> Director<'a, R> {
-        Director { goals, body: &self.body, start: self.time, given, stage, is_abandoned: context.is_abandoned }
+        Director { goals, body: &self.body, start: self.time, given, stage, cancel: context.cancel }
     }
 
     /// Takes the launch that was found for its pins.
     pub fn direct(&mut self, motion: &Motion, toss: Toss, missed: Option<MissedPin>) {
         let was_sought = toss != self.given || missed.is_some();
         *self = self.tossed(toss);
-        self.found = Some(FoundLaunch { segment: motion.spans.len(), toss, was_sought, missed });
+        self.launched.found = Some(FoundLaunch { segment: motion.spans.len(), toss, was_sought, missed });
     }
 
-    /// `object` is the object's place in the shot.
-    pub fn into_world(self, world: &mut World, object: usize) -> Launched {
-        Launched {
-            throw: world.launch(object, self.body, self.obstacles, self.time, self.state),
-            found: self.found,
-            warnings: self.warnings,
-        }
+    /// `number` is the world's for its ball. If it `ends_at_rest`, the world stops when the ball does.
+    pub fn into_world(self, world: &mut World, number: usize, ends_at_rest: bool) -> Launched {
+        world.launch(number, self.body, self.time, self.state, ends_at_rest);
+        self.launched
     }
 }
 
@@ -170,13 +150,26 @@ fn in_world(parent: &Option<(Space, DVec3)>, time: f64, velocity: DVec3, spin: O
 }
 
 impl Launched {
-    pub fn segment(self, context: &BakeContext, motion: &Motion, Flight { steps, hits }: Flight) -> BuiltSegment {
-        let event = |(time, hit)| {
-            let with = name_of(context, motion, hit, steps.state(time).position, time);
-            Event { time, kind: EventKind::Impact, with: with.into() }
+    pub fn segment(mut self, context: &BakeContext, motion: &Motion, flight: Arc<Flight>) -> Result<BuiltSegment> {
+        throw_checks::leaves_pool_alone(context, &flight)?;
+        self.warnings.extend(self.aimed.and_then(|aimed| throw_checks::blocked(context, motion, &flight, aimed)));
+        self.warnings.extend(throw_checks::overlaps(context, motion, &flight));
+        let event = |Hit { time, with, speed, normal }: Hit| Event {
+            time,
+            kind: EventKind::Impact,
+            with,
+            speed,
+            normal: Some(normal),
         };
-        let events = hits.into_iter().map(event).collect();
-        BuiltSegment { trajectory: Box::new(steps), end: None, events, launch: self.found, warnings: self.warnings }
+        let (events, trajectory) = (flight.hits.iter().cloned().map(event).collect(), Box::new(flight.clone()));
+        Ok(BuiltSegment {
+            trajectory,
+            end: None,
+            events,
+            flight: Some(flight),
+            launch: self.found,
+            warnings: self.warnings,
+        })
     }
 }
 
@@ -188,38 +181,16 @@ pub(in crate::bake) fn launch_place(motion: &Motion, throw: &BallisticSegment, h
     })
 }
 
-/// Why the throw of `motion`'s object could not go on.
-pub(in crate::bake) fn explain(context: &BakeContext, motion: &Motion, stopped: Stopped) -> Error {
-    let fps = context.shot.fps;
+/// Why a throw could not go on.
+pub(in crate::bake) fn explain(context: &BakeContext, stopped: Stopped) -> Error {
     match stopped {
-        Stopped::TooManySteps { time, .. } => too_many_steps(TooManySteps(time), fps)
+        Stopped::TooManySteps { time, .. } => too_many_steps(TooManySteps(time), context.shot.fps)
             .with_remedy("Lower its restitution or its speed, or shorten the shot"),
-        Stopped::Crushed { time, between, .. } => {
-            let quoted = |(hit, place)| format!("\"{}\"", name_of(context, motion, hit, place, time));
-            let mut names: Vec<String> = between.into_iter().map(quoted).collect();
-            names.sort();
-            names.dedup();
-            let (frame, how) = (round_to(fps.frame(time), 1), if names.len() > 1 { "between" } else { "by" });
-            Error::unsolvable(format!("it is crushed {how} {} on frame {frame}", names.join(" and ")))
-                .with_remedy("Leave it room, or end the throw before then")
-        }
+        Stopped::Cancelled => cancelled(),
     }
 }
 
-fn name_of<'a>(context: &BakeContext<'a>, motion: &'a Motion, hit: Hit, place: DVec3, time: f64) -> &'a str {
-    match hit {
-        Hit::Ground => context.ground_name(&motion.source, place, time),
-        Hit::Object(index) => &context.shot.objects[index].name,
-    }
-}
-
-fn projectile(
-    context: &BakeContext,
-    motion: &Motion,
-    throw: &BallisticSegment,
-    time: f64,
-    ground: GroundShapes,
-) -> Projectile {
+fn projectile(context: &BakeContext, motion: &Motion, throw: &BallisticSegment, time: f64) -> Projectile {
     let (radius, mass, spin_response) = match motion.source.body {
         Body::Ball { mass, inertia, .. } => {
             (motion.radius.value(time), mass, inertia.unwrap_or(Body::DEFAULT_INERTIA).recip())
@@ -227,33 +198,24 @@ fn projectile(
         Body::Camera { .. } | Body::Plane { .. } | Body::Model { .. } | Body::Empty {} => (CLEARANCE, None, 0.0),
     };
     Projectile {
+        identity: Identity::new(&motion.source.name, ()),
         air: Air { gravity: context.shot.gravity, drag: throw.drag, lift: throw.lift, wind: throw.wind.into() },
-        ground: Arc::new(ground),
+        ground: motion.ground.clone(),
         radius,
+        growth: motion.radius.times().last().filter(|last| **last > time).map(|_| motion.radius.clone()),
         mass: mass.unwrap_or(Body::default_mass(radius)),
         spin_response,
-        restitution: throw.restitution.unwrap_or(BallisticSegment::DEFAULT_RESTITUTION),
-        friction: throw.friction.unwrap_or(BallisticSegment::DEFAULT_FRICTION),
-        rolling_friction: throw.rolling_friction.unwrap_or(BallisticSegment::DEFAULT_ROLLING_FRICTION),
+        material: Material {
+            restitution: throw.restitution.unwrap_or(BallisticSegment::DEFAULT_RESTITUTION),
+            friction: throw.friction.unwrap_or(BallisticSegment::DEFAULT_FRICTION),
+            rolling_friction: throw.rolling_friction.unwrap_or(BallisticSegment::DEFAULT_ROLLING_FRICTION),
+            kick: 0.0,
+        },
+        surface: surface_of(motion.source.surface),
     }
 }
 
-/// Parts the ground that is sharp and still, from `time` on, from that which curves or moves.
-fn sort_ground(ground: &GroundShapes, time: f64) -> (GroundShapes, Vec<Obstacle>) {
-    let (smooth, mut surfaces): (Vec<Arc<Surface>>, _) = ground.surfaces.iter().cloned().partition(|it| it.is_smooth());
-    let mut shapes: Vec<ObstacleShape> = smooth.into_iter().map(ObstacleShape::Smooth).collect();
-    for mover in &ground.movers {
-        if !mover.surface.is_smooth() && mover.rests_after(time) {
-            surfaces.push(Arc::new(mover.frozen(time)));
-        } else {
-            shapes.push(ObstacleShape::Moving(mover.clone()));
-        }
-    }
-    let plain = GroundShapes { planes: ground.planes.clone(), surfaces, movers: Vec::new() };
-    (plain, shapes.into_iter().map(Obstacle::ground).collect())
-}
-
-fn aim(aimer: &ThrowAimer, throw: &BallisticSegment, fps: FrameRate) -> Result<DVec3> {
+fn aim(aimer: &ThrowAimer, throw: &BallisticSegment, fps: FrameRate) -> Result<Aim> {
     let aimed = match (throw.speed, throw.apex, throw.arrive) {
         (Some(speed), ..) => aimer.by_speed(speed, throw.arc == ThrowArc::High).map_err(|miss| (miss, "speed")),
         (_, Some(apex), _) => aimer.by_apex(apex).map_err(|miss| (miss, "apex")),

@@ -5,8 +5,8 @@ use crate::bake::{Bake, FoundLaunch};
 use crate::error::Error;
 use crate::readable::round_to;
 use crate::shot::{BallisticSegment, PinKind, PoolShot, Shot};
+use crate::sim::direct::Toss;
 use crate::sim::pool::{MissedLeave, Stroke};
-use crate::sim::throw::Toss;
 use glam::DVec3;
 
 /// What a drag asks of a search.

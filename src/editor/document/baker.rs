@@ -1,28 +1,35 @@
 //! The worker thread that bakes the newest state of the shot.
 
-use crate::bake::{self, Bake};
-use crate::edit::answers;
+use crate::bake::{self, Bake, Patience};
 use crate::shot::Shot;
-use crate::{Error, ErrorKind, Result};
+use crate::{Cancel, Error, ErrorKind, Result};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
-use std::time::Duration;
+use std::time::{Duration, Instant};
+
+/// A long simulation is shown after this long, as far as it has got. Each later slice is twice as long as the last.
+const FIRST_SLICE: Duration = Duration::from_millis(150);
+const LONGEST_SLICE: Duration = Duration::from_secs(4);
+
+#[derive(Clone)]
+struct Request {
+    shot: Arc<Shot>,
+    /// These stop its first slice, and the rest.
+    cancels: [Cancel; 2],
+}
 
 pub(crate) struct Baker {
-    requests: Sender<Arc<Shot>>,
+    requests: Sender<Request>,
     results: Receiver<(Arc<Shot>, Result<Arc<Bake>>)>,
-    wanted: Option<Arc<Shot>>,
+    wanted: Option<Request>,
     is_busy: bool,
-    /// Tells the worker that a newer request makes its present search pointless.
-    is_abandoned: Arc<AtomicBool>,
     bake: Option<Arc<Bake>>,
     error: Option<Error>,
 }
 
-/// The newest shot that was asked for, or `latest` again once a file of its `bake` changes. `None` at the end.
-fn next_request(inbox: &Receiver<Arc<Shot>>, latest: Option<Arc<Shot>>, bake: Option<&Bake>) -> Option<Arc<Shot>> {
+/// The newest request, or `latest` again once a file of its `bake` changes. `None` at the end.
+fn next_request(inbox: &Receiver<Request>, latest: Option<Request>, bake: Option<&Bake>) -> Option<Request> {
     const FILE_WATCH: Duration = Duration::from_millis(500);
     loop {
         match inbox.recv_timeout(FILE_WATCH) {
@@ -34,55 +41,73 @@ fn next_request(inbox: &Receiver<Arc<Shot>>, latest: Option<Arc<Shot>>, bake: Op
     }
 }
 
+fn bake_slice(shot: &Shot, previous: Option<&Bake>, patience: Patience) -> Result<Arc<Bake>> {
+    // A fault in the baker must not take unsaved work with it.
+    let bake =
+        catch_unwind(AssertUnwindSafe(|| bake::rebake_until(shot, previous, patience))).unwrap_or_else(|_| {
+            Err(Error::new("the baker failed on this shot")
+                .with_kind(ErrorKind::Dependency)
+                .with_remedy("Undo the last edit"))
+        })?;
+    // Textures are decoded here, and not while drawing.
+    bake.assets.models().for_each(|model| _ = model.parts());
+    Ok(Arc::new(bake))
+}
+
+fn work(inbox: &Receiver<Request>, deliver: impl Fn(Arc<Shot>, Result<Arc<Bake>>)) {
+    let (mut previous, mut latest) = (None::<Arc<Bake>>, None);
+    while let Some(request) = next_request(inbox, latest.take(), previous.as_deref()) {
+        let (mut slice, mut cancel) = (FIRST_SLICE, &request.cancels[0]);
+        loop {
+            let patience = Patience { cancel: cancel.clone(), pause_at: Some(Instant::now() + slice) };
+            let result = bake_slice(&request.shot, previous.as_deref(), patience);
+            if result.as_ref().is_err_and(|error| error.kind() == ErrorKind::Cancelled) {
+                break;
+            }
+            let has_paused = result.as_ref().is_ok_and(|bake| bake.paused_at().is_some());
+            latest = result.is_ok().then(|| request.clone());
+            previous = result.clone().ok().or(previous);
+            deliver(request.shot.clone(), result);
+            if !has_paused {
+                break;
+            }
+            (slice, cancel) = (LONGEST_SLICE.min(slice * 2), &request.cancels[1]);
+        }
+    }
+}
+
+impl Drop for Baker {
+    fn drop(&mut self) {
+        self.wanted.iter().flat_map(|request| &request.cancels).for_each(Cancel::cancel);
+    }
+}
+
 impl Baker {
     /// `wake` is called from the worker whenever a bake is ready.
     pub fn new(wake: impl Fn() + Send + 'static) -> Self {
-        let (requests, inbox) = channel::<Arc<Shot>>();
-        let (outbox, results) = channel();
-        let is_abandoned = Arc::<AtomicBool>::default();
-        let gives_up = is_abandoned.clone();
+        let ((requests, inbox), (outbox, results)) = (channel(), channel());
         std::thread::spawn(move || {
-            let mut previous: Option<Arc<Bake>> = None;
-            let mut latest = None;
-            while let Some(shot) = next_request(&inbox, latest, previous.as_deref()) {
-                latest = Some(shot.clone());
-                gives_up.store(false, Ordering::SeqCst);
-                // A fault in the baker must not take unsaved work with it.
-                let result =
-                    catch_unwind(AssertUnwindSafe(|| bake::rebake_until(&shot, previous.as_deref(), gives_up.clone())))
-                        .unwrap_or_else(|_| {
-                            Err(Error::new("the baker failed on this shot")
-                                .with_kind(ErrorKind::Dependency)
-                                .with_remedy("Undo the last edit"))
-                        })
-                        .map(Arc::new);
-                if gives_up.load(Ordering::SeqCst) && answers::has_goals(&shot) {
-                    continue;
-                }
-                // Textures are decoded here, and not while drawing.
-                result.iter().flat_map(|bake| bake.assets.models()).for_each(|model| _ = model.parts());
-                latest.take_if(|_| result.is_err());
-                previous = result.clone().ok().or(previous);
-                if outbox.send((shot, result)).is_ok() {
-                    wake();
-                }
-            }
+            work(&inbox, |shot, result| outbox.send((shot, result)).iter().for_each(|()| wake()))
         });
-        Self { requests, results, wanted: None, is_busy: false, is_abandoned, bake: None, error: None }
+        Self { requests, results, wanted: None, is_busy: false, bake: None, error: None }
     }
 
     /// Asks for a bake of `shot` if that is new, and takes in what is ready.
     ///
-    /// A drag shows each bake that it can get. Any other edit ends a search that is under way for an older shot.
+    /// A drag shows the first slice of each bake that it can get. Any other edit ends the bake of an older shot at once.
     pub fn update(&mut self, shot: &Arc<Shot>, is_dragging: bool) {
         // Most bakes take less than this, and are then drawn together with the edit that caused them.
         const SHORT_WAIT: Duration = Duration::from_millis(8);
         let is_new = !self.is_wanted(shot);
         if is_new {
-            self.wanted = Some(shot.clone());
-            // This comes before the request, so that it can never end that one's own search.
-            self.is_abandoned.fetch_or(!is_dragging, Ordering::SeqCst);
-            self.is_busy = self.requests.send(shot.clone()).is_ok();
+            let [mut first, rest] = self.wanted.take().map(|older| older.cancels).unwrap_or_default();
+            rest.cancel();
+            if !is_dragging {
+                std::mem::take(&mut first).cancel();
+            }
+            let request = Request { shot: shot.clone(), cancels: [first, Cancel::new()] };
+            self.is_busy = self.requests.send(request.clone()).is_ok();
+            self.wanted = Some(request);
         }
         self.wait(if is_new { SHORT_WAIT } else { Duration::ZERO });
     }
@@ -91,21 +116,21 @@ impl Baker {
     pub fn wait(&mut self, patience: Duration) {
         // A bake also comes unasked, when one of the shot's files has changed.
         while let Ok((shot, result)) = self.results.recv_timeout(if self.is_busy { patience } else { Duration::ZERO }) {
-            self.is_busy = !self.is_wanted(&shot);
+            self.is_busy = !self.is_wanted(&shot) || result.as_ref().is_ok_and(|bake| bake.paused_at().is_some());
             self.error = result.as_ref().err().cloned();
             self.bake = result.ok().or(self.bake.take());
         }
     }
 
     fn is_wanted(&self, shot: &Arc<Shot>) -> bool {
-        self.wanted.as_ref().is_some_and(|wanted| Arc::ptr_eq(wanted, shot))
+        self.wanted.as_ref().is_some_and(|wanted| Arc::ptr_eq(&wanted.shot, shot))
     }
 
     pub fn is_busy(&self) -> bool {
         self.is_busy
     }
 
-    /// The latest bake that succeeded. It may be an edit or two behind the shot.
+    /// The latest bake that succeeded. It may be an edit or two behind the shot, or have paused before its end.
     pub fn bake(&self) -> Option<&Bake> {
         self.bake.as_deref()
     }
@@ -135,10 +160,7 @@ mod tests {
     }
 
     #[test]
-    fn a_search_that_is_abandoned_finds_nothing_and_is_never_shown() {
-        let given = bake::rebake_until(&pinned(5.0), None, Arc::new(true.into())).unwrap();
-        assert!((given.object("Ball").unwrap().pose(6.0).position.x - 0.25).abs() < 1e-9);
-
+    fn a_search_that_is_cancelled_is_never_shown() {
         let (mut baker, shots) = (Baker::new(|| ()), (2..40).map(|x| pinned(x.into())).collect::<Vec<_>>());
         let is_met = |bake: &Bake| bake.object("Ball").unwrap().impacts().get(1).is_some_and(|it| it.position.z > 0.99);
         for shot in &shots {

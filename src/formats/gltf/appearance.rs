@@ -5,7 +5,7 @@ use super::geometry::Skin;
 use super::json::index;
 use super::model::{Model, NodePrimitive};
 use super::player::Player;
-use crate::ground::Bounds;
+use crate::collider::Bounds;
 use crate::props::{Finish, Material, Mesh, MeshPart, Texture, to_srgb};
 use glam::{Affine2, DAffine3, DVec2, DVec3, Vec2, Vec3};
 use rayon::prelude::*;
@@ -48,6 +48,13 @@ impl Model {
         let (visible, mut shown) = (self.in_scene(player, None), Vec::new());
         for (drawn, part) in self.drawn.iter().zip(self.parts()) {
             let (node, is_visible) = (drawn.node, player.is_visible(drawn.node, time));
+            let morphed =
+                (visible[node] && drawn.morphs(player) && !drawn.targets(&self.document).is_empty()).then(|| {
+                    let mut mesh = Mesh::clone(&part.mesh);
+                    drawn.morph(player, time, &mut mesh.positions, &mut mesh.normals);
+                    MeshPart { mesh: Arc::new(mesh), ..part.clone() }
+                });
+            let (part, bounds) = morphed.as_ref().map_or((part, drawn.bounds), |part| (part, part.mesh.bounds()));
             match &drawn.skin {
                 _ if !visible[node] || part.mesh.triangles.is_empty() => {}
                 Some(skin) => {
@@ -67,7 +74,7 @@ impl Model {
                         part: part.clone(),
                         transform: world * *offset,
                         is_visible,
-                        bounds: drawn.bounds,
+                        bounds,
                     };
                     shown.extend(drawn.instances.iter().map(instance));
                 }
@@ -205,13 +212,10 @@ fn box_mesh(bounds: Bounds) -> Mesh {
 }
 
 fn posed(mesh: &Mesh, skin: &Skin, player: &Player, time: f64) -> Mesh {
-    let joints: Vec<DAffine3> =
-        skin.joints.iter().map(|(node, bind)| player.world(*node, time).transform * *bind).collect();
+    let joints = skin.transforms(player, time);
     let pose = |(vertex, (position, normal)): (usize, (&Vec3, &Vec3))| {
-        let blend = |carry: &dyn Fn(&DAffine3) -> DVec3| -> Vec3 {
-            skin.influences(vertex).map(|(joint, weight)| carry(&joints[joint]) * weight).sum::<DVec3>().as_vec3()
-        };
-        (blend(&|joint| joint.transform_point3(position.as_dvec3())), blend(&|joint| joint.matrix3 * normal.as_dvec3()))
+        let position = skin.blend(vertex, &joints, |joint| joint.transform_point3(position.as_dvec3()));
+        (position.as_vec3(), skin.blend(vertex, &joints, |joint| joint.matrix3 * normal.as_dvec3()).as_vec3())
     };
     let (positions, normals) = mesh.positions.par_iter().zip(&mesh.normals).enumerate().map(pose).unzip();
     Mesh { positions, normals, ..mesh.clone() }

@@ -1,50 +1,119 @@
-//! A model's shapes as ground.
+//! A model's shapes as colliders.
 
 use super::document::GltfFile;
-use super::model::Shape;
+use super::model::{Model, NodePrimitive, Shape};
 use super::player::Player;
-use crate::ground::{GroundShapes, Mover, Placement, ShadedTriangle, Surface};
+use crate::collider::shapes::{Deforming, Mesh, ShadedTriangle};
+use crate::collider::{Carriage, Collider, Identity, Placement, Surface};
 use glam::{DAffine3, DVec3};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-/// The ground that `shapes` make when their scene is moved by `outer`, and its clip starts `delay` seconds late.
-///
-/// Given the file that they are `smooth` in, their smooth-shaded edges are curves.
-pub(crate) fn ground(
-    shapes: &[&Shape],
-    player: &Arc<Player>,
-    outer: DAffine3,
-    delay: f64,
-    smooth: Option<&GltfFile>,
-) -> GroundShapes {
-    let mut by_mover: BTreeMap<Option<usize>, Vec<&Shape>> = BTreeMap::new();
-    for shape in shapes {
-        by_mover.entry(player.mover(shape.node)).or_default().push(shape);
-    }
-    let mut ground = GroundShapes::default();
-    for (mover, shapes) in by_mover {
-        let space = if mover.is_some() { DAffine3::IDENTITY } else { outer };
-        let triangles = shapes.iter().flat_map(|shape| {
-            let transform = space * player.within(shape.node, mover, 0.0).transform * shape.offset;
-            shaded(shape, transform, smooth)
-        });
-        let surface = match smooth {
-            Some(_) => Surface::smooth(triangles),
-            None => Surface::new(triangles.map(|triangle| triangle.map(|(corner, _)| corner)), false),
-        };
-        match mover {
-            _ if surface.is_empty() => {}
-            None => ground.surfaces.push(Arc::new(surface)),
-            Some(node) => {
-                let breaks = player.breaks(node, None).into_iter().map(|time| time + delay).collect();
-                let (player, outer) = (player.clone(), Placement::fixed(outer));
-                let carrier = Arc::new(move |time: f64| outer * player.world(node, time - delay));
-                ground.movers.push(Arc::new(Mover { surface: Arc::new(surface), carrier, breaks }));
-            }
+/// How a file's scene is put into a world.
+pub(crate) struct Staging<'a> {
+    /// Of the set or the object that it is.
+    pub name: &'a str,
+    pub player: &'a Arc<Player>,
+    /// It moves the whole scene.
+    pub outer: DAffine3,
+    /// How many seconds late its clips start.
+    pub delay: f64,
+    /// The file, if its runs of gentle creases are curves.
+    pub smooth: Option<&'a GltfFile>,
+    pub surface: Surface,
+    /// The nodes that have a surface of their own, for all that is under them.
+    pub parts: &'a [(usize, Surface)],
+}
+
+impl<'a> Staging<'a> {
+    /// The scene as it is in its file.
+    pub fn plain(name: &'a str, player: &'a Arc<Player>) -> Self {
+        Self {
+            name,
+            player,
+            outer: DAffine3::IDENTITY,
+            delay: 0.0,
+            smooth: None,
+            surface: Surface::default(),
+            parts: &[],
         }
     }
-    ground
+
+    /// The place among the parts of the innermost that a node is in.
+    fn part_of(&self, node: usize) -> Option<usize> {
+        self.player.ancestry(node).find_map(|node| self.parts.iter().position(|(part, _)| *part == node))
+    }
+
+    fn surface_of(&self, part: Option<usize>) -> Surface {
+        part.map_or(self.surface, |part| self.parts[part].1)
+    }
+
+    /// The motion of a node, or else of the scene itself, which is not smooth at its keys or at `others`.
+    fn carriage(&self, node: Option<usize>, others: &[f64]) -> Arc<Carriage> {
+        let own = node.map(|node| self.player.breaks(node, None)).unwrap_or_default();
+        let breaks = crate::curve::search::sorted(own.iter().chain(others).map(|time| time + self.delay));
+        let (player, outer, delay) = (self.player.clone(), Placement::fixed(self.outer), self.delay);
+        let carrier = move |time: f64| node.map_or(outer, |node| outer * player.world(node, time - delay));
+        Arc::new(Carriage { carrier: Arc::new(carrier), breaks })
+    }
+
+    /// One collider for each group of `shapes` that move together and have one surface. None of them deforms.
+    pub fn rigid_colliders(&self, shapes: &[&Shape]) -> Vec<Collider> {
+        let mut groups: BTreeMap<[Option<usize>; 2], Vec<&Shape>> = BTreeMap::new();
+        for shape in shapes {
+            groups.entry([self.player.mover(shape.node), self.part_of(shape.owner)]).or_default().push(shape);
+        }
+        let collider = |([mover, part], shapes): ([Option<usize>; 2], Vec<&Shape>)| {
+            let space = if mover.is_some() { DAffine3::IDENTITY } else { self.outer };
+            let triangles = shapes.iter().flat_map(|shape| {
+                shaded(shape, space * self.player.within(shape.node, mover, 0.0).transform * shape.offset, self.smooth)
+            });
+            let mesh = match self.smooth {
+                Some(_) => Mesh::smooth(triangles),
+                None => Mesh::new(triangles.map(|triangle| triangle.map(|(corner, _)| corner)), false),
+            };
+            let identity = Identity::new(self.name, (mover, part));
+            let mut collider = Collider::of_mesh(identity, Some(mesh).filter(|mesh| !mesh.is_empty())?);
+            collider.carriage = mover.map(|node| self.carriage(Some(node), &[]));
+            Some(collider.with_surface(self.surface_of(part)))
+        };
+        groups.into_iter().filter_map(collider).collect()
+    }
+
+    /// The colliders of a model's `shapes`. A simulated ball meets a mesh that deforms as it is at each time, and a keyed
+    /// ball meets rigid pieces in its place.
+    pub fn colliders(&self, model: &Model, shapes: &[&Shape]) -> Vec<Collider> {
+        let shown: std::collections::BTreeSet<usize> = shapes.iter().map(|shape| shape.owner).collect();
+        let deforms = |drawn: &&NodePrimitive| shown.contains(&drawn.node) && drawn.deforms(self.player);
+        let soft: std::collections::BTreeSet<usize> = model.drawn.iter().filter(deforms).map(|it| it.node).collect();
+        let (stand_ins, rigid): (Vec<&Shape>, Vec<&Shape>) = shapes.iter().partition(|it| soft.contains(&it.owner));
+        let stand_ins =
+            Self { smooth: None, ..*self }.rigid_colliders(&stand_ins).into_iter().map(Collider::into_stand_in);
+        let drawn = model.drawn.iter().filter(|drawn| soft.contains(&drawn.node));
+        let deforming = drawn.filter_map(|drawn| self.deforming(&model.document, drawn));
+        self.rigid_colliders(&rigid).into_iter().chain(stand_ins).chain(deforming).collect()
+    }
+
+    fn deforming(&self, file: &GltfFile, drawn: &NodePrimitive) -> Option<Collider> {
+        let mesh = drawn.mesh.as_ref().filter(|mesh| !mesh.triangles.is_empty())?;
+        // A skin puts its vertices in the scene's space, wherever its own node is.
+        let (node, times) = (drawn.skin.is_none().then_some(drawn.node), drawn.deforming_times(self.player));
+        let instances = if node.is_some() { drawn.instances.to_vec() } else { vec![DAffine3::IDENTITY] };
+        let count = mesh.positions.len() as u32;
+        let copy = |instance: u32| mesh.triangles.iter().map(move |it| it.map(|vertex| vertex + instance * count));
+        let triangles = (0..instances.len() as u32).flat_map(copy).collect();
+        let (carriage, delayed) = (self.carriage(node, &times), times.iter().map(|time| time + self.delay).collect());
+        drawn.targets(file);
+        let (drawn, player, delay, part) = (drawn.clone(), self.player.clone(), self.delay, self.part_of(drawn.node));
+        let identity = Identity::new(self.name, (drawn.node, drawn.primitive));
+        let vertices = move |time: f64| {
+            let own = drawn.deformed(&player, time - delay);
+            instances.iter().flat_map(|instance| own.iter().map(|it| instance.transform_point3(*it))).collect()
+        };
+        let mut collider = Collider::new(identity, Arc::new(Deforming::new(triangles, delayed, vertices)));
+        collider.carriage = Some(carriage);
+        Some(collider.with_surface(self.surface_of(part)))
+    }
 }
 
 /// A shape's triangles, moved. Their normals are zero unless `file` is given and has some.

@@ -4,7 +4,7 @@ use super::accessor::Usage;
 use super::document::GltfFile;
 use super::json::push;
 use super::model::{Model, Shape};
-use crate::ground::Bounds;
+use crate::collider::Bounds;
 use crate::props::Mesh;
 use glam::DAffine3;
 use serde_json::{Value, json};

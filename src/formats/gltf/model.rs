@@ -1,12 +1,13 @@
 //! A glTF file with its meshes read: a set, a model, or a scene whose ball is to be rolled.
 
+use super::deforming::MorphTarget;
 use super::document::GltfFile;
 use super::geometry::Skin;
 use super::json::{entries, index, remove_field};
 use super::player::Player;
 use super::side_files::{OnDisk, SideFiles};
+use crate::collider::Bounds;
 use crate::error::{Error, Locate, Result};
-use crate::ground::Bounds;
 use crate::limits::{ELEMENTS, SHAPES};
 use crate::props::{Mesh, MeshPart};
 use glam::{DAffine3, DVec3};
@@ -53,6 +54,7 @@ pub(super) struct NodePrimitive {
     pub bounds: Bounds,
     pub instances: Arc<Vec<DAffine3>>,
     pub skin: Option<Arc<Skin>>,
+    pub targets: Arc<OnceLock<Vec<MorphTarget>>>,
 }
 
 #[derive(Clone)]
@@ -122,8 +124,8 @@ impl Model {
                 }
                 let skin = geometry.as_ref().map(|mesh| document.skin(entry, primitive, mesh.positions.len()));
                 let skin = skin.transpose().map_err(locate)?.flatten().map(Arc::new);
-                let instances = instances.clone();
-                let one = NodePrimitive { node, primitive: [mesh, place], mesh: geometry, bounds, instances, skin };
+                let (instances, primitive, targets) = (instances.clone(), [mesh, place], Arc::default());
+                let one = NodePrimitive { node, primitive, mesh: geometry, bounds, instances, skin, targets };
                 shapes.extend(one.shapes());
                 drawn.push(one);
             }

@@ -1,8 +1,8 @@
 //! One node of a document, with the keys that play on it.
 
 use super::sampler::{Sampler, unit};
+use crate::collider::Placement;
 use crate::curve::{exp, log};
-use crate::ground::Placement;
 use glam::{DAffine3, DMat4, DQuat, DVec3};
 use serde::Deserialize;
 
@@ -32,14 +32,16 @@ pub(super) struct Node {
     pub rotation: Option<Sampler<4>>,
     pub scale: Option<Sampler<3>>,
     pub visibility: Option<Sampler<1>>,
+    /// One for each morph target, if a clip keys them.
+    pub weights: Vec<Sampler<1>>,
     /// Its placement but for its translation, if nothing else about it changes. Most nodes are like that.
     steady: Option<Placement>,
 }
 
 impl Node {
     pub fn new(entry: NodeEntry) -> Self {
-        let (parent, clip, translation, rotation, scale, visibility, steady) = Default::default();
-        Self { entry, parent, clip, translation, rotation, scale, visibility, steady }
+        let (parent, clip, translation, rotation, scale, visibility, weights, steady) = Default::default();
+        Self { entry, parent, clip, translation, rotation, scale, visibility, weights, steady }
     }
 
     /// Notes what stays the same, once it has all its keys.

@@ -5,9 +5,9 @@ use super::document::GltfFile;
 use super::json::damaged;
 use super::node::Node;
 use super::sampler::Sampler;
+use crate::collider::Placement;
 use crate::curve::search::sorted;
 use crate::error::{Error, Locate, Result};
-use crate::ground::Placement;
 use crate::limits::{ANCESTORS, KEYS};
 use glam::{DQuat, DVec3};
 
@@ -72,6 +72,15 @@ impl Player {
             "extensions/KHR_node_visibility/visible" => {
                 return Ok(node.visibility.insert(Sampler::read(document, &entry)?).times.len());
             }
+            // Weights that cannot be read leave the mesh as it rests, and the rest of the clip still plays.
+            "weights" => {
+                let read = |accessor| document.read::<1>(accessor).ok();
+                let keys = read(entry.input).zip(read(entry.output));
+                let samplers =
+                    keys.and_then(|(times, values)| Sampler::side_by_side(&entry, times.as_flattened(), &values).ok());
+                node.weights = samplers.unwrap_or_default();
+                return Ok(node.weights.iter().map(|keys| keys.times.len()).sum());
+            }
             _ => return Ok(0),
         };
         node.clip = Some(clip);
@@ -104,6 +113,11 @@ impl Player {
             let rotation = moving(node, rotation).filter(|_| without_rotation != Some(node));
             [moving(node, translation), rotation, moving(node, scale)].into_iter().flatten()
         })
+    }
+
+    /// The keys of each of a node's morph weights.
+    pub(super) fn weights(&self, node: usize) -> &[Sampler<1>] {
+        &self.nodes[node].weights
     }
 
     pub fn len(&self) -> usize {

@@ -1,12 +1,12 @@
 //! A glTF as something to render, through its own cameras.
 
 use super::footage::{CameraPose, Footage, Slate, spread};
+use crate::collider::Bounds;
 use crate::curve::Curve;
 use crate::disk::{self, Inputs};
 use crate::error::Result;
 use crate::formats::as_warning;
 use crate::formats::gltf::{Model, Player, Shape};
-use crate::ground::Bounds;
 use crate::render::{Role, Scene, Surroundings};
 use crate::reroll::{Frames, known_as};
 use crate::shot::{Backdrop, Body, Cut, FrameRate};

@@ -10,7 +10,7 @@ use super::surroundings::Palette;
 use super::uploads::{GpuMesh, Uploads, upload_texture};
 use super::{Camera, Ghost, Scene};
 use crate::bake::clearance;
-use crate::ground::Bounds;
+use crate::collider::Bounds;
 use crate::props::{Mesh, MeshPart, Texture};
 use crate::{Error, Result};
 use glam::{DAffine3, DMat4, DVec2, DVec3, Vec3Swizzles, dvec2};

@@ -2,7 +2,7 @@
 
 use super::TableGeometry;
 use super::leg::BallState;
-use crate::sim::impact::{self, SOLID_BALL, SlowImpact};
+use crate::sim::contact::law::{self, SOLID_BALL, SlowImpact};
 use glam::DVec3;
 
 /// Every impact parts no slower than this or its closing speed, so that a cluster cannot collapse into endless events.
@@ -29,7 +29,7 @@ fn ball_friction(slip_speed: f64) -> f64 {
 
 /// A ball in an impact.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Collider {
+pub(super) struct Body {
     pub ball: BallState,
     /// 1 on each axis along which it can be moved, and 0 on the rest.
     pub freedom: DVec3,
@@ -71,13 +71,13 @@ impl Contact {
         [self.body].into_iter().chain(self.other())
     }
 
-    fn closing(&self, bodies: &[Collider]) -> f64 {
+    fn closing(&self, bodies: &[Body]) -> f64 {
         let other = self.other().map_or(DVec3::ZERO, |other| bodies[other].ball.velocity);
         (bodies[self.body].ball.velocity - other).dot(self.normal)
     }
 
     /// Applies `impulse` to the body, and its opposite to the other, through their centres.
-    fn push(&self, bodies: &mut [Collider], impulse: DVec3) {
+    fn push(&self, bodies: &mut [Body], impulse: DVec3) {
         for (member, sign) in self.members().zip([1.0, -1.0]) {
             bodies[member].ball.velocity += impulse * sign * bodies[member].freedom;
         }
@@ -97,7 +97,7 @@ struct ContactImpulse {
 }
 
 impl ContactImpulse {
-    fn new(table: &TableGeometry, bodies: &[Collider], contact: Contact, least_hop: f64) -> Self {
+    fn new(table: &TableGeometry, bodies: &[Body], contact: Contact, least_hop: f64) -> Self {
         let (physics, closing) = (&table.physics, contact.closing(bodies).max(0.0));
         let on_cloth = closing.max(least_hop).min(LEAST_PARTING);
         let (restitution, least, arm) = match contact.against {
@@ -115,30 +115,30 @@ impl ContactImpulse {
             bodies[member].ball.velocity * sign + bodies[member].ball.spin.cross(arm * table.radius)
         };
         let slip = contact.members().zip([1.0, -1.0]).map(surface).sum::<DVec3>().reject_from_normalized(arm);
-        let rebound = impact::rebound(restitution, closing, SlowImpact::PartsAt(least));
+        let rebound = law::rebound(restitution, closing, SlowImpact::PartsAt(least));
         Self { contact, rebound, least, arm, slip, impulse: 0.0 }
     }
 
     /// Applies Coulomb friction, up to the impulse that stops the slip. A ball with several contacts splits that limit
     /// among the `sharers`, so that together they cannot reverse its slip.
-    fn apply_friction(&self, table: &TableGeometry, bodies: &mut [Collider], sharers: f64) {
+    fn apply_friction(&self, table: &TableGeometry, bodies: &mut [Body], sharers: f64) {
         let (physics, speed) = (&table.physics, self.slip.length());
         let (friction, balls) = match self.contact.against {
             Against::Cushion => (physics.cushion_friction / self.arm.dot(self.contact.normal), 1.0),
             _ => (physics.ball_friction.unwrap_or_else(|| ball_friction(speed)), 2.0),
         };
-        let grip = 1.0 / (balls * impact::slip_response(SOLID_BALL));
-        let impulse = self.slip.normalize_or_zero() * -(friction * self.impulse).min(grip * speed / sharers);
+        let grip = 1.0 / (balls * law::slip_response(SOLID_BALL));
+        let impulse = law::friction(self.slip * (-grip / sharers), friction * self.impulse);
         self.contact.push(bodies, impulse);
         for member in self.contact.members() {
             let body = &mut bodies[member];
-            body.ball.spin += impact::spin_change(self.arm, impulse, SOLID_BALL * body.freedom.x, table.radius);
+            body.ball.spin += law::spin_change(self.arm, impulse, SOLID_BALL * body.freedom.x, table.radius);
         }
     }
 }
 
 /// Finds the least pushes with which every hit parts at its `goal` or faster, by projected Gauss-Seidel.
-fn push_apart(bodies: &mut [Collider], hits: &mut [ContactImpulse], goal: impl Fn(&ContactImpulse) -> f64) {
+fn push_apart(bodies: &mut [Body], hits: &mut [ContactImpulse], goal: impl Fn(&ContactImpulse) -> f64) {
     hits.iter_mut().for_each(|hit| hit.impulse = 0.0);
     for _ in 0..200 {
         let (mut largest_change, mut largest) = (0.0_f64, 0.0_f64);
@@ -157,8 +157,8 @@ fn push_apart(bodies: &mut [Collider], hits: &mut [ContactImpulse], goal: impl F
 }
 
 /// Solves the contacts that are closing together, then those that this sets closing, and so on until none is.
-pub(super) fn resolve(table: &TableGeometry, bodies: &mut [Collider], contacts: &mut [Contact]) {
-    let energy = |bodies: &[Collider]| bodies.iter().map(|body| body.ball.kinetic_energy(table.radius)).sum::<f64>();
+pub(super) fn resolve(table: &TableGeometry, bodies: &mut [Body], contacts: &mut [Contact]) {
+    let energy = |bodies: &[Body]| bodies.iter().map(|body| body.ball.kinetic_energy(table.radius)).sum::<f64>();
     let in_pocket = contacts.iter().filter(|contact| matches!(contact.against, Against::BallInPocket(_))).count();
     let allowed = energy(bodies) + in_pocket as f64 * jostle(table) * jostle(table) / 2.0;
     let (mut hits, mut sharers) = (Vec::new(), vec![0.0_f64; bodies.len()]);
@@ -217,7 +217,7 @@ pub(super) fn resolve(table: &TableGeometry, bodies: &mut [Collider], contacts: 
 /// Ends a jam. The first try takes all the bounce out of the cluster, and later ones stop the balls that still close.
 fn unjam(
     table: &TableGeometry,
-    bodies: &mut [Collider],
+    bodies: &mut [Body],
     contacts: &[Contact],
     closing: &[ContactImpulse],
     is_first_try: bool,

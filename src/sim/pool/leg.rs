@@ -2,7 +2,7 @@
 
 use super::TableGeometry;
 use crate::motion::{State, Trajectory};
-use crate::sim::impact::{SOLID_BALL, slip_response};
+use crate::sim::contact::law::{SOLID_BALL, slip_response};
 use glam::DVec3;
 
 /// A ball at one instant, measured from the middle of the cloth.

@@ -1,7 +1,7 @@
 //! The velocity and the spin that a cue gives a ball.
 
 use super::leg::BallState;
-use crate::sim::impact::SOLID_BALL;
+use crate::sim::contact::law::SOLID_BALL;
 use glam::{DVec2, DVec3};
 
 /// The ball's mass over that of the end of the shaft, which it has to push aside. This is pooltool's default.

@@ -1,6 +1,6 @@
 //! The balls on a table, moved on from event to event.
 
-use super::cluster::{self, Against, Collider, Contact};
+use super::cluster::{self, Against, Body, Contact};
 use super::fall::Fall;
 use super::leg::{BallState, Leg, Mode};
 use super::predict::{self, LegBounds};
@@ -284,9 +284,9 @@ impl<'a> World<'a> {
                 Mode::Falling => DVec3::ONE,
                 _ => DVec3::new(1.0, 0.0, 1.0),
             };
-            Collider { ball: leg.at(time), freedom, was_hit: false }
+            Body { ball: leg.at(time), freedom, was_hit: false }
         };
-        let mut bodies: Vec<Collider> = members.iter().map(body).collect();
+        let mut bodies: Vec<Body> = members.iter().map(body).collect();
         cluster::resolve(self.table, &mut bodies, &mut contacts);
         for contact in contacts.iter().filter(|contact| contact.speed > 0.0) {
             let (ball, speed) = (members[contact.body].0, contact.speed);

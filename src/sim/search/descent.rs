@@ -1,6 +1,6 @@
 //! Damped Gauss-Newton steps from one start: first on to the goals, then along them towards no change at all.
 
-use super::slopes::Slopes;
+use super::jacobian::Jacobian;
 use super::{Change, Problem, Tried, length};
 
 /// It goes on until the miss is this share of what is allowed.
@@ -17,7 +17,7 @@ pub(super) struct Descent<'a> {
     /// Whether it goes on while the progress is slow. One of many starts does not.
     is_patient: bool,
     /// The latest that were measured.
-    slopes: Option<Slopes>,
+    jacobian: Option<Jacobian>,
     tries: usize,
     pub spent: usize,
 }
@@ -28,7 +28,7 @@ fn moved(change: &Change, step: &Change, share: f64) -> Change {
 
 impl<'a> Descent<'a> {
     pub fn new(problem: Problem<'a>, freedoms: usize, reach: f64, allowance: usize, is_patient: bool) -> Self {
-        Self { problem, freedoms, reach, allowance, is_patient, slopes: None, tries: 0, spent: 0 }
+        Self { problem, freedoms, reach, allowance, is_patient, jacobian: None, tries: 0, spent: 0 }
     }
 
     pub fn run(&mut self, start: Tried) -> Tried {
@@ -52,7 +52,7 @@ impl<'a> Descent<'a> {
         self.spent < self.allowance && self.tries < (self.freedoms + 2) * if self.is_patient { 40 } else { 16 }
     }
 
-    fn measure(&mut self, at: &Tried) -> Slopes {
+    fn measure(&mut self, at: &Tried) -> Jacobian {
         let (nudge, mut rows) = (NUDGE * self.reach, vec![[0.0; 6]; at.score.errors.len()]);
         for part in 0..self.freedoms {
             let mut change = at.change;
@@ -62,7 +62,7 @@ impl<'a> Descent<'a> {
                 row[part] = (after - before) / nudge;
             }
         }
-        Slopes(rows)
+        Jacobian(rows)
     }
 
     /// `has_slopes` says whether those that were last measured are worth a try.
@@ -70,19 +70,20 @@ impl<'a> Descent<'a> {
         let (least_gain, mut patience) = if self.is_patient { (1e-4, 12) } else { (0.02, 4) };
         let (mut reach, mut is_fresh) = (self.reach, false);
         while best.score.miss > TIGHT && best.cost().is_finite() && patience > 0 && self.can_go_on() {
-            let mut slopes = match self.slopes.take().filter(|_| has_slopes) {
-                Some(slopes) => slopes,
+            let mut jacobian = match self.jacobian.take().filter(|_| has_slopes) {
+                Some(jacobian) => jacobian,
                 None => {
                     is_fresh = true;
                     self.measure(&best)
                 }
             };
             let (errors, cost) = (&best.score.errors, best.cost());
-            let step = slopes.step(errors, reach);
-            let has_hope = slopes.forecast(errors, &slopes.step(errors, 20.0 * self.reach)) < (1.0 - least_gain) * cost;
+            let step = jacobian.step(errors, reach);
+            let has_hope =
+                jacobian.forecast(errors, &jacobian.step(errors, 20.0 * self.reach)) < (1.0 - least_gain) * cost;
             match has_hope.then(|| self.try_at(moved(&best.change, &step, 1.0))) {
                 Some(next) if next.cost() < cost => {
-                    slopes.correct(&step, errors, &next.score.errors);
+                    jacobian.correct(&step, errors, &next.score.errors);
                     patience -= u32::from(next.cost() > 0.9 * cost && length(&step) < 0.3 * self.reach);
                     (has_slopes, is_fresh, reach) = (next.cost() < 0.5 * cost, false, reach.max(2.0 * length(&step)));
                     best = next;
@@ -91,7 +92,7 @@ impl<'a> Descent<'a> {
                 Some(_) => (has_slopes, reach, patience) = (true, length(&step) / 4.0, patience - 1),
                 None => patience = 0,
             }
-            self.slopes = Some(slopes);
+            self.jacobian = Some(jacobian);
         }
         best
     }
@@ -100,14 +101,14 @@ impl<'a> Descent<'a> {
     fn shorten(&mut self, mut best: Tried) -> Tried {
         let mut share = 1.0;
         while share > 0.1 && self.can_go_on() {
-            let slopes = self.measure(&best);
+            let jacobian = self.measure(&best);
             let mut back = best.change.map(|part| -part);
             back[self.freedoms..].fill(0.0);
-            let slide = slopes.free_part(back);
+            let slide = jacobian.free_part(back);
             if length(&slide) <= 0.05 * best.distance() {
                 break;
             }
-            self.slopes = Some(slopes);
+            self.jacobian = Some(jacobian);
             let slid = self.try_at(moved(&best.change, &slide, share));
             match self.close_in(slid, true) {
                 next if next.is_met() && next.distance() < best.distance() => best = next,

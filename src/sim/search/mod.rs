@@ -5,7 +5,7 @@
 //! list's order, so neither the machine nor its threads change the answer.
 
 mod descent;
-mod slopes;
+mod jacobian;
 
 use crate::limits;
 use descent::Descent;

@@ -3,10 +3,10 @@
 use super::reading::{Reading, must_choose};
 use crate::bake::clips::{clip_warnings, named_clips};
 use crate::bake::motion::BuiltSegment;
+use crate::collider::{Carrier, Placement};
 use crate::curve::{Curve, Key};
 use crate::error::{Error, Locate, Result};
 use crate::formats::gltf::{GltfFile, Player, Takes};
-use crate::ground::{Carrier, Placement};
 use crate::keying::LEAST_GAP;
 use crate::motion::{Carried, Trajectory};
 use crate::orient::{Orientation, RotationCurve, TimedRotation};

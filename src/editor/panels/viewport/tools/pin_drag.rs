@@ -3,12 +3,12 @@
 use super::super::projector::Projector;
 use super::super::{handles, overlay};
 use super::tool::ToolInput;
+use crate::collider::Colliders;
 use crate::edit::answers::Steered;
 use crate::edit::pins::{TrailMoment, pinned_place};
 use crate::editor::commands::Requests;
 use crate::editor::document::View;
 use crate::editor::widgets::theme::AXIS_NAMES;
-use crate::ground::GroundShapes;
 use crate::readable::round_to;
 use crate::render::Ray;
 use crate::shot::PinKind;
@@ -23,7 +23,7 @@ pub(super) struct PinDrag {
     projector: Projector,
     /// From the pointer to the handle's middle.
     offset: Vec2,
-    ground: Arc<GroundShapes>,
+    ground: Arc<Colliders>,
     radius: f64,
     time: f64,
     /// Whether the ball touches its ground there, in plain sight.

@@ -1,0 +1,115 @@
+//! Who takes part in the simulation, and what "all" the ground is for each object.
+//!
+//! Defaults must never make a circle. So what moves only because a thrown ball does, such as a hat on it or a ball that
+//! follows it, is baked after the simulation and takes no part in it.
+
+use crate::shot::{Ground, HasFields, Object, Reference, Shot};
+use std::collections::HashMap;
+
+/// Objects and sets are named by their places in the shot, in order.
+pub(super) struct Cast {
+    /// The thrown balls that meet each other.
+    pub pushed: Vec<usize>,
+    /// The other objects that those meet.
+    pub pushers: Vec<usize>,
+    /// The solid sets that are in every object's "all".
+    pub free_sets: Vec<usize>,
+    /// The other solid sets, each with the objects whose motion it depends on.
+    tied_sets: Vec<(usize, Vec<usize>)>,
+}
+
+fn meets_all(object: &Object) -> bool {
+    object.ground.contains(&Ground::All)
+}
+
+impl Cast {
+    pub fn of(shot: &Shot) -> Self {
+        let objects = &shot.objects;
+        let places: HashMap<&str, usize> = objects.iter().enumerate().map(|(place, it)| (&*it.name, place)).collect();
+        let carried = shot.sets.iter().filter_map(|set| Some((&*set.name, *places.get(set.parent.as_deref()?)?)));
+        let carriers: HashMap<&str, usize> = carried.collect();
+        let place_of = |reference: Reference| match reference {
+            Reference::Object(name) | Reference::Parent(name) => places.get(name).copied(),
+            Reference::Set(name) => carriers.get(name).copied(),
+            Reference::Table(_) | Reference::File(..) => None,
+        };
+        let needs: Vec<Vec<usize>> = objects.iter().map(|it| it.references().filter_map(place_of).collect()).collect();
+        let mut needed_by = vec![Vec::new(); objects.len()];
+        needs.iter().enumerate().for_each(|(own, needs)| needs.iter().for_each(|need| needed_by[*need].push(own)));
+
+        let is_thrown = |place: usize| objects[place].collide && objects[place].is_thrown_ball();
+        // One thrown ball can be aimed at another or look at it, but cannot follow it or ride on it.
+        let follows_a_throw = |place: &usize| {
+            let Object { path, parent, ground, .. } = &objects[*place];
+            let unthrown = path.iter().filter(|segment| segment.throw().is_none()).flat_map(HasFields::references);
+            let carrying = parent
+                .as_deref()
+                .map(Reference::Parent)
+                .into_iter()
+                .chain(ground.iter().flat_map(HasFields::references));
+            match is_thrown(*place) {
+                true => unthrown.chain(carrying).filter_map(place_of).any(is_thrown),
+                false => needs[*place].iter().copied().any(is_thrown),
+            }
+        };
+        let is_later = reached(&needed_by, (0..objects.len()).filter(follows_a_throw), |user, used| {
+            !is_thrown(user) || path_needs(&objects[user], place_of).any(|need| need == used)
+        });
+        let colliding = (0..objects.len()).filter(|place| objects[*place].collide && !is_later[*place]);
+        let (pushed, pushers) = colliding.partition(|place| is_thrown(*place));
+
+        let (mut free_sets, mut tied_sets) = (Vec::new(), Vec::new());
+        for (place, set) in shot.sets.iter().enumerate().filter(|(_, set)| set.solid) {
+            let is_root =
+                carriers.get(&*set.name).map(|parent| reached(&needs, [*parent], |_, _| true)).unwrap_or_default();
+            let roots: Vec<usize> = (0..is_root.len()).filter(|root| is_root[*root]).collect();
+            match roots.iter().any(|root| is_thrown(*root) || meets_all(&objects[*root])) {
+                true => tied_sets.push((place, roots)),
+                false => free_sets.push(place),
+            }
+        }
+        Self { pushed, pushers, free_sets, tied_sets }
+    }
+
+    pub fn is_pushed(&self, object: usize) -> bool {
+        self.pushed.binary_search(&object).is_ok()
+    }
+
+    /// The sets in an object's "all" besides the free ones: those whose own motion cannot depend on it.
+    pub fn tied_sets_of(&self, shot: &Shot, object: &Object) -> Vec<usize> {
+        if self.tied_sets.is_empty() || !meets_all(object) {
+            return Vec::new();
+        }
+        let is_it = |place: &usize| shot.objects[*place].name == object.name;
+        let carries = self.tied_sets.iter().any(|(_, roots)| roots.iter().any(is_it));
+        let (is_pushed, pushes) = (self.pushed.iter().any(is_it), self.pushers.iter().any(is_it));
+        let is_safe = |roots: &[usize]| match is_pushed || pushes {
+            true if roots.iter().any(|root| self.is_pushed(*root)) => false,
+            _ => is_pushed || !carries,
+        };
+        self.tied_sets.iter().filter(|(_, roots)| is_safe(roots)).map(|(set, _)| *set).collect()
+    }
+}
+
+/// The objects that an object's path, and not only its rotation, is made from.
+fn path_needs<'a>(
+    object: &'a Object,
+    place_of: impl Fn(Reference) -> Option<usize> + 'a,
+) -> impl Iterator<Item = usize> + 'a {
+    super::graph::path_inputs(object, &object.path).into_iter().filter_map(place_of)
+}
+
+/// For each number, whether it can be reached from `starts`. `follows` is asked of each edge, with its end first.
+fn reached(
+    edges: &[Vec<usize>],
+    starts: impl IntoIterator<Item = usize>,
+    follows: impl Fn(usize, usize) -> bool,
+) -> Vec<bool> {
+    let (mut is_reached, mut ahead) = (vec![false; edges.len()], Vec::from_iter(starts));
+    while let Some(next) = ahead.pop() {
+        if !std::mem::replace(&mut is_reached[next], true) {
+            ahead.extend(edges[next].iter().filter(|end| follows(**end, next)));
+        }
+    }
+    is_reached
+}

@@ -1,0 +1,57 @@
+//! Finds the nearest part of the ground that passes a test, such as being underfoot.
+
+use crate::collider::{Colliders, Drift, Nearest};
+use crate::tuning::MOVER_LEAD;
+use glam::DVec3;
+
+/// A part of the ground that is near a point.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct GroundPoint {
+    pub nearest: Nearest,
+    /// Whether the point lies over a face, or nearly so, and not beside a sharp edge or corner.
+    pub is_flat: bool,
+    /// Its place among the movers, unless it stands still.
+    pub mover: Option<usize>,
+    pub drift: Drift,
+}
+
+impl Colliders {
+    /// The nearest part within `reach` that `accepts` allows. Either side of a triangle counts as outside.
+    pub fn nearest_where(
+        &self,
+        point: DVec3,
+        mut reach: f64,
+        time: f64,
+        accepts: impl Fn(&GroundPoint) -> bool,
+    ) -> Option<GroundPoint> {
+        let still = |nearest, is_flat| GroundPoint { nearest, is_flat, mover: None, drift: Drift::default() };
+        let mut best = None;
+        let mut keep = |found: Option<GroundPoint>, reach: &mut f64| {
+            if let Some(found) = found.filter(|found| found.nearest.distance <= *reach) {
+                (best, *reach) = (Some(found), found.nearest.distance);
+            }
+        };
+        for plane in &self.planes {
+            keep(Some(still(plane.face().nearest(point), true)).filter(&accepts), &mut reach);
+        }
+        for mesh in self.still_facets() {
+            let judge = |nearest, is_flat| Some(still(nearest, is_flat)).filter(&accepts);
+            keep(mesh.nearest_judged(point, reach, None, judge), &mut reach);
+        }
+        for (place, (mesh, placement)) in self.moving_facets(time).enumerate() {
+            reach *= 1.0 + MOVER_LEAD;
+            let judge = |nearest: Nearest, is_flat| {
+                let drift = Drift::at(&placement, point - nearest.normal * nearest.distance);
+                Some(GroundPoint { nearest, is_flat, mover: Some(place), drift }).filter(&accepts)
+            };
+            keep(mesh.nearest_judged(point, reach, Some(&placement.transform), judge), &mut reach);
+        }
+        best
+    }
+
+    /// How a point moves if one of the movers carries it. With none, it stands still.
+    pub fn drift(&self, mover: Option<usize>, point: DVec3, time: f64) -> Drift {
+        let carriage = mover.and_then(|mover| self.movers[mover].carriage.as_ref());
+        carriage.map_or_else(Drift::default, |carriage| Drift::at(&carriage.at(time), point))
+    }
+}

@@ -1,0 +1,36 @@
+//! The one trait behind every collider.
+
+use super::{Bounds, Probe, Touch};
+use glam::DAffine3;
+
+/// A surface or a solid, in its own space. It is made of numbered pieces, such as triangles or lengths of track, so that
+/// a ball can keep a list of the few that are near it.
+pub(crate) trait Shape: Send + Sync {
+    /// A box that holds it at `time`. Only a shape that deforms reads the time.
+    fn bounds(&self, time: f64) -> Bounds;
+
+    /// Gives each piece that may reach into `region`, with a box that holds the piece.
+    fn pieces_in(&self, region: &Bounds, time: f64, found: &mut dyn FnMut(u32, Bounds));
+
+    /// Gives each point of a piece that is within the probe's margin, and nearer than the points around it.
+    fn touches(&self, piece: u32, probe: &Probe, found: &mut dyn FnMut(Touch));
+
+    /// The same, when the shape is moved by `place` and the probe is in the world. By default `place` must be rigid.
+    fn placed_touches(&self, piece: u32, probe: &Probe, place: &DAffine3, found: &mut dyn FnMut(Touch)) {
+        let centre = place.matrix3.transpose() * (probe.centre - place.translation);
+        self.touches(piece, &Probe { centre, ..*probe }, &mut |touch| found(touch.placed(place)));
+    }
+
+    /// Whether a piece is convex, and so has exactly one touch however far away the probe is.
+    fn is_convex(&self, piece: u32) -> bool;
+
+    /// The speed at which it deforms at `time`, at its fastest point.
+    fn deforming_speed(&self, _time: f64) -> f64 {
+        0.0
+    }
+
+    /// Whether it jumps from one form to another at `time`.
+    fn jumps(&self, _time: f64) -> bool {
+        false
+    }
+}

@@ -1,0 +1,217 @@
+//! Triangles as a shape. They are also the facets on which a keyed ball rests and rolls.
+
+use super::creases::{self, ShadedTriangle};
+use super::patch::Patch;
+use crate::collider::feature::edge;
+use crate::collider::keyed::rest_on_triangle;
+use crate::collider::{Bounds, Feature, Form, Nearest, Probe, Rest, Shape, Touch};
+use crate::tuning::{BACKSTOP, FLAT, ON_EDGE, SNUG};
+use glam::{DAffine3, DVec3, Vec3Swizzles};
+use parry3d_f64::partitioning::{Bvh, BvhNode};
+use parry3d_f64::query::PointQueryWithLocation;
+#[cfg(feature = "editor")]
+use parry3d_f64::query::{Ray, RayCast};
+use parry3d_f64::shape::{Triangle, TrianglePointLocation};
+use std::cell::Cell;
+
+/// The transform of a mesh that moves, or `None` for one that stays where it was made.
+type MeshTransform<'a> = Option<&'a DAffine3>;
+
+/// Triangles, indexed for queries.
+pub(crate) struct Mesh {
+    triangles: Vec<Triangle>,
+    tree: Bvh,
+    /// Whether it is a convex solid with outward faces. Otherwise either side of a triangle is outside.
+    convex: bool,
+    /// The curve that each triangle stands for, if any does. Only simulated balls meet those.
+    patches: Vec<Option<Box<Patch>>>,
+}
+
+impl Mesh {
+    /// Triangles with no area are left out.
+    pub fn new(triangles: impl Iterator<Item = [DVec3; 3]>, convex: bool) -> Self {
+        Self::indexed(triangles.map(Triangle::from).filter(has_area).collect(), convex, Vec::new())
+    }
+
+    /// The same, but a run of gentle creases that are shaded smooth is a curve.
+    pub fn smooth(triangles: impl Iterator<Item = ShadedTriangle>) -> Self {
+        let flat = |triangle: &ShadedTriangle| Triangle::from(triangle.map(|(corner, _)| corner));
+        let shaded: Vec<ShadedTriangle> = triangles.filter(|it| has_area(&flat(it))).collect();
+        Self::indexed(shaded.iter().map(flat).collect(), false, creases::patches(&shaded))
+    }
+
+    fn indexed(triangles: Vec<Triangle>, convex: bool, patches: Vec<Option<Box<Patch>>>) -> Self {
+        let mesh = Self { triangles, tree: Bvh::new(), convex, patches };
+        Self { tree: Bounds::tree((0..mesh.triangles.len() as u32).map(|leaf| mesh.piece_bounds(leaf))), ..mesh }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.triangles.is_empty()
+    }
+
+    fn patch(&self, leaf: u32) -> Option<&Patch> {
+        self.patches.get(leaf as usize)?.as_deref()
+    }
+
+    fn piece_bounds(&self, leaf: u32) -> Bounds {
+        Bounds::of(*self.triangles[leaf as usize].vertices()).widened(self.patch(leaf).map_or(0.0, Patch::bulge))
+    }
+
+    fn triangle(&self, leaf: u32, place: MeshTransform) -> Triangle {
+        let own = self.triangles[leaf as usize];
+        place.map_or(own, |place| own.vertices().map(|corner| place.transform_point3(corner)).into())
+    }
+
+    /// How far along a ray it is first met, in lengths of `direction`.
+    #[cfg(feature = "editor")]
+    pub(in crate::collider) fn cast(&self, origin: DVec3, direction: DVec3) -> Option<f64> {
+        let ray = Ray::new(origin, direction);
+        let meets = |leaf: u32, best: f64| self.triangles[leaf as usize].cast_local_ray(&ray, best, false);
+        self.tree.cast_ray(&ray, f64::MAX, meets).map(|(_, along)| along)
+    }
+
+    /// The nearest point, if there is one within `reach`.
+    pub(in crate::collider) fn nearest(&self, point: DVec3, reach: f64, place: MeshTransform) -> Option<Nearest> {
+        let reach = if self.convex { f64::MAX } else { reach };
+        let distance = |leaf: u32, _| Some(nearest_on(&self.triangle(leaf, place), point).distance);
+        let (leaf, _) = self.tree.find_best(reach, |node, _| bounds(node, place).distance(point), distance)?;
+        let is_behind = |triangle: &Triangle| (point - triangle.a).dot(triangle.scaled_normal()) < 0.0;
+        let nearest = nearest_on(&self.triangle(leaf, place), point);
+        Some(if self.convex && self.triangles.iter().all(is_behind) { nearest.inverted() } else { nearest })
+    }
+
+    /// What `judge` makes of the nearest point within `reach` that it takes. It is told whether that point is flat.
+    pub(in crate::collider) fn nearest_judged<T: Copy>(
+        &self,
+        point: DVec3,
+        reach: f64,
+        place: MeshTransform,
+        judge: impl Fn(Nearest, bool) -> Option<T>,
+    ) -> Option<T> {
+        let taken = Cell::new(None);
+        let distance = |leaf: u32, best: f64| {
+            let triangle = self.triangle(leaf, place);
+            if triangle.project_local_point_and_get_location(point, true).0.point.distance(point) >= best {
+                return None;
+            }
+            let nearest = nearest_on(&triangle, point);
+            let is_flat = nearest.normal.dot(triangle.scaled_normal().normalize()).abs() > FLAT;
+            taken.set(Some(judge(nearest, is_flat)?));
+            Some(nearest.distance)
+        };
+        self.tree.find_best(reach, |node, _| bounds(node, place).distance(point), distance);
+        taken.get()
+    }
+
+    /// The nearest point of each triangle that is within `reach`.
+    pub(in crate::collider) fn within(&self, point: DVec3, reach: f64) -> impl Iterator<Item = Nearest> {
+        let leaves = self.tree.leaves(move |node| bounds(node, None).distance(point) <= reach);
+        leaves.map(move |leaf| nearest_on(&self.triangle(leaf, None), point)).filter(move |near| near.distance <= reach)
+    }
+
+    /// Whether it has an inside, which a ball cannot be in.
+    pub(in crate::collider) fn is_solid(&self) -> bool {
+        self.convex
+    }
+
+    /// The triangles that may be within `radius` of the upright line through `over`.
+    pub(in crate::collider) fn in_column(&self, over: DVec3, radius: f64, place: MeshTransform) -> Vec<Triangle> {
+        let is_near = |bounds: Bounds| bounds.distance(over.with_y(bounds.max.y)) <= radius;
+        self.tree.leaves(|node| is_near(bounds(node, place))).map(|leaf| self.triangle(leaf, place)).collect()
+    }
+
+    pub(in crate::collider) fn rest(&self, over: DVec3, radius: f64, place: MeshTransform) -> Option<Rest> {
+        // The tree searches for the least cost, so heights are negated to find the highest.
+        let depth_bound = |node: &BvhNode, _| {
+            let Bounds { min, max } = bounds(node, place);
+            let aside = over.xz().distance_squared(over.xz().max(min.xz()).min(max.xz()));
+            let spare = radius * radius - aside;
+            if spare < 0.0 { f64::MAX } else { -max.y - spare.sqrt() }
+        };
+        let highest: Cell<Option<Rest>> = Cell::new(None);
+        let depth = |leaf: u32, best: f64| {
+            let rest =
+                rest_on_triangle(&self.triangle(leaf, place), over, radius).filter(|rest| -rest.height < best)?;
+            highest.set(Some(rest));
+            Some(-rest.height)
+        };
+        self.tree.find_best(f64::MAX, depth_bound, depth);
+        highest.get()
+    }
+}
+
+impl Shape for Mesh {
+    fn bounds(&self, _: f64) -> Bounds {
+        let all = self.tree.root_aabb();
+        Bounds { min: all.mins, max: all.maxs }
+    }
+
+    fn pieces_in(&self, region: &Bounds, _: f64, found: &mut dyn FnMut(u32, Bounds)) {
+        region.leaves_of(&self.tree).for_each(|leaf| found(leaf, self.piece_bounds(leaf)));
+    }
+
+    fn touches(&self, piece: u32, probe: &Probe, found: &mut dyn FnMut(Touch)) {
+        touch_on(&self.triangles[piece as usize], self.patch(piece), probe).into_iter().for_each(found);
+    }
+
+    /// A node of a glTF may be scaled or sheared, so the triangle is brought to the probe.
+    fn placed_touches(&self, piece: u32, probe: &Probe, place: &DAffine3, found: &mut dyn FnMut(Touch)) {
+        let triangle = self.triangle(piece, Some(place));
+        let patch = self.patch(piece).map(|it| it.placed(*triangle.vertices(), &place.matrix3.inverse().transpose()));
+        touch_on(&triangle, patch.as_ref(), probe).filter(|it| it.normal.is_finite()).into_iter().for_each(found);
+    }
+
+    fn is_convex(&self, piece: u32) -> bool {
+        self.patch(piece).is_none()
+    }
+}
+
+fn touch_on(triangle: &Triangle, patch: Option<&Patch>, probe: &Probe) -> Option<Touch> {
+    let flat = nearest_on(triangle, probe.centre);
+    let Some(patch) = patch else { return probe.touch_sharp(flat) };
+    if flat.distance - patch.bulge() > probe.reach() {
+        return None;
+    }
+    let form = Form::Curved(patch.sheet);
+    // A hollow that a ball fills, such as a spout, has no one nearest point. Its facets hold the ball from all round.
+    if patch.curl(flat.normal) * probe.radius > SNUG {
+        return probe.touch(flat.distance, flat.normal, form);
+    }
+    let on_curve = patch.nearest(probe.centre).and_then(|(distance, normal)| probe.touch(distance, normal, form));
+    // Wild normals could leave a hole in the curve, so the flat triangle stands a little way behind it.
+    let backstop = flat.distance + patch.bulge() + BACKSTOP * probe.radius;
+    on_curve.or_else(|| probe.touch(backstop, flat.normal, form).filter(|touch| touch.gap < 0.0))
+}
+
+/// As [`Mesh::cast`], for triangles that are asked too seldom to be worth indexing.
+#[cfg(feature = "editor")]
+pub(crate) fn cast_at_triangles(
+    triangles: impl Iterator<Item = [DVec3; 3]>,
+    origin: DVec3,
+    direction: DVec3,
+) -> Option<f64> {
+    let ray = Ray::new(origin, direction);
+    triangles.filter_map(|corners| Triangle::from(corners).cast_local_ray(&ray, f64::MAX, false)).reduce(f64::min)
+}
+
+fn has_area(triangle: &Triangle) -> bool {
+    triangle.scaled_normal().try_normalize().is_some()
+}
+
+fn bounds(node: &BvhNode, place: MeshTransform) -> Bounds {
+    let own = Bounds { min: node.mins(), max: node.maxs() };
+    place.map_or(own, |place| own.placed(place))
+}
+
+pub(super) fn nearest_on(triangle: &Triangle, point: DVec3) -> Nearest {
+    let corners = triangle.vertices();
+    let normal = triangle.scaled_normal().normalize();
+    let face = Feature::Face { point: triangle.a, normal: normal * 1f64.copysign((point - triangle.a).dot(normal)) };
+    let feature = match triangle.project_local_point_and_get_location(point, true).1 {
+        TrianglePointLocation::OnVertex(corner) => Feature::Corner(corners[corner as usize]),
+        TrianglePointLocation::OnEdge(side, _) => edge(corners[side as usize], corners[(side as usize + 1) % 3]),
+        TrianglePointLocation::OnFace(..) | TrianglePointLocation::OnSolid => face,
+    };
+    // A point that lies on an edge or a corner has no direction from it.
+    Some(feature.nearest(point)).filter(|nearest| nearest.distance > ON_EDGE).unwrap_or_else(|| face.nearest(point))
+}

@@ -1,0 +1,11 @@
+//! What happens where a ball touches something: the laws, and the impulses that obey them.
+
+mod constraint;
+mod impact;
+pub(super) mod law;
+mod separation;
+
+pub(super) use constraint::{Contact, Inertia, Load, Other, relax};
+pub(super) use impact::strike;
+pub(crate) use law::Material;
+pub(super) use separation::{Gap, separate};
