@@ -4,7 +4,7 @@ use super::errors::moves_too_fast;
 use super::motion::Motion;
 use crate::curve::search::{after, before, changes, sorted};
 use crate::error::Result;
-use crate::motion::EventKind;
+use crate::motion::{Event, EventKind};
 use crate::orient::TooFast;
 use crate::shot::FrameRate;
 use glam::DVec3;
@@ -30,7 +30,7 @@ pub(super) fn landings(motion: &Motion, fps: FrameRate) -> Result<Vec<Landing>> 
     let Motion { path, ground, .. } = motion;
     let simulated = |time: f64| motion.is_simulated(time);
     let impacts = motion.events.iter().filter(|event| event.kind == EventKind::Impact);
-    let mut landings: Vec<Landing> = impacts.filter_map(|event| blow(motion, event.time)).collect();
+    let mut landings: Vec<Landing> = impacts.filter_map(|event| blow(motion, event)).collect();
 
     let ball = motion.ball(fps);
     let smooth = ball.smooth_pieces(path.start(), path.end() + fps.seconds(2.0));
@@ -56,23 +56,20 @@ fn surfaces(motion: &Motion, time: f64, reach: f64) -> Vec<(DVec3, f64, f64)> {
     all.map(|(near, drift)| (near.normal, near.distance - radius, drift.dot(near.normal))).collect()
 }
 
-/// A simulated impact. One with no ground in the way is with another ball or a cushion.
-fn blow(motion: &Motion, time: f64) -> Option<Landing> {
+/// A simulated impact.
+fn blow(motion: &Motion, &Event { time, speed, normal, .. }: &Event) -> Option<Landing> {
     let [arriving, leaving] = [before(time), after(time)].map(|time| motion.path.velocity(time));
-    let (touching, change) = (motion.path.state(time).position, leaving - arriving);
-    let landing = |(normal, advance): (DVec3, f64)| Landing {
+    let (normal, speed) = match normal {
+        Some(normal) => (normal, speed),
+        // A pool ball's impact is taken to be shared equally with what it hits.
+        None => ((leaving - arriving).try_normalize()?, leaving.distance(arriving) / 2.0),
+    };
+    Some(Landing {
         time,
         normal,
-        speed: advance - arriving.dot(normal),
-        touching,
-        advance,
-    };
-    // A smooth set's curve may lie a little way behind its facets.
-    let on_ground = surfaces(motion, time, 1.05).into_iter().map(|(normal, _, advance)| landing((normal, advance)));
-    let hardest = on_ground.max_by(|a, b| a.speed.total_cmp(&b.speed));
-    hardest.filter(|it| it.speed > 0.2 * change.length()).or_else(|| {
-        let normal = change.try_normalize()?;
-        Some(landing((normal, arriving.midpoint(leaving).dot(normal))))
+        speed,
+        touching: motion.path.state(time).position,
+        advance: speed + arriving.dot(normal),
     })
 }
 

@@ -31,6 +31,7 @@ mod launches;
 mod lens;
 #[cfg(feature = "editor")]
 mod lookup;
+mod meetings;
 mod motion;
 mod object;
 mod orientation;

@@ -119,7 +119,8 @@ pub fn add_bounce(shot: &mut Shot, bake: &Bake, ball: &str, frame: f64) -> Resul
 /// `metres`. The keys are on its contacts and apexes, and go as far as the end of the shot. It gets spin keys only where it
 /// skids.
 ///
-/// The balls on a pool table move each other, so all of them are converted, and the table's shots are removed.
+/// The balls on a pool table move each other, so all of them are converted, and the table's shots are removed. So is
+/// every throw that this one meets, and every throw that those meet.
 pub fn convert_to_keys(shot: &mut Shot, bake: &Bake, object: &str, segment: usize, metres: f64) -> Result<()> {
     attempt(shot, |shot| {
         within(metres, 1e-6..=1e3).at("metres")?;

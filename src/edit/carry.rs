@@ -9,12 +9,21 @@ use crate::shot::{
 };
 use glam::{DAffine3, DMat3, DQuat, DVec3, DVec4};
 
+/// A number that an edit has not changed keeps all its digits, since a simulation may hang on the last of them.
+fn tidy_if_changed(old: f64, new: f64) -> f64 {
+    if new == old { old } else { tidy(new) }
+}
+
+fn replace(old: &mut [f64; 3], new: DVec3) {
+    *old = [0, 1, 2].map(|axis| tidy_if_changed(old[axis], new[axis]));
+}
+
 fn point(by: &DAffine3, point: &mut [f64; 3]) {
-    *point = by.transform_point3((*point).into()).to_array().map(tidy);
+    replace(point, by.transform_point3((*point).into()));
 }
 
 fn vector(by: DMat3, vector: &mut [f64; 3]) {
-    *vector = (by * DVec3::from(*vector)).to_array().map(tidy);
+    replace(vector, by * DVec3::from(*vector));
 }
 
 fn turn_of(by: &DAffine3) -> DQuat {
@@ -22,7 +31,9 @@ fn turn_of(by: &DAffine3) -> DQuat {
 }
 
 fn rotate(turn: DQuat, rotation: &mut [f64; 4]) {
-    *rotation = (turn * DQuat::from_vec4(DVec4::from(*rotation).normalize_or(DVec4::W))).to_array();
+    if turn != DQuat::IDENTITY {
+        *rotation = (turn * DQuat::from_vec4(DVec4::from(*rotation).normalize_or(DVec4::W))).to_array();
+    }
 }
 
 /// Changes what is in the space of an object's parent: its keys, points, launches and keyed rotations.
@@ -60,8 +71,11 @@ pub(crate) fn carry_aims(object: &mut Object, by: &DAffine3, fps: FrameRate) {
     for segment in &mut object.path {
         if let Segment::Ballistic(throw) = segment {
             let over = throw.from.map_or(DVec3::ZERO, DVec3::from);
-            throw.apex.iter_mut().for_each(|apex| *apex = tidy(by.transform_point3(over.with_y(*apex)).y));
-            throw.pins.iter_mut().for_each(|pin| pin.carry(by));
+            throw
+                .apex
+                .iter_mut()
+                .for_each(|apex| *apex = tidy_if_changed(*apex, by.transform_point3(over.with_y(*apex)).y));
+            throw.pins.iter_mut().filter(|_| *by != DAffine3::IDENTITY).for_each(|pin| pin.carry(by));
         }
     }
     for field in object.fields_mut() {
@@ -97,9 +111,9 @@ fn carry_keys(keys: &mut Vec<PositionKey>, by: &DAffine3, fps: FrameRate) {
         return turn_keys(keys, by, fps);
     }
     for axis in 0..3 {
-        let scaled = |slope: Option<f64>| slope.map(|slope| tidy(slope * factors[axis]));
+        let scaled = |slope: Option<f64>| slope.map(|slope| tidy_if_changed(slope, slope * factors[axis]));
         let moved = |key: ValueKey| ValueKey {
-            value: tidy(key.value * factors[axis] + by.translation[axis]),
+            value: tidy_if_changed(key.value, key.value * factors[axis] + by.translation[axis]),
             slope_in: scaled(key.slope_in),
             slope_out: scaled(key.slope_out),
             ..key

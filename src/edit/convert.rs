@@ -11,10 +11,14 @@ use crate::shot::{
     ValueKey,
 };
 use glam::DQuat;
+use std::collections::BTreeSet;
 
 /// Some segments turned into keys, ready to be put into the shot that they came from.
 pub(crate) struct Conversion {
     objects: Vec<Object>,
+    /// How many other balls were converted, because their throws met these.
+    #[cfg_attr(not(feature = "editor"), expect(dead_code, reason = "only the editor tells of them"))]
+    pub companions: usize,
     /// The pool tables whose balls were all converted, since they move each other.
     pub tables: Vec<String>,
 }
@@ -24,19 +28,24 @@ impl Conversion {
     /// The keys stay within `metres` of the motion.
     pub fn of(shot: &Shot, bake: &Bake, segments: &[(&str, usize)], metres: f64) -> Self {
         let last_frame = bake.clock().needed_frames()[1];
-        let locate = |object| Locator::new(shot, Some(bake), object);
-        let (mut objects, mut tables) = (Vec::new(), Vec::new());
-        for (object, index) in segments.iter().filter_map(|(name, index)| Some((shot.object(name)?, *index))) {
-            match object.path[index].table() {
-                Some(table) => tables.push(table.to_owned()),
-                None => objects.extend(locate(object).converted(index, last_frame, metres)),
+        let chosen = || segments.iter().filter_map(|(name, index)| Some((shot.object(name)?, *index)));
+        let tables: Vec<String> =
+            chosen().filter_map(|(it, index)| it.path[index].table()).map(str::to_owned).collect();
+        let mut wanted = bake.with_throws_met(chosen().map(|(object, index)| (&*object.name, index)));
+        let companions = wanted.keys().filter(|name| segments.iter().all(|(own, _)| own != *name)).count();
+        let convert = |(place, object): (usize, &Object)| {
+            let mut indices = wanted.remove(&*object.name).unwrap_or_default();
+            let stays = object.pool_segments().filter(|(_, pool)| tables.contains(&pool.table));
+            indices.extend(stays.map(|(index, _)| index));
+            indices.first()?;
+            let mut new = converted_all(&Locator::new(shot, Some(bake), object), &indices, last_frame, metres)?;
+            // A pool ball keeps the number that its place on the table gave it.
+            if let Body::Ball { number, .. } = &mut new.body {
+                *number = object.number_at(place);
             }
-        }
-        let balls = shot.objects.iter().enumerate();
-        objects.extend(
-            balls.filter_map(|(place, ball)| converted_pool_ball(&locate(ball), place, &tables, last_frame, metres)),
-        );
-        Self { objects, tables }
+            Some(new)
+        };
+        Self { objects: shot.objects.iter().enumerate().filter_map(convert).collect(), tables, companions }
     }
 
     pub fn apply(self, shot: &mut Shot) {
@@ -122,21 +131,13 @@ fn changes<T: Copy + PartialEq>(keys: Vec<(f64, T)>) -> impl Iterator<Item = (f6
     })
 }
 
-/// The ball at `place` in the shot's list, with all its time on some tables turned into keys. It keeps its number.
-fn converted_pool_ball(
-    ball: &Locator,
-    place: usize,
-    tables: &[String],
-    last_frame: f64,
-    metres: f64,
-) -> Option<Object> {
-    let mut stays = ball.object.pool_segments().filter(|(_, pool)| tables.contains(&pool.table));
-    let mut new = ball.converted(stays.next()?.0, last_frame, metres)?;
-    for (index, _) in stays {
-        new.path[index] = ball.converted(index, last_frame, metres)?.path.swap_remove(index);
-    }
-    if let Body::Ball { number, .. } = &mut new.body {
-        *number = ball.object.number_at(place);
+/// An object with some of its segments turned into keys.
+fn converted_all(object: &Locator, indices: &BTreeSet<usize>, last_frame: f64, metres: f64) -> Option<Object> {
+    let mut new = object.converted(*indices.first()?, last_frame, metres)?;
+    for &index in indices.iter().skip(1) {
+        // The keys before it may have been given their last speed.
+        let changed = if indices.contains(&(index - 1)) { index..=index } else { index - 1..=index };
+        new.path[changed.clone()].clone_from_slice(&object.converted(index, last_frame, metres)?.path[changed]);
     }
     Some(new)
 }

@@ -83,14 +83,16 @@ fn horizon(context: &BakeContext) -> f64 {
     let names: HashSet<&str> = balls().map(|ball| &*ball.name).collect();
     let is_ball =
         |it: Reference| matches!(it, Reference::Object(name) | Reference::Parent(name) if names.contains(name));
-    let looks_ahead = |ball: &Object| {
-        matches!(ball.body, Body::Ball { rubber: Some(_), .. })
-            || !matches!(ball.orient_rule(), Orient::Roll(roll) if roll.pose.is_empty())
-    };
+    let is_rubber = |ball: &Object| matches!(ball.body, Body::Ball { rubber: Some(_), .. });
+    let looks_ahead =
+        |ball: &Object| is_rubber(ball) || !matches!(ball.orient_rule(), Orient::Roll(roll) if roll.pose.is_empty());
     let run_on = if balls().any(looks_ahead) || shot.references().any(is_ball) { RUN_ON } else { fps.seconds(3.0) };
     let segments = balls().flat_map(|ball| &ball.path);
     let pinned = segments.map(|it| pins::horizon(it, it.first_frame().map_or(end, |frame| fps.seconds(frame)), fps));
-    epoch_end_from(pinned.fold(end + run_on, f64::max))
+    // Rubber is measured against the start of every throw.
+    let of_rubber =
+        balls().filter(|ball| is_rubber(ball)).flat_map(|ball| &ball.path).filter_map(|it| it.first_frame());
+    epoch_end_from(pinned.chain(of_rubber.map(|frame| fps.seconds(frame) + RUN_ON)).fold(end + run_on, f64::max))
 }
 
 /// Bakes afresh the balls that are not in `runs`. One that fails is left out, so that the rest still play.

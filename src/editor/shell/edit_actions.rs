@@ -21,6 +21,11 @@ impl Editor {
         if !conversion.tables.is_empty() {
             self.notices.tell("Every ball on the table was converted. Its shots, and so its cue, are gone.");
         }
+        match conversion.companions {
+            0 => {}
+            1 => self.notices.tell("The ball that it hits was converted too, so that it moves as it did."),
+            count => self.notices.tell(format!("{count} more balls were converted, because they all move each other.")),
+        }
         self.workspace.edit(Command::ConvertToKeys.label(), |shot, _| conversion.apply(shot));
     }
 

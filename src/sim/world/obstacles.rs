@@ -2,6 +2,7 @@
 
 use super::ball::Ball;
 use crate::collider::{Bounds, Collider, Colliders, Pace, Pose};
+use crate::curve::search::before;
 use crate::tuning::SAME_LAUNCH_PLACE;
 use glam::DVec3;
 use parry3d_f64::partitioning::Bvh;
@@ -102,7 +103,10 @@ impl Obstacles {
         if tracked.epoch_end != Some(epoch[1]) {
             let span = [epoch[0].max(collider.span[0]), epoch[1].min(collider.span[1])];
             tracked.paces = if span[0] < span[1] { collider.paces(span) } else { Vec::new() };
-            tracked.bounds = tracked.paces.iter().map(|pace| pace.bounds).reduce(Bounds::joined);
+            // What rests on it must notice if it is cut away just as the epoch starts.
+            let was_here = collider.span[0] < epoch[0] && epoch[0] <= collider.span[1];
+            let earlier = was_here.then(|| collider.bounds(before(epoch[0])));
+            tracked.bounds = tracked.paces.iter().map(|pace| pace.bounds).chain(earlier).reduce(Bounds::joined);
             tracked.epoch_end = Some(epoch[1]);
         }
         Some(tracked)
