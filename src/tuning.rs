@@ -80,6 +80,8 @@ pub(crate) const FLAT: f64 = 0.978;
 pub(crate) const EPOCH: f64 = 0.25;
 /// Seconds. The longest step of a group or a crowd. Frames at 24, 30, 48 and 60 a second all fall on ticks.
 pub(crate) const TICK: f64 = 1.0 / 240.0;
+/// A share of a step. A time that is this little before a tick is on it.
+pub(crate) const ON_GRID: f64 = 1e-6;
 /// Radii. A smaller gap is a contact. It is far too small to see.
 pub(crate) const SKIN: f64 = 2e-4;
 /// Radii. Between two probes a ball goes no further than this, so that nothing can pass through it unseen.
@@ -170,7 +172,9 @@ pub(crate) const SHORTEST_STEP: f64 = 1.0 / 1024.0;
 /// Radii. Contacts are sought this far beyond a ball, which covers the error in guessing where a step ends.
 pub(crate) const CONTACT_MARGIN: f64 = 0.04;
 /// Radians that a contact's normal may turn in one step. The error of a step goes with the square of this.
-pub(crate) const CONTACT_TURN: [f64; 2] = [0.04, 0.2];
+pub(crate) const CONTACT_TURN: [f64; 2] = [0.1, 0.25];
+/// Radii that a lone ball may go in one step on a curve, which is short enough to follow a kink in a rail.
+pub(crate) const CURVE_STRIDE: f64 = 0.06;
 /// The cosine of the furthest that a normal can turn in a step, and still be the same contact's.
 pub(crate) const SAME_CONTACT: f64 = 0.88;
 /// Radians. A normal that turns against a ball by more, with no smooth sheet under it, belongs to a new contact.

@@ -7,10 +7,11 @@ use super::segments::{self, Handover, pins};
 use super::spin::{roll_method, rolling_spin};
 use crate::error::{Error, Locate, Result};
 use crate::limits;
-use crate::motion::{InSpace, KeyedMotion, State, Trajectory};
+use crate::motion::{InSpace, KeyedMotion, Path, Space, State, Trajectory};
 use crate::readable::round_to;
 use crate::shot::{FrameRate, Object, Segment};
 use crate::tuning::LEAST_CUT;
+use glam::DVec3;
 use std::sync::Arc;
 
 /// Generators run on for this many seconds after the shot, for whatever looks or aims ahead.
@@ -104,6 +105,15 @@ pub(super) fn add_segment(context: &BakeContext, motion: &mut Motion, index: usi
     join(motion, &handover, built, context.shot.fps)
 }
 
+/// The path of something that is first thrown from `place`, at `launch`. Until then it rides with its parent.
+pub(super) fn waiting(parent: Option<&Space>, place: DVec3, launch: f64, fps: FrameRate) -> Path {
+    let Some(space) = parent else { return Path::fixed(place, launch - fps.seconds(1.0)) };
+    let (inner, mut path) =
+        (KeyedMotion::fixed(space.to_local(State::resting(place), launch).position, launch), Path::default());
+    path.push(launch.min(space.breaks[0]), Box::new(InSpace { inner: Box::new(inner), space: space.clone() }));
+    path
+}
+
 /// Puts a baked segment on the end of a path.
 pub(super) fn join(motion: &mut Motion, handover: &Handover, built: BuiltSegment, fps: FrameRate) -> Result<()> {
     let (Handover { start, arrival, .. }, BuiltSegment { trajectory, end, events, flight, launch, warnings }) =
@@ -133,10 +143,7 @@ pub(super) fn join(motion: &mut Motion, handover: &Handover, built: BuiltSegment
     let since = match (&motion.space, end) {
         (_, Some(_)) if has_always_moved => trajectory.breaks()[0].min(start),
         (Some(space), None) if has_always_moved && matches!(segment, Segment::Ballistic(_)) => {
-            // Until it is thrown, it rides with its parent.
-            let place = space.to_local(trajectory.state(start), start).position;
-            let inner = Box::new(KeyedMotion::fixed(place, start));
-            path.push(start.min(space.breaks[0]), Box::new(InSpace { inner, space: space.clone() }));
+            *path = waiting(Some(space), trajectory.state(start).position, start, fps);
             start
         }
         _ => start,

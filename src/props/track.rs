@@ -42,7 +42,7 @@ impl Section {
     /// It has only an inside. Its near wall is therefore not drawn, and does not hide the ball.
     pub fn tube() -> Self {
         let [inside, rim] = [0.5, 0.5 + WALL].map(|radius| arc(DVec2::ZERO, radius, [0.0, 1.0], 30, -1.0));
-        let exact = (CrossSection::Pipe { radius: 0.5 }, vec![DVec2::ZERO]);
+        let exact = (CrossSection::Pipe { radius: 0.5, rim: WALL }, vec![DVec2::ZERO]);
         Self { ends: vec![[places(&inside), places(&rim)]], sides: vec![inside], exact }
     }
 

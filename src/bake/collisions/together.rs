@@ -6,15 +6,15 @@ use super::pushers;
 use crate::bake::context::BakeContext;
 use crate::bake::motion::Motion;
 use crate::bake::path;
-use crate::bake::segments::throw::{Launched, ReadyThrow, explain, launch_place};
+use crate::bake::segments::throw::{Launched, ReadyThrow, explain, launch_place, waiting_place};
 use crate::bake::segments::{self, Handover};
 use crate::collider::Collider;
 use crate::error::Result;
 use crate::limits;
-use crate::motion::Path;
+use crate::motion::{Path, Trajectory};
 use crate::shot::Target;
 use crate::sim::world::{Pusher, Stopped, World};
-use crate::tuning::EPOCH;
+use crate::tuning::{EPOCH, LEAST_CUT};
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -205,9 +205,9 @@ impl<'a> Together<'a> {
         if let Some(throw) = player.throw() {
             let handover = path::handover(context, &player.motion, player.motion.spans.len())?;
             if path.is_empty() {
-                let place = launch_place(&player.motion, throw, &handover)?;
+                let place = waiting_place(context, &player.motion, throw, &handover)?;
                 waiting = Some((place, player.motion.radius.value(handover.start)));
-                path = Arc::new(Path::fixed(place, handover.start));
+                path = Arc::new(path::waiting(player.motion.space.as_ref(), place, handover.start, context.shot.fps));
             }
             (player.phase, end) = (Phase::Waiting(handover), handover.start);
         }
@@ -276,6 +276,14 @@ impl<'a> Together<'a> {
     fn end_throw(&mut self, place: usize, handover: &Handover, launched: Launched, time: f64) -> Result<(), Blamed> {
         let flight = self.world.take(place, time).map_err(|stopped| self.explain(stopped))?;
         let (context, player) = (self.context, Arc::make_mut(&mut self.players[place]));
+        let waited = player.pushers.first().and_then(|pusher| pusher.waiting).filter(|_| player.motion.path.is_empty());
+        // If something had taken its place, it is still shown waiting where the others met it.
+        if let Some((place, _)) =
+            waited.filter(|(place, _)| place.distance(flight.state(handover.start).position) > LEAST_CUT)
+        {
+            player.motion.path =
+                Arc::new(path::waiting(player.motion.space.as_ref(), place, handover.start, context.shot.fps));
+        }
         let built = launched.segment(context, &player.motion, flight);
         built
             .and_then(|built| path::join(&mut player.motion, handover, built, context.shot.fps))

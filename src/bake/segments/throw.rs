@@ -181,6 +181,17 @@ pub(in crate::bake) fn launch_place(motion: &Motion, throw: &BallisticSegment, h
     })
 }
 
+/// Where a ball waits for its first throw: at its launch place, or else as near as its ground allows.
+pub(in crate::bake) fn waiting_place(
+    context: &BakeContext,
+    motion: &Motion,
+    throw: &BallisticSegment,
+    handover: &Handover,
+) -> Result<DVec3> {
+    let body = Arc::new(projectile(context, motion, throw, handover.start));
+    Ok(World::new(1, context.cancel.clone()).clear_place(&body, launch_place(motion, throw, handover)?, handover.start))
+}
+
 /// Why a throw could not go on.
 pub(in crate::bake) fn explain(context: &BakeContext, stopped: Stopped) -> Error {
     match stopped {

@@ -13,9 +13,10 @@ pub(crate) enum CrossSection {
     Rod {
         radius: f64,
     },
-    /// Its wall has no thickness.
+    /// Its wall has no thickness, but each open end has a flat rim of this width.
     Pipe {
         radius: f64,
+        rim: f64,
     },
     /// The lower half of a pipe, with this radius inside.
     HalfPipe {
@@ -28,15 +29,15 @@ impl CrossSection {
     pub fn scaled(self, factor: f64) -> Self {
         match self {
             Self::Rod { radius } => Self::Rod { radius: radius * factor },
-            Self::Pipe { radius } => Self::Pipe { radius: radius * factor },
+            Self::Pipe { radius, rim } => Self::Pipe { radius: radius * factor, rim: rim * factor },
             Self::HalfPipe { radius, wall } => Self::HalfPipe { radius: radius * factor, wall: wall * factor },
         }
     }
 
     fn reach(self) -> f64 {
         match self {
-            Self::Rod { radius } | Self::Pipe { radius } => radius,
-            Self::HalfPipe { radius, wall } => radius + wall,
+            Self::Rod { radius } => radius,
+            Self::HalfPipe { radius, wall } | Self::Pipe { radius, rim: wall } => radius + wall,
         }
     }
 
@@ -47,8 +48,8 @@ impl CrossSection {
             |place: DVec2, sheet| found(point.distance(place), (point - place).normalize_or(DVec2::Y), sheet);
         match self {
             Self::Rod { radius } => found(distance - radius, outward, 0),
-            Self::Pipe { radius } if distance > radius => found(distance - radius, outward, 1),
-            Self::Pipe { radius } => {
+            Self::Pipe { radius, .. } if distance > radius => found(distance - radius, outward, 1),
+            Self::Pipe { radius, .. } => {
                 // A ball that fills the pipe touches it all the way round.
                 if distance < (1.0 - SNUG) * radius {
                     THIRDS.into_iter().for_each(|way| towards(way.perp() * radius, 0));
@@ -105,6 +106,18 @@ impl Swept {
         Bounds::of(controls).widened(self.section.reach())
     }
 
+    /// The touch with the rim of a pipe. From within the pipe's own radius, its wall is as near.
+    fn on_rim(&self, end: &Knot, probe: &Probe, found: &mut dyn FnMut(Touch)) {
+        const SHEET: u32 = 2;
+        let offset = probe.centre - end.place;
+        let across = offset.reject_from_normalized(end.ahead);
+        if let CrossSection::Pipe { radius, rim } = self.section
+            && across.length() > radius
+        {
+            probe.touch_curved(offset - across.clamp_length_max(radius + rim), 0.0, SHEET).into_iter().for_each(found);
+        }
+    }
+
     /// The touches of the cross-section at a knot. If that is an open end, the probe lies `beyond` it.
     fn at(&self, knot: &Knot, beyond: DVec3, probe: &Probe, found: &mut dyn FnMut(Touch)) {
         let offset = probe.centre - knot.place;
@@ -154,6 +167,10 @@ impl Shape for Swept {
         let [from, to] = self.ends(piece);
         let slopes = [from, to].map(|knot| (probe.centre - knot.place).dot(knot.ahead));
         let place = piece % self.pieces_per_axis;
+        let ends = [(from, place == 0), (to, place + 1 == self.pieces_per_axis)];
+        ends.into_iter()
+            .filter(|(_, is_end)| *is_end && !self.closed)
+            .for_each(|(end, _)| self.on_rim(end, probe, found));
         if !self.closed && place == 0 && slopes[0] < 0.0 {
             self.at(from, from.ahead * slopes[0], probe, found);
         }

@@ -163,7 +163,7 @@ impl Recorder {
         Ok(())
     }
 
-    /// Fits one curve, or else splits the run where that fits worst.
+    /// Fits one curve, or else splits the run. Where it splits does not depend on the motion, which would then be noisy.
     fn join(&mut self, run: &[(f64, Kinematics)]) -> Result<(), TooManySteps> {
         let (first, last) = (run[0], run[run.len() - 1]);
         let inner = &run[1..run.len() - 1];
@@ -175,15 +175,12 @@ impl Recorder {
             let stray = fitted.position.distance(state.position) / (GROUP_STRAY * self.radius);
             stray.max(slip / (GROUP_SLIP.0 + GROUP_SLIP.1 * speed))
         };
-        match inner.iter().map(misfit).enumerate().max_by(|a, b| a.1.total_cmp(&b.1)) {
-            Some((worst, misfit)) if misfit > 1.0 => {
-                self.join(&run[..worst + 2])?;
-                self.join(&run[worst + 1..])
-            }
-            _ => {
-                self.flight.curves.mark(0.0);
-                self.flight.curves.push(step, last.0)
-            }
+        if inner.iter().map(misfit).all(|misfit| misfit <= 1.0) {
+            self.flight.curves.mark(0.0);
+            return self.flight.curves.push(step, last.0);
         }
+        let middle = 1 << inner.len().ilog2();
+        self.join(&run[..=middle])?;
+        self.join(&run[middle..])
     }
 }

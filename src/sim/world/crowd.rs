@@ -97,8 +97,7 @@ impl World {
         let (time, mut movers) = (island.time, Vec::new());
         let smallest = island.inertias.iter().map(|it| it.radius).fold(f64::INFINITY, f64::min);
         let mut top_speed = island.states.iter().map(|it| it.velocity.length_squared()).fold(0.0, f64::max).sqrt();
-        let (mut stiffness, grid_end) =
-            (0.0_f64, |step: f64| (((time / step) + 1e-6).floor() + 1.0) / step.recip().round());
+        let (mut stiffness, grid_end) = (0.0_f64, |step: f64| super::next_multiple(time, step));
         let tick = [time, grid_end(TICK).min(self.epoch_end)];
         for (place, &index) in island.members.iter().enumerate() {
             let (ball, state) = (&self.balls[index], &island.states[place]);

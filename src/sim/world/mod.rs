@@ -35,7 +35,7 @@ use super::record::{Flight, Recorder};
 use crate::cancel::Cancel;
 use crate::limits;
 use crate::motion::stepped::{Kinematics, TooManySteps};
-use crate::tuning::EPOCH;
+use crate::tuning::{EPOCH, ON_GRID};
 use ball::Balls;
 use broad_phase::BroadPhase;
 use course::Course;
@@ -48,6 +48,11 @@ use surroundings::Surroundings;
 /// The first end of an epoch that is no earlier than `time`. The motion before it is the same however much more is run.
 pub(crate) fn epoch_end_from(time: f64) -> f64 {
     (time / EPOCH).ceil() * EPOCH
+}
+
+/// The first time after `time` on a grid of steps, a whole number of which make a second.
+fn next_multiple(time: f64, step: f64) -> f64 {
+    (((time / step) + ON_GRID).floor() + 1.0) / step.recip().round()
 }
 
 /// Counts of what has been done, which go with the time that it took.

@@ -9,12 +9,14 @@ use crate::collider::Probe;
 use crate::curve::search::{after, before, instant};
 use crate::motion::stepped::{Kinematics, Step};
 use crate::sim::contact::{Contact, Gap, relax, separate};
-use crate::sim::world::World;
 use crate::sim::world::ball::Held;
 use crate::sim::world::course::Course;
 use crate::sim::world::island::absorb;
+use crate::sim::world::{World, next_multiple};
 use crate::tuning::{ABRUPT_RELEASE, AIR_STEP, CONCAVE_TURN, CONTACT_MARGIN, CONTACT_TURN, DEAD_STILL, ENERGY_SCALES};
-use crate::tuning::{FALLING_STEP, GROUP_ACCURACY, GROUP_ITERATIONS, GROUP_SEPARATION, JAM, LEAST_BOUNCE, NEW_CONTACT};
+use crate::tuning::{
+    CURVE_STRIDE, FALLING_STEP, GROUP_ACCURACY, GROUP_ITERATIONS, GROUP_SEPARATION, JAM, LEAST_BOUNCE, NEW_CONTACT,
+};
 use crate::tuning::{
     SAME_CONTACT, SEPARATION_PASSES, SHORTEST_STEP, SKIN, SQUEEZED_SPEED, STALL, STRIDE, TICK, UNCONVERGED,
 };
@@ -28,12 +30,6 @@ struct Trial {
     /// The contacts there, each with the normal that it had at the start if it was touching then.
     contacts: Vec<Contact>,
     first_normals: Vec<Option<DVec3>>,
-}
-
-impl Group {
-    fn is_lone(&self) -> bool {
-        self.island.members.len() == 1
-    }
 }
 
 impl World {
@@ -100,8 +96,14 @@ impl World {
             let paces = touches.iter().filter_map(|found| self.obstacles.pace(found.collider, after(island.time)));
             let (speed, ball) =
                 (paces.map(|pace| pace.speed).fold(state.velocity.length(), f64::max), &self.balls[*index]);
-            length = length.min(ball.next_length.max(usual * SHORTEST_STEP));
-            length = length.min(STRIDE * ball.radius / speed).min(AIR_STEP / ball.body.air.stiffness(state));
+            length = length.min(AIR_STEP / ball.body.air.stiffness(state));
+            if group.is_lone() && group.is_on_curve() {
+                // Its steps keep to a grid of times. Then their errors are smooth in its launch, whatever has cut one short.
+                let longest = length.min(CURVE_STRIDE * ball.radius / speed);
+                let step = libm::scalbn(TICK, libm::frexp(longest / TICK).1 - 1);
+                return next_multiple(island.time, step) - island.time;
+            }
+            length = length.min(ball.next_length.max(usual * SHORTEST_STEP)).min(STRIDE * ball.radius / speed);
         }
         length
     }
@@ -130,7 +132,7 @@ impl World {
         }
         trial.first_normals.resize(trial.contacts.len(), None);
         for start in &group.contacts {
-            let normal = (start.gap <= SKIN * start.radius()).then_some(start.normal);
+            let normal = self.is_touching(group, start).then_some(start.normal);
             if let Some(other) = start.other_ball() {
                 trial.contacts.push(self.pair_contact(island, [start.ball(), other], &trial.ends, time));
                 trial.first_normals.push(normal);
@@ -180,7 +182,11 @@ impl World {
         let ball = &self.balls[group.island.members[0]];
         let last: f64 = ball.held.iter().map(|held| held.force.normal / ball.body.mass).sum();
         let is_free = |contact: &Contact| contact.load.normal == 0.0 && contact.closing(&trial.ends) < 0.0;
-        group.is_lone() && last * trial.length > ABRUPT_RELEASE && trial.contacts.iter().all(is_free)
+        // On a curve its steps are short already, and halving them would make the motion jump with the launch.
+        group.is_lone()
+            && !group.is_on_curve()
+            && last * trial.length > ABRUPT_RELEASE
+            && trial.contacts.iter().all(is_free)
     }
 
     /// Moves the balls, and takes up the little by which that leaves them in or off their contacts.
@@ -275,9 +281,10 @@ fn shortened(group: &Group, Trial { length, ends, contacts, first_normals }: &Tr
     let furthest = CONTACT_TURN[usize::from(!group.is_lone())];
     let limit = |(end, first): (&Contact, &Option<DVec3>)| match (first, end.closing(ends)) {
         (Some(first), _) => Some(first.distance(end.normal))
-            .filter(|turn| *turn > 1.25 * furthest)
             // In a spout that it only just fits, contacts swing round however little the ball moves.
-            .map(|turn| (length * furthest / turn).max(SKIN * end.radius() / end.travel(ends).length())),
+            .filter(|turn| *turn > furthest && length * end.travel(ends).length() > SKIN * end.radius())
+            // A length in proportion to the turn would make each step hang on the last, and the motion on the rounding.
+            .map(|turn| libm::scalbn(*length, -libm::frexp(turn / furthest).1)),
         (None, closing) => (closing > LEAST_BOUNCE && end.gap < -NEW_CONTACT * end.radius())
             .then(|| (length + end.gap / closing).max(length / 16.0)),
     };

@@ -17,11 +17,15 @@ use crate::collider::Probe;
 use crate::curve::search::after;
 use crate::sim::contact::{Contact, Other, strike};
 use crate::tuning::{CALM, CONTACT_MARGIN, DEAD_STILL, DEEP_OVERLAP, HARD_IMPACT, LARGEST_GROUP, LEAST_BOUNCE};
-use crate::tuning::{PROBE_SLACK, SKIN, TICK};
+use crate::tuning::{PROBE_SLACK, SKIN, TICK, TOUCHING_GAP};
 use lone::Sequel;
 
 /// What a ball was doing before its island was gathered.
 #[derive(Clone, Copy)]
+#[expect(
+    clippy::large_enum_variant,
+    reason = "the large one is the usual one, and a box would cost an allocation a step"
+)]
 enum Before {
     Stepping,
     /// It had come to the end of an exact step, with no event.
@@ -127,13 +131,20 @@ impl World {
         }
     }
 
+    /// A lone ball must really reach a new contact. If being near counted, its motion would jump with its launch.
+    fn is_touching(&self, group: &Group, contact: &Contact) -> bool {
+        let (ball, other) = (&self.balls[group.island.members[0]], self.identity_of(&group.island, contact.other));
+        let is_near_enough = !group.is_lone() || ball.held_against(other.key, contact.normal).is_some();
+        contact.gap <= TOUCHING_GAP || (contact.gap <= SKIN * contact.radius() && is_near_enough)
+    }
+
     /// Settles the impacts at this instant.
     fn bounce(&mut self, group: &mut Group) {
-        let island = &mut group.island;
-        if group.contacts.iter().all(|contact| contact.closing(&island.states) <= LEAST_BOUNCE) {
+        if group.contacts.iter().all(|contact| contact.closing(&group.island.states) <= LEAST_BOUNCE) {
             return;
         }
-        let touching: Vec<Contact> = group.contacts.iter().filter(|it| it.gap <= SKIN * it.radius()).copied().collect();
+        let touching: Vec<Contact> = group.contacts.iter().filter(|it| self.is_touching(group, it)).copied().collect();
+        let island = &mut group.island;
         let speeds = strike(&touching, &mut island.states, LEAST_BOUNCE);
         for (contact, speed) in touching.iter().zip(speeds).filter(|(_, speed)| *speed > 0.0) {
             self.note_push(island, contact);
@@ -184,6 +195,14 @@ impl World {
 }
 
 impl Group {
+    fn is_lone(&self) -> bool {
+        self.island.members.len() == 1
+    }
+
+    fn is_on_curve(&self) -> bool {
+        self.contacts.iter().any(|contact| contact.sheet.is_some())
+    }
+
     /// The groups that its contacts join.
     fn split(self) -> Vec<Self> {
         if self.island.members.len() == 1 {
