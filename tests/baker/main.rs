@@ -55,6 +55,7 @@ mod showpieces;
 mod slow_motion;
 mod sticking;
 mod support;
+mod sweep;
 mod throws;
 mod updating;
 mod versions;
