@@ -156,7 +156,8 @@ fn scenery(dice: &mut Dice, stage: &Stage, name: &str) -> Obstacle {
             };
             let points = [-1.0, -0.4, 0.3, 1.0].map(point);
             let track = json!({"profile": dice.pick(&["channel", "rails", "tube"]), "width": width, "points": points});
-            drawn(json!({"track": track}), at, 0.0125 * width)
+            let kind = track["profile"].as_str().unwrap().to_owned();
+            Obstacle { kind, ..drawn(json!({"track": track}), at, 0.0125 * width) }
         }
         "plank" => {
             let plank = meshes::block(dvec3(1.6 * reach, 0.2 * unit, size.z));

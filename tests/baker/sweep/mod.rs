@@ -1,6 +1,6 @@
 //! Seeded scenes of thrown balls, scenery and pushers, which are judged from their exports.
 //!
-//! `TRUNDLE_SWEEP=0..3000 cargo test --test baker sweep -- --nocapture` runs a range of seeds, or a list such as
+//! `TRUNDLE_SWEEP=0..3000 cargo test --test baker seeded_scenes -- --nocapture` runs a range of seeds, or a list such as
 //! `7,20..30`. A scene that fails is left in `target/tmp/sweep/SEED`, where `trundle bake` can read it. With
 //! `TRUNDLE_SHRINK=1` it is also cut down to the fewest things that still fail, in `SEED/smallest`.
 //!
@@ -8,22 +8,24 @@
 
 mod generate;
 mod geometry;
-mod meshes;
+pub mod meshes;
 mod physics;
 mod pushers;
+mod sensitivity;
 mod stage;
 mod steadiness;
-mod take;
+pub mod take;
 
 use stage::Stage;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use take::Take;
 
-const QUICK_SEEDS: &str = "0..16";
+const QUICK_SEEDS: &str = "0..64";
 
 /// The first or the worst case of one kind of failure in a scene.
-struct Fault {
+#[derive(Debug)]
+pub struct Fault {
     kind: &'static str,
     /// The ball and the frame, unless the whole bake failed.
     place: Option<(String, usize)>,
@@ -54,6 +56,9 @@ fn faults(stage: &Stage, folder: &Path, only: Option<&str>) -> Vec<Fault> {
         Ok(take) => take,
         Err(fault) => return vec![fault],
     };
+    if only.is_none() && !stage.is_driven() && take.warnings.iter().any(|it| it.contains("has no room")) {
+        println!("note: seed {} warns that a ball has no room, though nothing pushes", stage.seed);
+    }
     let mut faults = physics::judge(stage, &take);
     let trials = steadiness::TRIALS.iter().filter(|(kind, _)| only.is_none_or(|only| only == *kind));
     faults.extend(trials.filter_map(|(kind, trial)| Some(Fault { kind, ..trial(stage, &take, folder).err()? })));

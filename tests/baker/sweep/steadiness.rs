@@ -22,12 +22,13 @@ fn compare<'a>(names: impl Iterator<Item = &'a String>, [old, new]: [&Take; 2]) 
         let pairs = || old.rows[name].iter().zip(&new.rows[name]);
         let apart = |(old, new): (&Row, &Row)| old.position.distance(new.position);
         let frame = pairs().position(|(old, new)| old.text != new.text)?;
-        Some((frame, name, apart(pairs().nth(frame)?), pairs().map(apart).fold(0.0, f64::max)))
+        let (old, new) = pairs().nth(frame)?;
+        let (moved, turned) = (apart((old, new)), crate::support::apart(old.rotation, new.rotation));
+        let most = pairs().map(apart).fold(0.0, f64::max);
+        Some((frame, name, format!("it is {moved:.1e} m and {turned:.1e} rad off, and later up to {most:.1e} m")))
     };
     match names.filter_map(difference).min_by_key(|it| it.0) {
-        Some((frame, name, first, most)) => {
-            Err(Fault::at("", name, frame, format!("it moves by {first:.1e} m, and later by up to {most:.1e} m")))
-        }
+        Some((frame, name, size)) => Err(Fault::at("", name, frame, size)),
         None => Ok(()),
     }
 }
