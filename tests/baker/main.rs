@@ -59,3 +59,7 @@ mod sweep;
 mod throws;
 mod updating;
 mod versions;
+mod world;
+mod world_pushers;
+mod world_steadiness;
+mod world_surfaces;

@@ -1,0 +1,127 @@
+//! Keyed things that push thrown balls, leave them, or crush them.
+
+use crate::scene::{Scene, assert_says};
+use crate::support::*;
+use crate::world::{finished, loose, place, world};
+use serde_json::{Value, json};
+use trundle::glam::dvec3;
+
+/// A box named "Slab" on a null with this path, and some balls.
+fn with_slab(last_frame: u32, size: [f64; 3], path: Value, balls: &[Value]) -> Value {
+    let null = json!({"name": "Null", "body": {"type": "empty"}, "path": [path]});
+    world(last_frame, &[json!({"name": "Slab", "box": size, "parent": "Null"})], &[balls, &[null]].concat())
+}
+
+#[test]
+fn a_paddle_with_weighted_handles_keeps_every_ball_ahead_of_it() {
+    let ball = |at: u32| {
+        let from = [0.1 * f64::from(at) + 0.35, 0.02, 0.1 * f64::from(at) - 1.15];
+        loose(&format!("Ball{at}"), 0.02, from, json!({}))
+    };
+    let balls: Vec<Value> = (0..24).map(ball).collect();
+    for [out, into] in [[0.05, 0.05], [0.7, 0.7], [0.95, 0.95], [1.0, 0.1], [0.1, 1.0]] {
+        let mut swing = keys("smooth", &[(2.0, [0.0; 3]), (20.0, [3.0, 0.0, 0.0])]);
+        (swing["keys"][0]["out_weight"], swing["keys"][1]["in_weight"]) = (json!(out), json!(into));
+        let bake = finished(&with_slab(22, [0.01, 50.0, 4.0], swing, &balls));
+        for frame in steps(0.0, 22.0, 220) {
+            let face = place(&bake, "Null", frame).x + 0.005;
+            let behind = bake.objects().take(24).filter(|it| it.pose(frame).position.x < face + 0.0194).count();
+            assert_eq!(behind, 0, "with weights {out} and {into}, on frame {frame}");
+        }
+    }
+}
+
+#[test]
+fn a_paddle_on_twos_pushes_as_one_that_moves_evenly() {
+    let places: Vec<_> = steps(0.0, 48.0, 24).map(|frame| (frame, [frame / 48.0, 0.0, 0.0])).collect();
+    let puck = loose("Ball", 0.1, [0.33, 0.1, 0.0], json!({"restitution": 0.5, "friction": 0, "rolling_friction": 0}));
+    let bake = bake(&with_slab(48, [0.06, 0.5, 1.0], keys("step", &places), &[puck]));
+    // At 0.5 m/s it crosses the gap of 0.2 m in 0.4 s, and sends the ball off half as fast again.
+    assert_near(position(&bake, 48.0), [0.33 + 0.75 * 1.6, 0.1, 0.0], 1e-5);
+    assert_eq!(bake.warnings().iter().find(|it| it.contains("\"Ball\"")), None);
+}
+
+#[test]
+fn a_cut_across_a_ball_does_not_strike_it() {
+    let cut = keys("step", &[(0.0, [-1.0, 0.0, 0.0]), (10.0, [1.0, 0.0, 0.0])]);
+    let bake = bake(&with_slab(24, [0.1, 1.0, 1.0], cut, &[loose("Ball", 0.1, [0.0, 0.1, 0.0], json!({}))]));
+    assert_near(position(&bake, 24.0), [0.0, 0.1, 0.0], 1e-9);
+}
+
+#[test]
+fn what_rests_on_a_shelf_falls_from_the_moment_that_it_is_cut_away() {
+    let cut = keys("step", &[(0.0, [0.0, 3.0, 0.0]), (48.0, [9.0, 3.0, 0.0])]);
+    // One ball, a stack and a crowd are each solved in their own way.
+    for (wide, high) in [(1, 1), (1, 2), (8, 1)] {
+        let start = |at: u32| dvec3(0.2 * f64::from(at / high), 3.2 + 0.2 * f64::from(at % high), 0.0);
+        let balls: Vec<_> =
+            (0..wide * high).map(|at| loose(&format!("Ball{at}"), 0.1, start(at).into(), json!({}))).collect();
+        let bake = bake(&with_slab(60, [4.0, 0.1, 1.0], cut.clone(), &balls));
+        for (ball, at) in bake.objects().zip(0..wide * high) {
+            assert_near(ball.pose(48.0).position, start(at), 1e-3);
+            assert_near(ball.pose(60.0).position, start(at) - dvec3(0.0, GRAVITY / 8.0, 0.0), 2e-3);
+        }
+    }
+}
+
+#[test]
+fn a_ball_falls_when_a_node_of_a_file_steps_away() {
+    let (scratch, mut scene) = (Scratch::new(), Scene::new());
+    let node = scene.floor(json!({}));
+    let leaves = [(0.0, [0.0, 3.0, 0.0]), (2.0, [50.0, 3.0, 0.0])];
+    scene.animate(0, node, "translation", &leaves)["interpolation"] = json!("STEP");
+    let set = json!({"name": "Trap", "file": scene.save(&scratch)});
+    let bake = bake(&world(60, &[set], &[loose("Ball", 0.1, [1.0, 3.1, 2.0], json!({}))]));
+    assert_near(position(&bake, 60.0), [1.0, 3.1 - GRAVITY / 8.0, 2.0], 1e-4);
+}
+
+#[test]
+fn a_keyed_ball_that_rolls_into_two_small_ones_finishes() {
+    let roller = with(
+        ball(0.3, &[keys("linear", &[(0.0, [-1.0, 0.3, 0.0]), (48.0, [1.0, 0.3, 0.0])])]),
+        json!({"name": "Roller"}),
+    );
+    for aside in [0.0, 0.01] {
+        let small = [("Near", 0.0), ("Far", 0.11)].map(|(name, x)| loose(name, 0.05, [x, 0.05, aside], json!({})));
+        let bake = finished(&world(48, &[], &[&small[..], std::slice::from_ref(&roller)].concat()));
+        for name in ["Near", "Far"] {
+            let is_warned = bake.warnings().iter().any(|it| it.starts_with(&format!("\"{name}\" has no room")));
+            for frame in steps(0.0, 48.0, 192) {
+                let centre = place(&bake, name, frame);
+                let is_clear = centre.y > 0.0485 && centre.distance(place(&bake, "Roller", frame)) > 0.3485;
+                assert!(centre.y > 0.0 && (is_clear || is_warned), "{name} is at {centre} on frame {frame}");
+            }
+        }
+    }
+}
+
+/// Its underside comes down on to a ball's top on frame 40, to its centre on 50, and is clear again on 60.
+fn press(last_frame: u32) -> Value {
+    let stroke = keys("linear", &[(0.0, [0.0, 0.6, 0.0]), (50.0, [0.0, 0.1, 0.0]), (100.0, [0.0, 0.6, 0.0])]);
+    with_slab(last_frame, [20.0, 1.0, 20.0], stroke, &[loose("Ball", 0.1, [0.0, 0.1, 0.0], json!({}))])
+}
+
+#[test]
+fn a_ball_with_no_room_overlaps_with_a_warning_of_the_frames() {
+    let bake = finished(&press(96));
+    let [warning] = &bake.warnings()[..] else { panic!("{:?}", bake.warnings()) };
+    assert_says(warning, &["\"Ball\"", "Slab"]);
+    let frames: Vec<f64> = warning.split([' ', '.']).filter_map(|word| word.parse().ok()).collect();
+    assert_close(frames[0], 40.0, 1.0);
+    assert_close(frames[1], 60.0, 1.0);
+    assert_near(position(&bake, 96.0), [0.0, 0.1, 0.0], 1e-3);
+}
+
+#[test]
+fn a_crush_after_the_last_frame_is_not_mentioned() {
+    assert_eq!(finished(&press(39)).warnings(), [""; 0]);
+}
+
+#[test]
+fn a_ball_that_can_be_squeezed_out_is() {
+    let stroke = keys("linear", &[(0.0, [0.0, 0.4, 0.0]), (24.0, [0.0; 3])]);
+    let pip = loose("Ball", 0.1, [0.56, 0.1, 0.0], json!({"friction": 0.1}));
+    let bake = finished(&with_slab(30, [1.0; 3], stroke, &[pip]));
+    assert_eq!(bake.warnings(), [""; 0]);
+    assert!(position(&bake, 24.0).x > 0.599 && position(&bake, 24.0).y > 0.099);
+}
