@@ -165,6 +165,8 @@ pub(crate) const STALL: f64 = 1e-5;
 /// A ball is left to the crowd's stepper, which cannot stall, after so many such steps. Each good one takes the second
 /// number off the count.
 pub(crate) const STRAIN: (f64, f64) = (64.0, 0.25);
+/// What such a step counts for if no event ended it. The start of a skid is stiff, and rightly takes a thousand.
+pub(crate) const STIFF_STRAIN: f64 = 1.0 / 128.0;
 /// A step is at most this share of the time √(r / g), in which a ball falls by half its radius.
 pub(crate) const FALLING_STEP: f64 = 0.04;
 /// A share of the usual step, below which a step is not halved or hoped for.

@@ -15,6 +15,8 @@ use crate::orient::{
     UnderParent,
 };
 use crate::shot::{Body, FrameRate, Keyable, KeyedRotation, LookAlong, Orient, Roll, STANDARD_GRAVITY, Shot, Up};
+use crate::sim::world::epoch_end_from;
+use crate::tuning::EPOCH;
 use glam::DQuat;
 
 /// An object's orientation. For a ball with several poses, also how far it slides to meet them, in metres.
@@ -93,6 +95,11 @@ fn rolled(context: &BakeContext, motion: &Motion, roll: &Roll) -> Result<Rolled>
     }
     let adjustment =
         RollAdjustment { amount: keyable_curve(&roll.amount, fps), twist: keyable_curve(&roll.twist, fps) };
-    let spin = rolling_spin(motion.ball(fps), roll.method, fps, motion.path.start(), last_frame).at("path")?;
+    let spin_to = |frame| rolling_spin(motion.ball(fps), roll.method, fps, motion.path.start(), frame).at("path");
+    // A throw has no end of its own, and a longer shot must leave even the rounding of its start alone.
+    let spin = match motion.flights.is_empty() {
+        true => spin_to(last_frame)?,
+        false => spin_to(fps.frame(epoch_end_from(fps.seconds(last_frame))))?.in_laps(EPOCH),
+    };
     Rolled::new(spin, adjustment, &poses).map_err(|TooFast(time)| moves_too_fast(time, fps).at("path"))
 }

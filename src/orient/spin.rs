@@ -76,6 +76,7 @@ pub(super) struct Phase {
 pub(crate) struct Spin {
     pub(super) ball: RollingBall,
     pub(super) phases: Vec<Phase>,
+    lap: Option<f64>,
 }
 
 impl Spin {
@@ -84,7 +85,7 @@ impl Spin {
         // A bounce is known only once the ball rises again.
         let smooth = ball.smooth_pieces(since, until.max(since) + 2.0 * ball.frame_time)?;
         let contacts = ball.near_rolling(&smooth).map_or(Vec::new(), |smooth| ball.contacts(smooth));
-        let mut spin = Self { ball, phases: Vec::new() };
+        let mut spin = Self { ball, phases: Vec::new(), lap: None };
         match method {
             SpinMethod::Exact => spin.roll_exactly(&smooth, &contacts),
             SpinMethod::Ozdas(frames) => spin.roll_by_frames(frames, &smooth, &contacts),
@@ -94,9 +95,19 @@ impl Spin {
 
     /// As [`SpinMethod::Ozdas`], for a ball whose `contacts` are known. Its motion is smooth between `smooth`.
     pub fn by_frames(ball: RollingBall, frames: &[f64], smooth: &[f64], contacts: &[[f64; 2]]) -> Self {
-        let mut spin = Self { ball, phases: Vec::new() };
+        let mut spin = Self { ball, phases: Vec::new(), lap: None };
         spin.roll_by_frames(frames, smooth, contacts);
         spin
+    }
+
+    /// Has a given spin integrated in laps of so many seconds. Where it ends then changes nothing in earlier laps.
+    pub fn in_laps(self, seconds: f64) -> Self {
+        Self { lap: Some(seconds), ..self }
+    }
+
+    pub(super) fn laps(&self, &Phase { start, end, .. }: &Phase) -> impl Iterator<Item = [f64; 2]> {
+        let from = move |time: f64| [time, self.lap.map_or(end, |lap| end.min(((time / lap).floor() + 1.0) * lap))];
+        std::iter::successors(Some(from(start)), move |&[_, time]| (time < end).then(|| from(time)))
     }
 
     /// The spin just before `time`.

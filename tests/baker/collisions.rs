@@ -73,13 +73,18 @@ fn balls_that_pass_through_each_other_get_a_warning() {
 }
 
 #[test]
-fn a_crushed_ball_names_the_frame_and_the_objects() {
+fn a_ball_with_no_room_is_warned_of_with_the_frame_and_the_objects() {
     let press = ball(0.5, &[keys("linear", &[(0.0, [0.0, 1.4, 0.0]), (48.0, [0.0, 0.4, 0.0])])]);
     let objects = [
         with(press, json!({"name": "Press", "collide": true})),
         on_floor(thrown("B", 0.2, [0.0, 0.2, 0.0], json!({}))),
     ];
-    assert_refused(&shot(48, &objects), &["\"B\"", "crushed", "\"Press\"", "floor", "frame 24"]);
+    // They touch on frame 24, and the press then sinks by a tenth of the ball's radius in each frame.
+    let warnings = bake(&shot(48, &objects)).warnings().join("\n");
+    assert!(
+        ["\"B\"", "no room", "\"Press\"", "between frames 24 and 48"].iter().all(|word| warnings.contains(word)),
+        "{warnings}"
+    );
 }
 
 fn pair_and_a_stranger(stranger: f64) -> Value {

@@ -15,7 +15,7 @@ fn stills(count: usize) -> Vec<Value> {
 fn a_shot_that_is_too_big_is_refused() {
     assert_refused(&shot(10_000_001, &stills(1)), &["frames", "ten million"]);
     assert_refused(&shot(9_000_000, &stills(6)), &["limit of 50 million"]);
-    assert_refused(&shot(1, &stills(10_001)), &["objects", "10000"]);
+    assert_refused(&shot(1, &stills(20_001)), &["objects", "20000"]);
     assert_refused(&shot(1, &[with(still(0), json!({"ground": vec!["floor"; 1001]}))]), &["ground", "1000"]);
     assert_refused(&shot(1, &[plane(&vec![json!({"type": "ballistic"}); 10_001])]), &["path", "10000"]);
 }

@@ -15,6 +15,8 @@ const HOP: f64 = 5e-4;
 const POCKET_RESTITUTION: f64 = 0.25;
 /// After this many rounds a cluster counts as jammed, like a row of balls from cushion to cushion.
 const MOST_ROUNDS: usize = 2_000;
+/// One impact may gain the energy of so many jostles, however many balls are heaped in a pocket.
+const MOST_JOSTLES: usize = 3;
 
 /// The least speed at which two balls in a pocket part, so that a heap shakes down and does not lock.
 /// It lifts a ball by a five-hundredth of its radius.
@@ -160,7 +162,7 @@ fn push_apart(bodies: &mut [Body], hits: &mut [ContactImpulse], goal: impl Fn(&C
 pub(super) fn resolve(table: &TableGeometry, bodies: &mut [Body], contacts: &mut [Contact]) {
     let energy = |bodies: &[Body]| bodies.iter().map(|body| body.ball.kinetic_energy(table.radius)).sum::<f64>();
     let in_pocket = contacts.iter().filter(|contact| matches!(contact.against, Against::BallInPocket(_))).count();
-    let allowed = energy(bodies) + in_pocket as f64 * jostle(table) * jostle(table) / 2.0;
+    let allowed = energy(bodies) + in_pocket.min(MOST_JOSTLES) as f64 * jostle(table) * jostle(table) / 2.0;
     let (mut hits, mut sharers) = (Vec::new(), vec![0.0_f64; bodies.len()]);
     for round in 0.. {
         hits.clear();

@@ -7,7 +7,9 @@ use super::exact::Rattle;
 use crate::motion::stepped::{Kinematics, TooManySteps};
 use crate::sim::contact::Load;
 use crate::sim::record::Recorder;
-use crate::tuning::{CALM_TIME, COMPANY_TIME, CROWD_REACH, LARGEST_GROUP, SAME_HELD_CONTACT, STALL, STRAIN};
+use crate::tuning::{
+    CALM_TIME, COMPANY_TIME, CROWD_REACH, LARGEST_GROUP, SAME_HELD_CONTACT, STALL, STIFF_STRAIN, STRAIN,
+};
 use glam::DVec3;
 use std::sync::Arc;
 
@@ -165,7 +167,10 @@ impl Ball {
             Course::Exact { step, break_gap, .. } => {
                 recorder.add_exact(*step, time, *break_gap)?;
                 self.calm = Calm::since(time);
-                self.crowding.note_step(used < STALL);
+                match used < STALL && time >= step.end() {
+                    true => self.crowding.strain += STIFF_STRAIN,
+                    false => self.crowding.note_step(used < STALL),
+                }
             }
             Course::Short(step) => {
                 recorder.add_short(step, time)?;
