@@ -89,7 +89,7 @@ pub(crate) const STRIDE: f64 = 0.25;
 /// Radii. The least and the most that a ball goes in one leg. A longer leg would search more than is needed.
 pub(crate) const LEG_TRAVEL: [f64; 2] = [0.125, 4.0];
 /// Radii. Colliders are gathered this much further out than they are needed, so that they serve for several steps.
-pub(crate) const SURROUNDINGS_SPARE: f64 = 0.125;
+pub(crate) const SURROUNDINGS_SPARE: f64 = 0.25;
 /// Radii. Touches are used again for a ball that has moved less. Their error is then about the square of this.
 pub(crate) const PROBE_SLACK: f64 = 1e-3;
 /// Metres, and metres a second. A time of impact is found to within this gap, and a slower closing is only rounding.
@@ -124,6 +124,8 @@ pub(crate) const AIR_STEP: f64 = 0.05;
 pub(crate) const LEAST_BOUNCE: f64 = 0.02;
 /// Metres a second. A faster impact is marked and listed.
 pub(crate) const HARD_IMPACT: f64 = 0.2;
+/// Seconds. A softer impact that follows one with the same thing so soon is not listed. Real ones last about this long.
+pub(crate) const SAME_HIT: f64 = 2e-4;
 /// Rounds of one impact. A heavy ball that pins a light one could go on for ever, and what is left becomes lasting contact.
 pub(crate) const IMPACT_ROUNDS: usize = 200;
 /// Iterations for the contacts that close in one round, and the share of their speed at which those end.
@@ -240,6 +242,8 @@ pub(crate) const CROWD_ENERGY_SCALE: f64 = 0.9;
 pub(crate) const CROWD_CALM: f64 = 0.02;
 /// Radii, on each axis, by which the lines that are recorded may stray from the steps.
 pub(crate) const CROWD_STRAY: [f64; 2] = [2e-4, 4e-3];
+/// Seconds. A recorded spin lasts at least this long, so that keys can follow it.
+pub(crate) const SHORTEST_SPIN: f64 = 0.4 * TICK;
 /// Radians, on each axis, by which the steady spins that are recorded may stray.
 pub(crate) const CROWD_TURN_STRAY: f64 = 0.01;
 

@@ -225,6 +225,7 @@ fn gather(
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::bake::Patience;
     use crate::shot::{Body, Color};
 
     fn bake(shot: &Shot, previous: Option<&Bake>) -> Bake {
@@ -288,6 +289,26 @@ mod tests {
         assert_eq!((third.objects.len(), third.failures.len()), (4, 1));
         assert_eq!(third.failures[0].error.kind(), ErrorKind::Unsolvable);
         assert_eq!(third.objects[0].pose(100.0), third.objects[0].pose(0.0));
+    }
+
+    #[test]
+    fn a_bake_in_slices_ends_as_a_whole_one_does() {
+        let shot = Shot::example("stairs").unwrap();
+        let slice = |previous: Option<&Bake>| {
+            let patience = Patience { pause_at: Some(std::time::Instant::now()), ..Patience::default() };
+            assemble(&shot, LoadedAssets::default(), previous, &Budget::until(patience)).unwrap()
+        };
+        let (whole, mut part, mut pauses) = (bake(&shot, None), slice(None), Vec::new());
+        let is_same =
+            |part: &Bake, frame| part.objects().zip(whole.objects()).all(|(a, b)| a.pose(frame) == b.pose(frame));
+        while let Some(frame) = part.paused_at() {
+            assert!(pauses.last().is_none_or(|last| *last < frame), "{frame} after {pauses:?}");
+            let [so_far, all] = [&part, &whole].map(|it| it.object("Beach").unwrap().pose(frame - 0.5).position);
+            assert_eq!(so_far, all);
+            pauses.push(frame);
+            part = slice(Some(&part));
+        }
+        assert!(pauses.len() > 10 && (0..168).all(|frame| is_same(&part, frame.into())));
     }
 
     #[test]

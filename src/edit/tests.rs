@@ -158,6 +158,19 @@ fn converting_keeps_the_motion_of_a_throw_and_of_a_whole_table() {
 }
 
 #[test]
+fn converting_one_throw_leaves_the_balls_that_it_hit_moving_as_they_did() {
+    let mut shot = Shot::example("stairs").unwrap();
+    let old = baked(&shot);
+    convert_to_keys(&mut shot, &old, "Bowling", 0, 1e-4).unwrap();
+    assert!(matches!(shot.object("Beach").unwrap().path[0], Segment::Keys(_)));
+    let new = baked(&shot);
+    for (name, frame) in ["Bowling", "Beach"].into_iter().flat_map(|name| (0..168).map(move |frame| (name, frame))) {
+        let [was, is] = [&old, &new].map(|bake| bake.object(name).unwrap().pose(frame.into()).position);
+        assert!(was.distance(is) < 2e-4, "{name} on {frame}");
+    }
+}
+
+#[test]
 fn a_rack_is_tight_and_racking_again_keeps_names() {
     let mut shot = Shot::default();
     shot.tables.push(Table::new("Table"));

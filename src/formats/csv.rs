@@ -86,10 +86,17 @@ impl<'a> RowWriter<'a> {
 
     fn numbers(&mut self, numbers: &[f64]) -> io::Result<()> {
         for number in numbers {
-            self.cell.clear();
             // Adding zero turns -0 into 0.
-            write!(self.cell, "{:?}", number + 0.0).map_err(io::Error::other)?;
-            self.csv.write_field(self.cell.strip_suffix(".0").unwrap_or(&self.cell)).map_err(as_io)?;
+            let (number, mut digits) = (number + 0.0, zmij::Buffer::new());
+            // The fast writer starts to use exponents at other sizes, and golden files must keep their bytes.
+            let cell = if number == 0.0 || (1e-4..1e15).contains(&number.abs()) {
+                digits.format_finite(number)
+            } else {
+                self.cell.clear();
+                write!(self.cell, "{number:?}").map_err(io::Error::other)?;
+                &self.cell
+            };
+            self.csv.write_field(cell.strip_suffix(".0").unwrap_or(cell)).map_err(as_io)?;
         }
         Ok(())
     }

@@ -82,6 +82,12 @@ pub(crate) struct Step {
 }
 
 impl Step {
+    /// Its spin, if no torque acts on it.
+    pub fn steady_spin(&self) -> Option<DVec3> {
+        let is_free = self.rates.iter().all(|it| it.angular_acceleration == DVec3::ZERO);
+        (is_free && self.to.spin == self.from.spin).then_some(self.to.spin)
+    }
+
     pub fn still(start: f64, length: f64, position: DVec3) -> Self {
         let state = Kinematics::without_spin(position, DVec3::ZERO);
         Self { start, length, from: state, to: state, rates: [Rates::without_torque(DVec3::ZERO, DVec3::ZERO); 2] }
@@ -216,6 +222,10 @@ pub(crate) struct SteppedLength {
 }
 
 impl Stepped {
+    pub fn last_step(&self) -> Option<&Step> {
+        self.steps.last()
+    }
+
     /// `spins` says whether the steps' spin is a ball's own. If not, the trajectory gives none.
     pub fn new(start: f64, position: DVec3, spins: bool) -> Self {
         Self { steps: Vec::new(), breaks: vec![start], end: start, rest: position, spins }
@@ -298,9 +308,7 @@ impl Trajectory for Stepped {
 
     fn has_steady_spin(&self, [start, end]: [f64; 2]) -> bool {
         let during = &self.steps[self.steps.partition_point(|step| step.start <= start).saturating_sub(1)..];
-        let is_steady = |step: &Step| {
-            step.to.spin == during[0].from.spin && step.rates.iter().all(|it| it.angular_acceleration == DVec3::ZERO)
-        };
+        let is_steady = |step: &Step| step.steady_spin() == Some(during[0].from.spin);
         start >= self.end || during.iter().take_while(|step| step.start < end).all(is_steady)
     }
 

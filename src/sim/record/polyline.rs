@@ -1,7 +1,7 @@
 //! The motion of a ball in a crowd: straight lines and steady spins, as few as will follow its steps.
 
 use crate::motion::State;
-use crate::tuning::CROWD_TURN_STRAY;
+use crate::tuning::{CROWD_TURN_STRAY, SHORTEST_SPIN};
 use glam::DVec3;
 
 type Knot = (f64, DVec3);
@@ -95,13 +95,14 @@ impl Thinner {
 #[derive(Clone)]
 pub(in crate::sim) struct PolylineDraft {
     places: Thinner,
-    /// The integral of its spin.
+    /// The integral of its spin, and that as far as the latest place.
     turns: Thinner,
+    turned: DVec3,
 }
 
 impl PolylineDraft {
     pub fn new(time: f64, position: DVec3) -> Self {
-        Self { places: Thinner::new((time, position)), turns: Thinner::new((time, DVec3::ZERO)) }
+        Self { places: Thinner::new((time, position)), turns: Thinner::new((time, DVec3::ZERO)), turned: DVec3::ZERO }
     }
 
     pub fn end(&self) -> f64 {
@@ -111,10 +112,12 @@ impl PolylineDraft {
     /// Goes on to `position` with a steady `spin`. The lines may pass `stray` metres from there.
     #[inline]
     pub fn add(&mut self, time: f64, position: DVec3, spin: DVec3, stray: f64) {
-        let (earlier, turned) = self.turns.latest;
-        if time > earlier {
+        if time > self.end() {
+            self.turned += spin * (time - self.end());
             self.places.add((time, position), stray);
-            self.turns.add((time, turned + spin * (time - earlier)), CROWD_TURN_STRAY);
+            if time - self.turns.latest.0 >= SHORTEST_SPIN {
+                self.turns.add((time, self.turned), CROWD_TURN_STRAY);
+            }
         }
     }
 
@@ -124,7 +127,9 @@ impl PolylineDraft {
     }
 
     /// `None` if it has no length in time.
-    pub(super) fn finish(self) -> Option<Polyline> {
+    pub(super) fn finish(mut self) -> Option<Polyline> {
+        // The last sample takes in a remnant that is too short for a spin of its own.
+        self.turns.latest = (self.end(), self.turned);
         let (places, turns) = (self.places.finish(), self.turns.finish());
         let spins = turns.windows(2).map(|pair| (pair[0].0, (pair[1].1 - pair[0].1) / (pair[1].0 - pair[0].0)));
         (places.len() > 1).then(|| Polyline { places: places.into(), spins: spins.collect() })

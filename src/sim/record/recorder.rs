@@ -4,7 +4,7 @@ use super::flight::{Acquaintance, Flight, Footprint, Hit, Overlap};
 use super::polyline::PolylineDraft;
 use crate::collider::{Bounds, Identity};
 use crate::motion::stepped::{Kinematics, Step, Stepped, SteppedLength, TooManySteps};
-use crate::tuning::{EPOCH, GROUP_SLIP, GROUP_STRAY};
+use crate::tuning::{EPOCH, GROUP_SLIP, GROUP_STRAY, SAME_HIT};
 use glam::DVec3;
 use std::sync::Arc;
 
@@ -68,7 +68,9 @@ impl Recorder {
     pub fn add_exact(&mut self, step: Step, end: f64, gap: f64) -> Result<(), TooManySteps> {
         self.flush()?;
         self.flight.curves.wait_until(step.start)?;
-        self.flight.curves.mark(gap);
+        // Whether a piece has a steady spin must not depend on how much of it is baked.
+        let spins_alike = self.flight.curves.last_step().is_some_and(|last| last.steady_spin() == step.steady_spin());
+        self.flight.curves.mark(if spins_alike { gap } else { 0.0 });
         self.flight.curves.push(step, end)
     }
 
@@ -99,13 +101,15 @@ impl Recorder {
         Ok(())
     }
 
-    /// Two hits on one thing at one time are one, such as those on both rails of a track.
+    /// Two hits on one thing at one time are one, such as those on both rails of a track. So are those of a ball that is
+    /// pinched, which follow each other at once.
     pub fn add_hit(&mut self, hit: Hit) {
         let hits = &mut self.flight.hits;
-        match hits.iter_mut().rev().take_while(|known| known.time == hit.time).find(|known| known.with == hit.with) {
-            Some(known) if known.speed < hit.speed => *known = hit,
-            Some(_) => {}
-            None => hits.push(hit),
+        let mut recent = hits.iter_mut().rev().take_while(|known| hit.time - known.time < SAME_HIT);
+        match recent.find(|known| known.with == hit.with) {
+            Some(known) if known.speed >= hit.speed => {}
+            Some(known) if known.time == hit.time => *known = hit,
+            _ => hits.push(hit),
         }
     }
 

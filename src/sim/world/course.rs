@@ -34,12 +34,12 @@ pub(super) struct Line {
 }
 
 impl Line {
-    /// When and where it turns.
+    /// When and where it turns. What a projection moved it by is spread over both sides, so that neither is steep.
     #[inline]
     pub fn corner(&self) -> Option<(f64, DVec3)> {
-        let time = self.hits.first()?.time;
-        (self.span[0] < time && time < self.span[1])
-            .then(|| (time, self.from.position + self.from.velocity * (time - self.span[0])))
+        let (time, Self { span: [start, end], from, to, .. }) = (self.hits.first()?.time, self);
+        let (early, late) = (from.position + from.velocity * (time - start), to.position - to.velocity * (end - time));
+        (*start < time && time < *end).then(|| (time, early.lerp(late, (time - start) / (end - start))))
     }
 
     #[inline]
@@ -49,9 +49,10 @@ impl Line {
         }
         let Kinematics { position, velocity, spin } = self.from;
         match self.corner() {
-            Some((turns, _)) if time < turns => {
-                Kinematics { position: position + velocity * (time - self.span[0]), ..self.from }
-            }
+            Some((turns, place)) if time < turns => Kinematics {
+                position: position.lerp(place, (time - self.span[0]) / (turns - self.span[0])),
+                ..self.from
+            },
             Some((turns, place)) => Kinematics {
                 position: place.lerp(self.to.position, (time - turns) / (self.span[1] - turns)),
                 ..self.to

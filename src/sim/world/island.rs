@@ -1,7 +1,7 @@
 //! An island: the balls that can act on each other at one instant, and so are solved together. It sees nothing else.
 
 use super::World;
-use super::ball::Ball;
+use super::ball::{Ball, Calm};
 use super::outcome::Stopped;
 use super::surroundings::Found;
 use crate::collider::{Drift, Form, Identity, Touch};
@@ -221,8 +221,11 @@ impl World {
             .map(move |(place, other, normal)| (place, Hit { time, with: other.name, speed, normal }))
     }
 
+    /// It keeps them awake, so that it is noted for as long as it lasts.
     pub(super) fn note_overlap(&mut self, island: &Island, contact: &Contact) {
         for (place, other, _) in self.sides_of(island, contact) {
+            let ball = &mut self.balls[island.members[place]];
+            (ball.calm, ball.was_still) = (Calm::since(island.time), false);
             self.recorders[island.members[place]].iter_mut().for_each(|it| it.add_overlap(island.time, &other.name));
         }
     }
