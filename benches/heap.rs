@@ -44,7 +44,7 @@ fn main() {
     let open = |json: &Value| Shot::from_json(&json.to_string()).unwrap();
     let (mut moved, mut added) = (stirred_heap(), stirred_heap());
     moved["objects"][0]["path"][0]["keys"][9]["position"][2] = json!(0.1);
-    added["objects"].as_array_mut().unwrap().push(dropped("Late".to_owned(), [0.0, 1.0, 0.0], FRAMES * 4 / 5));
+    added["objects"].as_array_mut().unwrap().push(dropped("Late".to_owned(), [0.0, 2.0, 0.0], FRAMES * 4 / 5));
 
     let shot = open(&stirred_heap());
     let (earlier, whole) = (trundle::bake(&shot).unwrap(), seconds(|| trundle::bake(&shot).unwrap()));

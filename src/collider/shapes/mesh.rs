@@ -205,13 +205,15 @@ fn bounds(node: &BvhNode, place: MeshTransform) -> Bounds {
 
 pub(super) fn nearest_on(triangle: &Triangle, point: DVec3) -> Nearest {
     let corners = triangle.vertices();
-    let normal = triangle.scaled_normal().normalize();
-    let face = Feature::Face { point: triangle.a, normal: normal * 1f64.copysign((point - triangle.a).dot(normal)) };
+    let face = || {
+        let normal = triangle.scaled_normal().normalize();
+        Feature::Face { point: triangle.a, normal: normal * 1f64.copysign((point - triangle.a).dot(normal)) }
+    };
     let feature = match triangle.project_local_point_and_get_location(point, true).1 {
         TrianglePointLocation::OnVertex(corner) => Feature::Corner(corners[corner as usize]),
         TrianglePointLocation::OnEdge(side, _) => edge(corners[side as usize], corners[(side as usize + 1) % 3]),
-        TrianglePointLocation::OnFace(..) | TrianglePointLocation::OnSolid => face,
+        TrianglePointLocation::OnFace(..) | TrianglePointLocation::OnSolid => face(),
     };
     // A point that lies on an edge or a corner has no direction from it.
-    Some(feature.nearest(point)).filter(|nearest| nearest.distance > ON_EDGE).unwrap_or_else(|| face.nearest(point))
+    Some(feature.nearest(point)).filter(|nearest| nearest.distance > ON_EDGE).unwrap_or_else(|| face().nearest(point))
 }

@@ -2,6 +2,7 @@
 //!
 //! The volumes are in a hierarchy of hashed grids, each of whose cells is twice as wide as the last one's.
 
+use crate::collider::Bounds;
 use glam::DVec3;
 use rustc_hash::FxHashMap;
 
@@ -16,6 +17,18 @@ pub(super) struct Volume {
 }
 
 impl Volume {
+    /// One that holds a ball of this `radius` anywhere within a `hull`.
+    #[inline]
+    pub fn around(hull: [DVec3; 4], radius: f64) -> Self {
+        let centre = hull[0].midpoint(hull[3]);
+        Self { centre, radius: radius + hull.iter().map(|it| it.distance_squared(centre)).fold(0.0, f64::max).sqrt() }
+    }
+
+    #[inline]
+    pub fn reaches(&self, bounds: &Bounds) -> bool {
+        bounds.distance_squared(self.centre) <= self.radius * self.radius
+    }
+
     #[inline]
     pub fn holds(&self, other: &Self) -> bool {
         let spare = self.radius - other.radius;

@@ -102,7 +102,8 @@ impl World {
 
     /// Ends a throw at `time`, up to which the world has been run.
     pub fn take(&mut self, index: usize, time: f64) -> Result<Arc<Flight>, Stopped> {
-        let (flight, launched) = (self.flight_until(index, time)?, self.balls[index].launch.0);
+        let recorder = self.recorders[index].take();
+        let (flight, launched) = (self.flight_until(index, recorder, time)?, self.balls[index].launch.0);
         let centre = self.balls[index].course.state(time).position;
         // Whatever leant on it must find out that it has gone.
         for other in self.broad_phase.neighbours(index).to_vec().into_iter().map(|other| other as usize) {
@@ -113,14 +114,13 @@ impl World {
             }
         }
         self.broad_phase.remove(index);
-        (self.balls.0[index], self.recorders[index]) = (None, None);
+        self.balls.0[index] = None;
         self.finished[index].push(([launched, time], flight.clone()));
         Ok(flight)
     }
 
-    fn flight_until(&self, index: usize, time: f64) -> Result<Arc<Flight>, Stopped> {
-        let (mut ball, recorder) = (self.balls[index].clone(), self.recorders[index].clone());
-        let mut recorder = recorder.ok_or(Stopped::Cancelled)?;
+    fn flight_until(&self, index: usize, recorder: Option<Recorder>, time: f64) -> Result<Arc<Flight>, Stopped> {
+        let (mut ball, mut recorder) = (self.balls[index].clone(), recorder.ok_or(Stopped::Cancelled)?);
         let ended = ball.end_course(&mut recorder, time.min(ball.due).max(ball.start));
         ended
             .and_then(|_| recorder.finish(time))
@@ -144,7 +144,7 @@ impl World {
             Some(([start, end], flight)) => Some((flight.clone(), [*start, end.min(now)])),
             None => {
                 let start = self.balls.0[index].as_ref()?.launch.0;
-                Some((self.flight_until(index, now).ok()?, [start, now]))
+                Some((self.flight_until(index, self.recorders[index].clone(), now).ok()?, [start, now]))
             }
         }
     }

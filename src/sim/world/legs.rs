@@ -61,15 +61,9 @@ impl World {
             }
             Course::Exact { .. } | Course::Short(_) | Course::Poised(_) | Course::Line(_) => None,
         };
-        let (bounds, hull) = (leg.bounds, ball.course.hull(span));
-        let (centre, radius) = (hull[0].midpoint(hull[3]), ball.radius_at(span[0]).max(ball.radius_at(span[1])));
-        let reach = hull.iter().map(|point| point.distance_squared(centre)).fold(0.0, f64::max).sqrt();
-        self.add_footprint(index, time, bounds.widened(CROWD_REACH * radius));
-        self.enclose(
-            index,
-            Volume { centre, radius: reach + radius * (1.0 + CROWD_REACH / 2.0) },
-            radius * CROWD_REACH / 2.0,
-        );
+        let (bounds, volume, spare) = (leg.bounds, leg.volume, ball.radius * CROWD_REACH / 2.0);
+        self.add_footprint(index, time, bounds.widened(2.0 * spare));
+        self.enclose(index, Volume { radius: volume.radius + spare, ..volume }, spare);
 
         let ball = &mut self.balls[index];
         ball.due = touch.into_iter().chain(change).fold(ball.due, f64::min);

@@ -4,6 +4,7 @@
 //! thing changes nothing in its answer, not even the rounding.
 
 use super::ball::Ball;
+use super::broad_phase::Volume;
 use super::obstacles::Obstacles;
 use super::surroundings::{Piece, Surroundings};
 use crate::collider::{Bounds, Collider, Probe, Touch};
@@ -82,6 +83,10 @@ pub(super) struct Leg<'a> {
     pub span: [f64; 2],
     /// It holds the whole ball.
     pub bounds: Bounds,
+    /// So does this.
+    pub volume: Volume,
+    /// The ball's position and its rates, at each end.
+    ends: [[DVec3; 3]; 2],
     /// No point of the ball's surface advances faster.
     speed: f64,
     /// How far into a convex piece the ball must go to have hit it.
@@ -99,7 +104,18 @@ impl<'a> Leg<'a> {
         let fastest = hull.windows(2).map(|pair| pair[0].distance_squared(pair[1])).fold(0.0, f64::max).sqrt();
         let radius = ball.radius_at(span[0]) * (1.0 + SKIN) + growth * duration;
         let bounds = Bounds::of(hull).widened(radius);
-        Self { ball, span, bounds, speed: 3.0 * fastest / duration + growth, sinking, is_supported, support }
+        let (volume, ends) = (Volume::around(hull, radius), span.map(|time| ball.course.position_and_rates(time)));
+        Self {
+            ball,
+            span,
+            bounds,
+            volume,
+            ends,
+            speed: 3.0 * fastest / duration + growth,
+            sinking,
+            is_supported,
+            support,
+        }
     }
 
     /// The first touch with any collider but those that are `skipped`. `work` counts the pieces that are tried.
@@ -115,7 +131,9 @@ impl<'a> Leg<'a> {
         for pieces in by_collider.filter(|pieces| self.speed > 0.0 && !skipped.contains(&pieces[0].collider)) {
             let collider = &obstacles[pieces[0].collider];
             let mut hollow = Vec::new();
-            for piece in pieces.iter().filter(|piece| piece.bounds.meets(&self.bounds)) {
+            for piece in
+                pieces.iter().filter(|piece| piece.bounds.meets(&self.bounds) && self.volume.reaches(&piece.bounds))
+            {
                 if collider.is_convex(piece.piece) && !self.ball.grows {
                     first = self.meets_convex(collider, piece.piece, first, work).unwrap_or(first);
                 } else if self.support != Some((collider.identity.key, piece.piece)) {
@@ -134,9 +152,10 @@ impl<'a> Leg<'a> {
 
     fn meets_convex(&self, collider: &Collider, piece: u32, latest: f64, work: &mut usize) -> Option<f64> {
         let (course, radius, mut overlap) = (&self.ball.course, self.ball.radius, None);
-        let last_pull = course.position_and_rates(self.span[1])[2];
+        let [first, [.., last_pull]] = self.ends;
         advance([self.span[0], self.span[1].min(latest)], |time| {
-            let ([centre, velocity, pull], mut found) = (course.position_and_rates(time), None);
+            let [centre, velocity, pull] = if time == self.span[0] { first } else { course.position_and_rates(time) };
+            let mut found = None;
             collider.piece_touches(piece, &Probe { centre, radius, margin: f64::INFINITY, time }, &mut |it| {
                 found = Some((it.gap, it.normal));
             });

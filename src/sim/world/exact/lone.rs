@@ -100,11 +100,11 @@ impl World {
                 let rate = |_, it: &Kinematics| {
                     Rates::without_torque(it.velocity, body.air.acceleration(it.velocity, it.spin))
                 };
-                Step::take(rate, time, state, longest, STRIDE_ACCURACY)
+                Step::take(rate, time, state, longest, STRIDE_ACCURACY[0])
             }
             Some(support) => {
                 let longest = longest.min(support.time_to_change(&state, &support.rate(body, &state)));
-                Step::take(|_, state| support.rate(body, state), time, state, longest, STRIDE_ACCURACY)
+                Step::take(|_, state| support.rate(body, state), time, state, longest, STRIDE_ACCURACY[1])
             }
         };
         let carries_on = sequel.is_some_and(|it| match (it.support, support) {

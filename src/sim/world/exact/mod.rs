@@ -115,7 +115,11 @@ impl World {
         let island = &group.island;
         for (place, &index) in island.members.iter().enumerate() {
             let (probe, mut touches) = (self.probe_of(island, place), Vec::new());
-            let slack = if matches!(group.before[place], Before::Stepping) { PROBE_SLACK * probe.radius } else { 0.0 };
+            // The last step's probe serves again if it looked as far. Any other need find only what touches.
+            let (probe, slack) = match group.before[place] {
+                Before::Stepping => (probe, PROBE_SLACK * probe.radius),
+                Before::Striding(_) | Before::Other => (Probe { margin: SKIN * probe.radius, ..probe }, 0.0),
+            };
             let (surroundings, obstacles) = (&mut self.surroundings[index], &mut self.obstacles);
             self.work.pieces += surroundings.still_touches(obstacles, &self.balls[index], &probe, slack, &mut touches);
             for &number in &surroundings.movers {
