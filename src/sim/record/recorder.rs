@@ -171,7 +171,9 @@ impl Recorder {
     fn join(&mut self, run: &[(f64, Kinematics)]) -> Result<(), TooManySteps> {
         let (first, last) = (run[0], run[run.len() - 1]);
         let inner = &run[1..run.len() - 1];
-        let step = Step::through(first, inner.get(inner.len() / 2).copied(), last);
+        // A curve through a state that is close to one end could swing wildly, and no other state would show it.
+        let is_central = |(time, _): &&(f64, Kinematics)| (0.2..0.8).contains(&((time - first.0) / (last.0 - first.0)));
+        let step = Step::through(first, inner.get(inner.len() / 2).filter(is_central).copied(), last);
         let misfit = |(time, state): &(f64, Kinematics)| {
             let fitted = step.at(*time);
             let speed = state.velocity.length() + state.spin.length() * self.radius;
