@@ -54,8 +54,8 @@ fn inputs_of(file: &Path, last_loaded: &mut LoadedAssets) -> Vec<Stamp> {
         return stamps;
     }
     match Shot::open_unchecked(file) {
-        Ok(parsed) => {
-            *last_loaded = LoadedAssets::load(&parsed.shot, &AssetSource::Disk, Some(last_loaded));
+        Ok(shot) => {
+            *last_loaded = LoadedAssets::load(&shot, &AssetSource::Disk, Some(last_loaded));
             stamps.extend(last_loaded.stamps().cloned());
         }
         Err(_) => stamps.extend(quoted_files(file).iter().map(|named| Stamp::of(named))),

@@ -81,6 +81,8 @@ pub enum Setting {
     Root,
     /// The file that lists the impacts of an export.
     Impacts,
+    /// The last frame to freeze.
+    Until,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -64,11 +64,15 @@ mod reroll;
 pub mod scene;
 pub mod shot;
 mod sim;
+mod take;
 mod tuning;
 mod watch;
 
 pub use assets::Assets;
-pub use bake::{Bake, BakedObject, Impact, Launch, PathGround, Pose, bake, bake_cancellable, bake_with, roll_path};
+pub use bake::{
+    Bake, BakedObject, Impact, Launch, PathGround, Pose, bake, bake_cancellable, bake_with, bake_with_cancellable,
+    roll_path,
+};
 pub use batch::BatchInputs;
 pub use cancel::Cancel;
 pub use diff::{DiffOptions, diff, diff_with};

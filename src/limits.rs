@@ -12,6 +12,12 @@ pub(crate) const SHOT_BYTES: u64 = 256 * MEGABYTE;
 pub(crate) const TABLE_BYTES: u64 = 2048 * MEGABYTE;
 /// The size of a ball's texture or logo.
 pub(crate) const IMAGE_BYTES: u64 = 512 * MEGABYTE;
+/// The size of a frozen take's file.
+pub(crate) const TAKE_BYTES: u64 = 1024 * MEGABYTE;
+/// The curves, impacts and names in a take. So many fill most of the memory that a bake may have.
+pub(crate) const TAKE_ITEMS: usize = work(16_000_000);
+/// The size of any number in a take: a thousand times the farthest coordinate that a shot may have.
+pub(crate) const TAKE_REACH: f64 = 1e12;
 /// The size of a glTF file and its buffers together.
 pub(crate) const GLTF_BYTES: u64 = 4096 * MEGABYTE;
 

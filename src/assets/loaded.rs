@@ -5,9 +5,10 @@ use crate::disk::{self, Stamp};
 use crate::error::{Error, Result};
 use crate::formats::gltf::{Container, Model, SideFiles};
 use crate::formats::{Waypoints, chan, image, waypoints};
-use crate::limits::{GLTF_BYTES, IMAGE_BYTES, TABLE_BYTES};
+use crate::limits::{GLTF_BYTES, IMAGE_BYTES, TABLE_BYTES, TAKE_BYTES};
 use crate::props::Image;
 use crate::shot::{Body, FileUse, Shot};
+use crate::take::Take;
 use std::borrow::Cow;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -19,6 +20,7 @@ pub(crate) enum Content {
     Model(Arc<Model>),
     Rows(Waypoints),
     Image(Arc<Image>),
+    Take(Arc<Take>),
 }
 
 #[cfg(feature = "editor")]
@@ -79,6 +81,11 @@ impl Asset {
                 .bytes(file, IMAGE_BYTES)
                 .and_then(|bytes| image::decode_upright(&bytes))
                 .map(|it| Content::Image(it.into())),
+            FileUse::Take => reading
+                .bytes(file, TAKE_BYTES)
+                .map_err(|error| error.with_remedy("Put it back beside the shot, or unfreeze the shot"))
+                .and_then(|bytes| Take::from_bytes(&bytes))
+                .map(|it| Content::Take(it.into())),
         };
         Self { content: content.map_err(|error| error.in_file(file)), usage, versions: reading.versions.into_inner() }
     }
@@ -94,9 +101,11 @@ impl Asset {
 }
 
 impl Content {
-    /// For a file that the shot names as an image, and as a path too.
+    /// For a file that the shot names as an image or a take, and as a path too.
     pub fn no_motion() -> Error {
-        Error::malformed("it is an image, which has no motion").with_remedy("Choose a CSV, a chan or a glTF").at("file")
+        Error::malformed("it is an image or a take, which no path can follow")
+            .with_remedy("Choose a CSV, a chan or a glTF")
+            .at("file")
     }
 }
 
@@ -127,7 +136,7 @@ impl LoadedAssets {
             let read = || Arc::new(Asset::read(source, file, usage));
             files.entry(name.to_owned()).or_insert_with(|| kept().unwrap_or_else(read));
         }
-        Self { source: Arc::new(source.clone()), files, shot_file: shot.origin.0.clone() }
+        Self { source: Arc::new(source.clone()), files, shot_file: shot.origin.file.clone() }
     }
 
     pub fn source(&self) -> &AssetSource {
@@ -152,7 +161,7 @@ impl LoadedAssets {
     pub fn warnings(&self) -> impl Iterator<Item = String> {
         self.files.iter().filter_map(|(file, asset)| match asset.content.as_ref().ok()? {
             Content::Model(model) => Some(format!("in {file}, {}", model.document.outside_warning()?)),
-            Content::Rows(_) | Content::Image(_) => None,
+            Content::Rows(_) | Content::Image(_) | Content::Take(_) => None,
         })
     }
 
@@ -168,7 +177,7 @@ impl LoadedAssets {
     pub fn model(&self, file: &str) -> Result<Arc<Model>> {
         match self.get(file)?.content()? {
             Content::Model(model) => Ok(model.clone()),
-            Content::Rows(_) | Content::Image(_) => {
+            Content::Rows(_) | Content::Image(_) | Content::Take(_) => {
                 Err(Error::malformed(format!("{file} is not a glTF file")).at("file"))
             }
         }
@@ -184,7 +193,19 @@ impl LoadedAssets {
     pub fn image(&self, file: &str) -> Result<Arc<Image>> {
         match self.get(file)?.content.as_ref().map_err(|error| error.clone().nested())? {
             Content::Image(image) => Ok(image.clone()),
-            Content::Model(_) | Content::Rows(_) => Err(Error::malformed(format!("{file} is not an image"))),
+            Content::Model(_) | Content::Rows(_) | Content::Take(_) => {
+                Err(Error::malformed(format!("{file} is not an image")))
+            }
+        }
+    }
+
+    pub fn take(&self, file: &str) -> Result<Arc<Take>> {
+        match self.get(file)?.content.as_ref().map_err(|error| error.clone().nested())? {
+            Content::Take(take) => Ok(take.clone()),
+            Content::Model(_) | Content::Rows(_) | Content::Image(_) => {
+                Err(Error::malformed(format!("{file} is not a take"))
+                    .with_remedy("Name the .take file, or unfreeze the shot"))
+            }
         }
     }
 

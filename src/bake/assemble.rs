@@ -7,6 +7,7 @@ use super::cast::Cast;
 use super::clock::SceneClock;
 use super::collisions::Collisions;
 use super::context::{BakeContext, NodeResults};
+use super::frozen::Frozen;
 use super::graph::{BakeGraph, BakeNode};
 use super::ground::TableGround;
 use super::motion::Motion;
@@ -40,8 +41,9 @@ pub(super) fn assemble(shot: &Shot, assets: LoadedAssets, previous: Option<&Bake
     let clock = SceneClock::of(shot);
     let frames = needed_frames(&clock)?;
     let basis = BakeBasis { frames, settling: settling_time(shot), gravity: shot.gravity };
+    let frozen = Frozen::of(shot, &assets)?;
     let last = previous
-        .filter(|bake| (bake.fps, bake.frames, bake.basis) == (shot.fps, shot.frames, basis))
+        .filter(|bake| (bake.fps, bake.frames, bake.basis) == (shot.fps, shot.frames, basis) && bake.frozen == frozen)
         .map(|bake| LastBake { assets: &bake.assets, results: &bake.results, has_same_warp: bake.warp == shot.warp });
     let cast = Cast::of(shot);
     let order = BakeGraph::of(shot, &cast).order();
@@ -56,6 +58,7 @@ pub(super) fn assemble(shot: &Shot, assets: LoadedAssets, previous: Option<&Bake
             cast: &cast,
             assets: &assets,
             results: &results,
+            frozen: frozen.as_deref(),
             clock: &clock,
             frames,
             seen_through: None,
@@ -81,7 +84,7 @@ pub(super) fn assemble(shot: &Shot, assets: LoadedAssets, previous: Option<&Bake
         }
     }
     budget.check()?;
-    Ok(gather(shot, (clock, basis), assets, results, errors))
+    Ok(Bake { frozen, ..gather(shot, (clock, basis), assets, results, errors) })
 }
 
 fn needed_frames(clock: &SceneClock) -> Result<[f64; 2]> {
@@ -218,6 +221,7 @@ fn gather(
         nodes,
         failures,
         overlaps,
+        frozen: None,
         results,
     }
 }

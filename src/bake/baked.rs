@@ -2,6 +2,7 @@
 
 use super::clock::SceneClock;
 use super::context::NodeResults;
+use super::frozen::Frozen;
 use super::object::BakedObject;
 use super::scene::SceneNode;
 use crate::assets::LoadedAssets;
@@ -33,6 +34,7 @@ pub struct Bake {
     pub(crate) failures: Vec<Failure>,
     /// Warnings of thrown balls that pass through each other.
     pub(super) overlaps: Vec<String>,
+    pub(super) frozen: Option<Arc<Frozen>>,
     /// What the next bake may reuse.
     pub(super) results: Arc<NodeResults>,
 }
@@ -94,6 +96,7 @@ impl Bake {
         self.objects()
             .flat_map(|object| object.motion.warnings.iter().cloned())
             .chain(self.overlaps.iter().cloned())
+            .chain(self.frozen.iter().filter_map(|frozen| frozen.warning.clone()))
             .chain(of_clips)
             .chain(of_files)
             .collect()
@@ -135,7 +138,7 @@ impl Bake {
         &self.clock
     }
 
-    pub(super) fn or_first_failure(self) -> Result<Self> {
+    pub(crate) fn or_first_failure(self) -> Result<Self> {
         // An object whose target is broken fails too, but the target is the one to fix.
         match self.failures.iter().min_by_key(|failure| failure.error.kind() == ErrorKind::Dependency) {
             Some(failure) => Err(failure.error.clone().of(&failure.object)),

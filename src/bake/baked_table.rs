@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 use crate::motion::{Event, EventKind, Trajectory};
 use crate::readable::{length_text, round_to};
 use crate::shot::{PoolShot, Table};
-use crate::sim::pool::{self, Cue, Fault, Met, Misplaced, MissedLeave, Outcome, PotMiss, Stay, Stroke, TooBusy};
+use crate::sim::pool::{self, Cue, Entry, Fault, Met, Misplaced, MissedLeave, Outcome, PotMiss, Stay, Stroke, TooBusy};
 use glam::{DVec2, DVec3};
 use std::sync::Arc;
 
@@ -42,7 +42,8 @@ impl BakedTable {
         })?;
         let (table, color) = (outcome.table.clone(), setup.source.color.unwrap_or(Table::COLOR).0);
         let radius = table.radius as f32;
-        let cue = setup.source.cue.unwrap_or(true).then(|| Cue::new(&setup.problem, &outcome)).flatten();
+        let cue =
+            setup.source.cue.unwrap_or(true).then(|| Cue::new(&setup.problem, &outcome, &setup.frozen_cue)).flatten();
         let cue = cue.map(|motion| {
             let prop = LazyProp::new(Box::new(move || crate::props::pool::cue(radius)));
             Arc::new(BakedCue { motion, origin: setup.problem.origin, prop })
@@ -109,10 +110,10 @@ impl BakedTable {
     }
 
     fn misplaced(&self, stay: usize, misplaced: Misplaced) -> Error {
-        let Stay { from, ball, .. } = self.setup.problem.stays[stay];
+        let Stay { from, ball, entry, .. } = self.setup.problem.stays[stay];
         let (frame, table) = (round_to(self.setup.fps.frame(from), 2), self.geometry());
         let figure = |metres: f64| round_to(metres, 6);
-        match misplaced {
+        let error = match misplaced {
             Misplaced::OffTheCloth => {
                 let [x, z] = (table.half_size - table.radius).to_array().map(figure);
                 let place = [ball.position.x, ball.position.z].map(figure);
@@ -124,19 +125,24 @@ impl BakedTable {
                 Error::new(format!("it overlaps \"{other}\" by {} mm on frame {frame}", round_to(1000.0 * by, 4)))
                     .with_remedy(format!("Keep their centres {} m apart", figure(2.0 * table.radius)))
             }
+        };
+        match entry {
+            Entry::Placed => error.at("at"),
+            Entry::InPlay | Entry::Potted => {
+                error.with_remedy("Its frozen take leaves it there. Put the table back as it was, or unfreeze the shot")
+            }
         }
-        .at("at")
     }
 
     /// A shot's stroke as it was solved, if it is made with the cue. The error says why the shot was left out.
     pub fn stroke(&self, shot: usize) -> Result<Option<Stroke>> {
-        let play = self.setup.plays[shot].clone()?;
+        let Some(play) = self.setup.plays[shot].clone()? else { return Ok(None) };
         self.outcome.strokes[play].map_err(|fault| self.explain(&self.source().shots[shot], fault))
     }
 
     /// How a shot that was played misses its leave, if it does.
     pub fn missed_leave(&self, shot: usize) -> Option<MissedLeave> {
-        let play = self.setup.plays[shot].as_ref().ok()?;
+        let play = self.setup.plays[shot].as_ref().ok()?.as_ref()?;
         self.outcome.missed_leaves.iter().find(|(own, _)| own == play).map(|(_, missed)| *missed)
     }
 

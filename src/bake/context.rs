@@ -5,6 +5,7 @@ use super::cast::Cast;
 use super::clock::SceneClock;
 use super::collisions::Collisions;
 use super::errors::failed_dependency;
+use super::frozen::Frozen;
 use super::ground::{SharedGrounds, TableGround};
 use super::keyed_position::keyed_point;
 use super::motion::Motion;
@@ -39,6 +40,7 @@ pub(super) struct BakeContext<'a> {
     pub cast: &'a Cast,
     pub assets: &'a LoadedAssets,
     pub results: &'a NodeResults,
+    pub frozen: Option<&'a Frozen>,
     pub clock: &'a SceneClock,
     /// The first and the last frame that motion is needed on. A warp may reach beyond the shot's own.
     pub frames: [f64; 2],

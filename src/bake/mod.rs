@@ -22,6 +22,7 @@ mod errors;
 #[cfg(feature = "render")]
 mod floor_height;
 mod found_launch;
+mod frozen;
 mod graph;
 mod ground;
 mod impacts;
@@ -123,6 +124,12 @@ pub fn bake_cancellable(shot: &Shot, cancel: &Cancel) -> Result<Bake> {
 /// ```
 pub fn bake_with(shot: &Shot, assets: &Assets) -> Result<Bake> {
     bake_what_works(shot, &AssetSource::Memory(assets.clone()), None, Patience::default())?.or_first_failure()
+}
+
+/// The same as [`bake_with`], but another thread can stop it.
+pub fn bake_with_cancellable(shot: &Shot, assets: &Assets, cancel: &Cancel) -> Result<Bake> {
+    let patience = Patience { cancel: cancel.clone(), pause_at: None };
+    bake_what_works(shot, &AssetSource::Memory(assets.clone()), None, patience)?.or_first_failure()
 }
 
 impl Bake {

@@ -1,6 +1,7 @@
 //! An object's baked path, and the segments that it is joined from.
 
 use super::found_launch::FoundLaunch;
+use super::frozen::FrozenStart;
 use crate::collider::{Colliders, Placement};
 use crate::curve::Curve;
 use crate::motion::{Event, Passer, Path, Space, State, Trajectory};
@@ -21,11 +22,13 @@ pub(crate) struct Motion {
     pub ground: Arc<Colliders>,
     /// Its parent's space, if it has one.
     pub space: Option<Space>,
+    /// What stands in for the start of its path, if it is in a frozen take.
+    pub frozen: Option<FrozenStart>,
     /// For each segment, when it starts and when it ends or the next one takes over.
     pub spans: Vec<[f64; 2]>,
     /// In time order.
     pub events: Vec<Event>,
-    /// One for each throw.
+    /// One for each throw that was simulated, and not played from a take.
     pub flights: Vec<Arc<Flight>>,
     /// One for each throw that has pins.
     pub launches: Vec<FoundLaunch>,
@@ -33,6 +36,16 @@ pub(crate) struct Motion {
 }
 
 impl Motion {
+    /// Its frozen start, if segment `index` is the one that carries on from that.
+    pub(super) fn resumed_by(&self, index: usize) -> Option<&FrozenStart> {
+        self.frozen.as_ref().filter(|frozen| frozen.segment == index)
+    }
+
+    /// Whether the segment that comes next carries on from a frozen take, and so is not launched.
+    pub(super) fn is_resuming(&self) -> bool {
+        self.resumed_by(self.spans.len()).is_some()
+    }
+
     /// Whether a launch had to be sought, in tries that may have gone anywhere.
     pub(super) fn was_sought(&self) -> bool {
         self.launches.iter().any(|launch| launch.was_sought)
@@ -48,14 +61,14 @@ impl Motion {
 
     /// Whether it is on a throw or a pool table then.
     pub(super) fn is_simulated(&self, time: f64) -> bool {
-        matches!(self.segment_at(time), Some(Segment::Ballistic(_) | Segment::Pool(_)))
+        self.segment_at(time).is_some_and(Segment::is_simulated)
     }
 
     pub(super) fn is_pool(&self, time: f64) -> bool {
         matches!(self.segment_at(time), Some(Segment::Pool(_)))
     }
 
-    fn segment_at(&self, time: f64) -> Option<&Segment> {
+    pub(super) fn segment_at(&self, time: f64) -> Option<&Segment> {
         self.source.path[..self.spans.partition_point(|[start, _]| *start <= time)].last()
     }
 

@@ -2,11 +2,11 @@
 
 use super::body_prop::{self, LazyProp};
 use super::clock::SceneClock;
+use super::frozen::ShownRubber;
 use super::lens::Lens;
 use super::motion::Motion;
 use super::placed_model::PlacedModel;
 use super::pose::Pose;
-use super::rubber::Rubbery;
 use super::squash::Squash;
 use crate::assets::LoadedAssets;
 use crate::collider::Placement;
@@ -57,7 +57,7 @@ pub struct BakedObject {
     /// How far a ball slides to meet its poses, in metres, if it has several.
     pub(crate) slide: Option<f64>,
     pub(super) squash: Option<Squash>,
-    pub(super) rubber: Option<Arc<Rubbery>>,
+    pub(super) rubber: Option<Arc<ShownRubber>>,
     /// A bake's graph holds objects with no warp. Those that it gives out have the shot's.
     pub(super) clock: SceneClock,
 }
@@ -79,7 +79,7 @@ impl BakedObject {
             name: source.name.clone(),
             model: PlacedModel::of_body(shot, assets, &body).at("body")?,
             lens: Lens::of(&body, shot.fps, zoom).at("body")?,
-            rubber: Rubbery::of(&motion, shot.fps).at("body")?.map(Arc::new),
+            rubber: ShownRubber::of(&motion, shot.fps).at("body")?.map(Arc::new),
             has_lens_of_file,
             squash: Squash::of(&body, shot.fps).at("body")?,
             prop: Arc::new(LazyProp::new(Box::new(move || body_prop::prop(&body, color, pool_number, &pictures)))),

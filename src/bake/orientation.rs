@@ -4,6 +4,7 @@ use super::aim;
 use super::context::BakeContext;
 use super::curves::keyable_curve;
 use super::errors::{moves_too_fast, turns_too_fast};
+use super::frozen::with_frozen_start;
 use super::motion::Motion;
 use super::pose::unit_rotation;
 use super::segments::file_rotation;
@@ -21,7 +22,11 @@ use glam::DQuat;
 
 /// An object's orientation. For a ball with several poses, also how far it slides to meet them, in metres.
 pub(super) fn bake(context: &BakeContext, motion: &Motion) -> Result<(Box<dyn Orientation>, Option<f64>)> {
-    let context = &context.of(&motion.source);
+    let (orientation, slide) = by_rule(&context.of(&motion.source), motion)?;
+    Ok((with_frozen_start(motion, orientation), slide))
+}
+
+fn by_rule(context: &BakeContext, motion: &Motion) -> Result<(Box<dyn Orientation>, Option<f64>)> {
     let under_parent = |own: Box<dyn Orientation>| match &motion.space {
         Some(space) => Box::new(UnderParent(space.clone(), own)),
         None => own,
@@ -88,6 +93,13 @@ fn rolled(context: &BakeContext, motion: &Motion, roll: &Roll) -> Result<Rolled>
     if poses.is_empty() && motion.path.start() < start && motion.source.path[0].cycle().is_some() {
         poses.push((start, DQuat::IDENTITY));
     }
+    let mut since = motion.path.start();
+    if let Some(frozen) = &motion.frozen {
+        // The take's last rotation is a pose to roll on from. A frame of its past gives the spin that is kept in the air.
+        poses.retain(|(time, _)| *time > frozen.end);
+        poses.insert(0, (frozen.end, frozen.take.rotation.value(frozen.end)));
+        since = since.max(frozen.end - fps.seconds(1.0));
+    }
     let last_frame = roll.pose.iter().fold(context.frames[1], |last, pose| last.max(pose.frame));
     if last_frame - context.frames[1] > limits::FRAMES {
         let error = Error::limit("a pose is more than ten million frames after the shot ends");
@@ -95,7 +107,7 @@ fn rolled(context: &BakeContext, motion: &Motion, roll: &Roll) -> Result<Rolled>
     }
     let adjustment =
         RollAdjustment { amount: keyable_curve(&roll.amount, fps), twist: keyable_curve(&roll.twist, fps) };
-    let spin_to = |frame| rolling_spin(motion.ball(fps), roll.method, fps, motion.path.start(), frame).at("path");
+    let spin_to = |frame| rolling_spin(motion.ball(fps), roll.method, fps, since, frame).at("path");
     // A throw has no end of its own, and a longer shot must leave even the rounding of its start alone.
     let spin = match motion.flights.is_empty() {
         true => spin_to(last_frame)?,

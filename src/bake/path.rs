@@ -39,26 +39,29 @@ pub(super) fn arrival_at(context: &BakeContext, object: &Object, index: usize) -
     Ok((handover.start, handover.arrival.unwrap_or_default()))
 }
 
-/// An object's motion before any segment is added.
+/// An object's motion before any segment is baked. It holds the segments that are over within a frozen take.
 pub(super) fn begin(context: &BakeContext, object: &Object) -> Result<Motion> {
     let context = context.of(object);
-    Ok(Motion {
+    let mut motion = Motion {
         space: context.space(object.parent.as_ref()).at("parent")?,
         source: object.clone(),
         path: Arc::default(),
         radius: Arc::new(radius_curve(&object.body, context.shot.fps).at("body")?),
         ground: context.ground(object).at("ground")?,
+        frozen: None,
         spans: Vec::new(),
         events: Vec::new(),
         flights: Vec::new(),
         launches: Vec::new(),
         warnings: Vec::new(),
-    })
+    };
+    context.frozen.iter().for_each(|frozen| frozen.begin(&mut motion, context.shot.fps));
+    Ok(motion)
 }
 
 fn first_segments(context: &BakeContext, object: &Object, count: usize) -> Result<Motion> {
     let (context, mut motion) = (&context.of(object), begin(context, object)?);
-    for index in 0..count {
+    for index in motion.spans.len()..count {
         add_segment(context, &mut motion, index).at(index).at("path")?;
     }
     Ok(motion)
@@ -75,14 +78,19 @@ fn start_of(context: &BakeContext, motion: &Motion, segment: &Segment) -> Result
         let frame = |time: f64| round_to(fps.frame(time), 4);
         return Err(too_early(frame(start), previous.map(frame)));
     }
-    Ok(start)
+    Ok(motion.frozen.as_ref().map_or(start, |frozen| start.max(frozen.end)))
 }
 
 /// What segment `index` is given, when `motion` holds the segments before it.
 pub(super) fn handover(context: &BakeContext, motion: &Motion, index: usize) -> Result<Handover> {
     let (fps, object) = (context.shot.fps, &motion.source);
-    let start = start_of(context, motion, &object.path[index])?;
-    let mut arrival = (!motion.path.is_empty()).then(|| motion.path.arrival(start));
+    let (start, mut arrival) = match motion.resumed_by(index) {
+        Some(frozen) => frozen.resumption(motion, fps),
+        None => {
+            let start = start_of(context, motion, &object.path[index])?;
+            (start, (!motion.path.is_empty()).then(|| motion.path.arrival(start)))
+        }
+    };
     if let Some(arrival @ State { spin: None, .. }) = &mut arrival
         && object.path[index].takes_over_speed()
         && let Some(method) = roll_method(object)
@@ -102,7 +110,7 @@ pub(super) fn handover(context: &BakeContext, motion: &Motion, index: usize) -> 
 pub(super) fn add_segment(context: &BakeContext, motion: &mut Motion, index: usize) -> Result<()> {
     let handover = handover(context, motion, index)?;
     let built = segments::build(context, motion, index, &handover)?;
-    join(motion, &handover, built, context.shot.fps)
+    join(context, motion, &handover, built)
 }
 
 /// The path of something that is first thrown from `place`, at `launch`. Until then it rides with its parent.
@@ -115,12 +123,19 @@ pub(super) fn waiting(parent: Option<&Space>, place: DVec3, launch: f64, fps: Fr
 }
 
 /// Puts a baked segment on the end of a path.
-pub(super) fn join(motion: &mut Motion, handover: &Handover, built: BuiltSegment, fps: FrameRate) -> Result<()> {
+pub(super) fn join(context: &BakeContext, motion: &mut Motion, handover: &Handover, built: BuiltSegment) -> Result<()> {
+    let fps = context.shot.fps;
     let (Handover { start, arrival, .. }, BuiltSegment { trajectory, end, events, flight, launch, warnings }) =
         (*handover, built);
     // A launch's own numbers are within limits, and the simulation stops if it gets any that are not finite.
     if flight.is_none() {
         check_reach(&*trajectory, fps)?;
+    }
+    if let Some(frozen) = motion.resumed_by(motion.spans.len()).cloned() {
+        motion.warnings.extend(warnings);
+        motion.flights.extend(flight);
+        frozen.carry_on(context, motion, handover, (trajectory, end, events));
+        return Ok(());
     }
 
     let gap = arrival.map_or(0.0, |arrival| arrival.position.distance(trajectory.state(start).position));

@@ -1,13 +1,14 @@
 //! Gathers from a shot what a pool table's solver needs: the balls, how each arrives, and the shots.
 
 use super::context::BakeContext;
+use super::frozen::FrozenStart;
 use super::path;
 use super::radius::ball_radius;
 use super::table_setup::{StayOwner, TableSetup, geometry, not_on_table, stroke_of};
 use crate::error::{Error, Locate, Result};
 use crate::limits::POOL_STAYS;
 use crate::shot::{Keyable, Object, PoolSegment, PoolShot, Segment, Shot, Table};
-use crate::sim::pool::{self, Action, BallState, Call, Play, PoolSetup, Stay};
+use crate::sim::pool::{self, Action, BallState, Call, Entry, Play, PoolSetup, Stay};
 use glam::{DVec2, dvec3};
 
 /// Balls that still move this many seconds after the shot and its last stroke are stopped.
@@ -78,21 +79,33 @@ pub(super) fn gather(context: &BakeContext, source: &Table) -> Result<TableSetup
     let played = source.shots.iter().zip(&checked).filter(|(_, it)| it.is_ok()).map(|(played, _)| played.frame);
     let keyed = stays.iter().flat_map(|(object, ..)| object.path.iter().filter_map(Segment::first_frame));
     let opening = shot.fps.seconds(played.chain(keyed).fold(shot.frames[0], f64::min));
-    let mut setup = TableSetup { source: source.clone(), fps: shot.fps, opening, problem, owners, refused, plays };
+    let frozen_cue = context.frozen.map(|frozen| frozen.cue(&source.name)).unwrap_or_default();
+    let mut setup =
+        TableSetup { source: source.clone(), fps: shot.fps, opening, problem, owners, refused, plays, frozen_cue };
+    // The balls of a table act on each other, so once one is frozen on it nothing is solved before the take ends.
+    let frozen = |object: &Object| Some(context.frozen?.start_of(object, shot.fps)?.0);
+    let thaw =
+        stays.iter().find_map(|(object, segment, _)| Some(frozen(object).filter(|it| *segment <= it.segment)?.end));
+    let thaw = thaw.unwrap_or(f64::NEG_INFINITY);
     for (object, segment, pool) in stays {
+        let frozen = frozen(object).filter(|it| segment <= it.segment);
+        if frozen.as_ref().is_some_and(|it| segment < it.segment) {
+            continue;
+        }
         let owner = StayOwner { name: object.name.clone(), segment };
-        match setup.stay(context, object, segment, pool) {
+        match setup.stay(context, object, (segment, pool), frozen) {
             Ok(stay) => {
-                setup.problem.stays.push(stay);
+                setup.problem.stays.push(Stay { from: stay.from.max(thaw), ..stay });
                 setup.owners.push(owner);
             }
             Err(error) => setup.refused.push((owner, error)),
         }
     }
     for (played, checked) in source.shots.iter().zip(checked) {
-        let play = checked.and_then(|()| setup.play(played));
-        setup.plays.push(play.as_ref().map(|_| setup.problem.plays.len()).map_err(Error::clone));
-        setup.problem.plays.extend(play);
+        let play =
+            checked.and_then(|()| (shot.fps.seconds(played.frame) >= thaw).then(|| setup.play(played)).transpose());
+        setup.plays.push(play.as_ref().map(|it| it.as_ref().map(|_| setup.problem.plays.len())).map_err(Error::clone));
+        setup.problem.plays.extend(play.ok().flatten());
     }
     let PoolSetup { stays, plays, .. } = &setup.problem;
     let times = stays.iter().map(|stay| stay.from).chain(plays.iter().map(|play| play.time));
@@ -101,7 +114,14 @@ pub(super) fn gather(context: &BakeContext, source: &Table) -> Result<TableSetup
 }
 
 impl TableSetup {
-    fn stay(&self, context: &BakeContext, object: &Object, index: usize, pool: &PoolSegment) -> Result<Stay> {
+    /// `frozen` is the take that the stay carries on from, if it does.
+    fn stay(
+        &self,
+        context: &BakeContext,
+        object: &Object,
+        (index, pool): (usize, &PoolSegment),
+        frozen: Option<FrozenStart>,
+    ) -> Result<Stay> {
         let (radius, usual) = (radius_of(object), self.problem.table.radius);
         check_radius(&self.source, radius)?;
         if radius != usual {
@@ -109,6 +129,14 @@ impl TableSetup {
                 "its radius is {radius} m, and the other balls on the table have {usual} m"
             ))
             .with_remedy("Give them all the same radius"));
+        }
+        let until = object.path[index + 1..].iter().find_map(Segment::first_frame);
+        let until = until.map_or(f64::INFINITY, |frame| self.fps.seconds(frame));
+        if let Some(FrozenStart { take, end, .. }) = frozen {
+            let (last, entry) = (take.last, if take.is_potted { Entry::Potted } else { Entry::InPlay });
+            let ball =
+                BallState { position: last.position - self.problem.origin, velocity: last.velocity, spin: last.spin };
+            return Ok(Stay { from: end, until, ball, entry });
         }
         let (mut from, mut ball) = (self.opening, BallState::default());
         if !object.lead_in(index).is_empty() {
@@ -124,8 +152,7 @@ impl TableSetup {
         if let Some([x, z]) = pool.at {
             ball = BallState::resting(dvec3(x, radius, z));
         }
-        let until = object.path[index + 1..].iter().find_map(Segment::first_frame);
-        Ok(Stay { from, until: until.map_or(f64::INFINITY, |frame| self.fps.seconds(frame)), ball })
+        Ok(Stay { from, until, ball, entry: Entry::Placed })
     }
 
     /// The stay that a ball is in on a frame.

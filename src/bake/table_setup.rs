@@ -2,7 +2,7 @@
 
 use crate::error::{Error, Result};
 use crate::shot::{FrameRate, PoolShot, Table, TablePhysics};
-use crate::sim::pool::{self, PoolSetup, Stroke};
+use crate::sim::pool::{self, CuePose, PoolSetup, Stroke};
 
 /// The `pool` segment that a stay comes from. A stay is one spell of one ball on the table.
 #[derive(Clone, Debug, PartialEq)]
@@ -25,8 +25,10 @@ pub(super) struct TableSetup {
     pub owners: Vec<StayOwner>,
     /// The segments that did not become stays, and why.
     pub refused: Vec<(StayOwner, Error)>,
-    /// For each shot, its place among the plays, or why it has none.
-    pub plays: Vec<Result<usize>>,
+    /// For each shot, its place among the plays, or why it has none. One that is in a frozen take needs none.
+    pub plays: Vec<Result<Option<usize>>>,
+    /// The cue's poses for the shots in a frozen take.
+    pub frozen_cue: Vec<CuePose>,
 }
 
 /// The shape and physics of a table, for balls of this radius.

@@ -2,6 +2,7 @@
 
 use super::bake::BakeArgs;
 use super::diff::DiffArgs;
+use super::freeze::FreezeArgs;
 use super::new::NewArgs;
 use super::roll::{CheckArgs, RollArgs};
 use clap::{Parser, Subcommand};
@@ -28,6 +29,11 @@ pub enum Action {
         after_help = "Examples:\n  trundle bake shot.trundle.json -o shot.glb\n  trundle bake shot.trundle.json -o game.glb --keys reduced --watch\n  trundle bake shots/ -o baked/ --format csv"
     )]
     Bake(BakeArgs),
+    /// Store a shot's throws and pool beside it, so that no edit and no later release changes them
+    #[command(
+        after_help = "Examples:\n  trundle freeze shot.trundle.json\n  trundle freeze shot.trundle.json --until 48\n  trundle freeze shot.trundle.json --undo"
+    )]
+    Freeze(FreezeArgs),
     /// Compare two bakes, and exit with status 1 if they differ
     #[command(after_help = "Example:\n  trundle diff golden.csv shot.glb")]
     Diff(DiffArgs),

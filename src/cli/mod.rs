@@ -4,6 +4,7 @@ mod args;
 mod bake;
 mod diff;
 mod flags;
+mod freeze;
 mod interrupt;
 mod new;
 mod output;
@@ -31,6 +32,7 @@ pub fn main() -> ExitCode {
             say(String::from_utf8_lossy(&script).trim_end());
             Ok(ExitCode::SUCCESS)
         }
+        Some(Action::Freeze(args)) => freeze::run(args),
         Some(Action::Diff(args)) => diff::run(args),
         Some(Action::Roll(args)) => roll::roll(args),
         Some(Action::Check(args)) => roll::check(args),

@@ -63,6 +63,7 @@ fn flags(setting: Setting) -> &'static [&'static str] {
         Setting::KeepStart => &["--keep-start"],
         Setting::Root => &["--root"],
         Setting::Impacts => &["--impacts"],
+        Setting::Until => &["--until"],
         // The library's enum is not exhaustive.
         _ => &[],
     }

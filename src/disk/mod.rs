@@ -7,9 +7,7 @@ mod read;
 mod write;
 
 pub(crate) use identity::{FileId, Inputs};
-#[cfg(feature = "render")]
-pub(crate) use names::document_name;
-pub(crate) use names::{extension, folder_of, relative, resolve};
+pub(crate) use names::{document_name, extension, folder_of, relative, resolve};
 pub(crate) use read::{Stamp, decode, read, read_ordinary};
 pub use write::discard_drafts;
 pub(crate) use write::{Draft, write};

@@ -53,7 +53,6 @@ pub(crate) fn relative(folder: &Path, file: &Path) -> String {
 }
 
 /// The file's name without its file extension, which for a shot is `.trundle.json`.
-#[cfg(feature = "render")]
 pub(crate) fn document_name(file: &Path) -> String {
     file.file_stem().unwrap_or_default().to_string_lossy().trim_end_matches(".trundle").to_owned()
 }

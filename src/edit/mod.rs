@@ -28,6 +28,7 @@ mod channel;
 pub(crate) mod convert;
 pub(crate) mod copies;
 pub(crate) mod delete;
+mod freezing;
 #[cfg(feature = "editor")]
 mod interactive;
 mod key_axes;
@@ -50,6 +51,7 @@ pub use by_name::{
     add_bounce, add_set, convert_to_keys, delete, duplicate, key_rotation, make_ball, rack, rename, retime,
     set_frame_rate, set_key, set_parent, slow_motion, transform_path,
 };
+pub use freezing::{FreezeReport, freeze, unfreeze};
 
 #[cfg(feature = "editor")]
 pub(crate) use interactive::*;

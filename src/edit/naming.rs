@@ -18,6 +18,7 @@ pub(super) fn rename_everywhere(shot: &mut Shot, old: &str, new: &str) {
             new.clone_into(name);
         }
     };
+    shot.note_new_name(old, Some(new));
     shot.objects.iter_mut().for_each(|object| replace(&mut object.name));
     shot.sets.iter_mut().for_each(|set| replace(&mut set.name));
     shot.tables.iter_mut().for_each(|table| replace(&mut table.name));

@@ -13,20 +13,14 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 use std::collections::HashMap;
 
-/// A shot as it was read. Its values may be wrong.
-pub(crate) struct Parsed {
-    pub shot: Shot,
-    /// What to tell an animator, if it was saved by an earlier release and may now move differently.
-    #[cfg_attr(not(feature = "editor"), expect(dead_code, reason = "only the editor says it"))]
-    pub upgrade_note: Option<&'static str>,
-}
-
-pub(super) fn parse(text: &str) -> Result<Parsed> {
+/// The values of the shot that it gives may be wrong.
+pub(super) fn parse(text: &str) -> Result<Shot> {
     let saved = serde_json::from_str(text).or_else(|_| serde_json::from_str(&without_points(text)));
     let saved: SavedShot = saved.map_err(|fault| explain(&fault, text))?;
     let version = saved.version;
-    let Unchecked(shot) = saved.try_into().map_err(|error| with_line(error, text))?;
-    Ok(Parsed { upgrade_note: upgrade_note(version, &shot), shot })
+    let Unchecked(mut shot) = saved.try_into().map_err(|error| with_line(error, text))?;
+    shot.origin.upgrade_note = upgrade_note(version, &shot);
+    Ok(shot)
 }
 
 fn explain(fault: &serde_json::Error, text: &str) -> Error {

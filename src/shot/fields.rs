@@ -101,6 +101,7 @@ pub(crate) enum FileUse {
     Model,
     Motion,
     Image,
+    Take,
 }
 
 impl<'a> Field<'a> {

@@ -1,6 +1,5 @@
 //! Reading and writing a shot as JSON.
 
-use super::explain::Parsed;
 use super::saved::SavedShot;
 use super::whole::Shot;
 use super::{explain, layout, schema};
@@ -18,11 +17,16 @@ impl Shot {
     }
 
     /// Reads a shot file whose values may be wrong, so that they can be fixed. Keys come in frame order.
-    pub(crate) fn open_unchecked(path: &Path) -> Result<Parsed> {
-        let mut parsed = read(path, explain::parse)?;
-        parsed.shot.note_origin(path);
-        parsed.shot.sort_keys();
-        Ok(parsed)
+    pub(crate) fn open_unchecked(path: &Path) -> Result<Self> {
+        let mut shot = read(path, explain::parse)?;
+        shot.note_origin(path);
+        shot.sort_keys();
+        Ok(shot)
+    }
+
+    /// What to tell an animator, if it was read from an earlier release's file and may now move differently.
+    pub fn upgrade_note(&self) -> Option<&'static str> {
+        self.origin.upgrade_note
     }
 
     /// Parses the text of a shot file, and checks it. The files that it names are relative to the folder that is
@@ -35,7 +39,7 @@ impl Shot {
     /// ```
     pub fn from_json(text: &str) -> Result<Self> {
         let text = text.trim_start_matches('\u{feff}');
-        let shot = explain::parse(text)?.shot;
+        let shot = explain::parse(text)?;
         shot.validate().map_err(|error| explain::with_line(error, text))?;
         Ok(shot)
     }
@@ -55,7 +59,7 @@ impl Shot {
         let saved = self.with_files_relative_to(path.as_ref());
         let text = saved.to_json();
         if let Err(error) = self.validate()
-            && !explain::parse(&text).is_ok_and(|reread| reread.shot == saved)
+            && !explain::parse(&text).is_ok_and(|reread| reread == saved)
         {
             return Err(error.in_file(path.as_ref()));
         }
@@ -71,7 +75,7 @@ impl Shot {
     fn note_origin(&mut self, own: &Path) {
         let folder = disk::folder_of(own);
         self.relink(|file| disk::resolve(&folder, file));
-        self.origin.0 = std::path::absolute(own).ok();
+        self.origin.file = std::path::absolute(own).ok();
     }
 
     fn with_files_relative_to(&self, own: &Path) -> Self {

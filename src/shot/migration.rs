@@ -3,6 +3,7 @@
 //! Version 1 has a part of the fields of version 2, and other defaults. So one reader parses both, in one pass and with
 //! the file's own lines, and the old defaults are then written out where fields were left out.
 
+use super::body::Body;
 use super::ground::{Ground, NoGround, SavedGround};
 use super::object::Object;
 use super::saved::SavedShot;
@@ -34,7 +35,11 @@ pub(super) fn to_current(mut shot: SavedShot) -> Result<SavedShot> {
     if shot.version == VERSION {
         return Ok(shot);
     }
-    refuse_fields(&[("floor", shot.floor.is_some())])?;
+    refuse_fields(&[
+        ("floor", shot.floor.is_some()),
+        ("frozen", shot.frozen.is_some()),
+        ("frozen_names", !shot.frozen_names.is_empty()),
+    ])?;
     for (index, set) in shot.sets.iter_mut().enumerate() {
         migrate_set(set).map_err(|error| error.of(&set.name)).at(index).at("sets")?;
     }
@@ -97,9 +102,11 @@ pub(super) fn upgrade_note(version: u32, shot: &Shot) -> Option<&'static str> {
         let mut thrown = shot.objects.iter().filter(|object| object.path.iter().any(|it| it.throw().is_some()));
         thrown.any(|object| sets.iter().any(|set| object.is_grounded_on(set)))
     };
-    (version < VERSION && (balls_meet() || rides_a_set())).then_some(
-        "This shot was made for Trundle 0.1.0. Balls that collide, or that ride curved or moving sets, may move \
-         differently now. To keep the old take exactly, bake it or use Convert to Keys in 0.1.0, before you save it here.",
+    let has_rubber = || shot.objects.iter().any(|object| matches!(object.body, Body::Ball { rubber: Some(_), .. }));
+    (version < VERSION && (balls_meet() || rides_a_set() || has_rubber())).then_some(
+        "This shot was made for Trundle 0.1.0. Balls that collide, have rubber, or ride curved or moving sets may move \
+         differently now. To keep the old take, bake it or use Convert to Keys in 0.1.0 before you save it here. Freeze \
+         keeps the motion as it is now, for every later release.",
     )
 }
 

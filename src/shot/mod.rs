@@ -32,6 +32,7 @@ mod explain;
 mod fields;
 mod file;
 mod floor;
+mod frozen_names;
 mod generators;
 mod ground;
 mod import;
@@ -88,6 +89,7 @@ pub(crate) use channel::Channel;
 pub(crate) use fields::{Field, FieldMut, FileUse, HasFields, Reference};
 #[cfg(feature = "editor")]
 pub(crate) use fields::{Property, Unit};
+pub(crate) use frozen_names::FrozenNames;
 pub(crate) use keys::{Keyframe, sort};
 pub(crate) use pins::PinKind;
 pub(crate) use set::SetShape;

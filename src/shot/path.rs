@@ -91,6 +91,14 @@ impl Segment {
         }
     }
 
+    /// Whether it is a throw or pool.
+    pub(crate) fn is_simulated(&self) -> bool {
+        match self {
+            Self::Ballistic(_) | Self::Pool(_) => true,
+            Self::Keys(_) | Self::Spline(_) | Self::Follow(_) | Self::Orbit(_) | Self::File(_) => false,
+        }
+    }
+
     /// The frame on which it takes over. `None` means where the one before ends, or where a file's motion starts.
     pub(crate) fn first_frame(&self) -> Option<f64> {
         match self {

@@ -7,6 +7,7 @@ use super::check::{GRAVITIES, bounded};
 use super::cutting::{Cut, Marker};
 use super::defaults::is_default;
 use super::floor::{Floor, SavedFloor};
+use super::frozen_names::FrozenNames;
 use super::keys::ValueKey;
 use super::migration::{self, OLDEST_VERSION, VERSION};
 use super::pool::Table;
@@ -60,6 +61,12 @@ pub(super) struct SavedShot {
     /// Named frames of the output.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     markers: Vec<Marker>,
+    /// The file that holds its frozen take, relative to the shot. `trundle freeze` writes it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub frozen: Option<String>,
+    /// For each name in the frozen take that has changed since, the name now, or null if that was deleted.
+    #[serde(default, skip_serializing_if = "FrozenNames::is_empty")]
+    pub frozen_names: FrozenNames,
     /// Scenery, which may be ground for objects.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub sets: Vec<SavedSet>,
@@ -84,6 +91,8 @@ impl From<Shot> for SavedShot {
             warp: shot.warp,
             cuts: shot.cuts,
             markers: shot.markers,
+            frozen: shot.frozen,
+            frozen_names: shot.frozen_names,
             sets: shot.sets.into_iter().map(Into::into).collect(),
             tables: shot.tables,
             objects: shot.objects.into_iter().map(Into::into).collect(),
@@ -113,6 +122,8 @@ impl TryFrom<SavedShot> for Unchecked {
             warp: saved.warp,
             cuts: saved.cuts,
             markers: saved.markers,
+            frozen: saved.frozen,
+            frozen_names: saved.frozen_names,
             sets: saved.sets.into_iter().map(Into::into).collect(),
             tables: saved.tables,
             objects: saved.objects.into_iter().map(Into::into).collect(),

@@ -44,6 +44,11 @@ impl Shot {
             return Err(Error::limit(cause).with_remedy("Split the shot, or shorten it").at("frames"));
         }
         self.validate_cutting()?;
+        self.frozen.as_deref().map_or(Ok(()), super::import::check_local_file).at("frozen")?;
+        if let Some(name) = self.frozen_names.shared() {
+            let error = Error::new(format!("two things in the take are both now called \"{name:.60}\""));
+            return Err(error.with_remedy("Change one, or make it null").at("frozen_names"));
+        }
         let mut taken = HashSet::new();
         let mut names = self.objects.iter().map(|object| object.name.as_str()).enumerate();
         names.try_for_each(|(index, name)| new_name(name, &mut taken).at("name").at(index).at("objects"))?;

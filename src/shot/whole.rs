@@ -4,6 +4,7 @@ use super::backdrop::Backdrop;
 use super::cutting::{Cut, Marker};
 use super::fields::{Field, FieldMut, FileUse, HasFields, fields};
 use super::floor::Floor;
+use super::frozen_names::FrozenNames;
 use super::import::check_file_field;
 use super::keys::ValueKey;
 use super::object::Object;
@@ -40,6 +41,9 @@ pub struct Shot {
     pub cuts: Vec<Cut>,
     /// Named frames of the output.
     pub markers: Vec<Marker>,
+    /// The file that holds its frozen take. [`edit::freeze`](crate::edit::freeze) writes that.
+    pub frozen: Option<String>,
+    pub(crate) frozen_names: FrozenNames,
     /// Scenery, which may be ground for objects.
     pub sets: Vec<Set>,
     /// Pool tables, with the shots that are played on them.
@@ -48,9 +52,13 @@ pub struct Shot {
     pub objects: Vec<Object>,
 }
 
-/// The file that a shot was opened from, which its exports must not replace. It makes no two shots differ.
+/// Where a shot was read from. It makes no two shots differ.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Origin(pub Option<std::path::PathBuf>);
+pub(crate) struct Origin {
+    /// Its exports must not replace this.
+    pub file: Option<std::path::PathBuf>,
+    pub upgrade_note: Option<&'static str>,
+}
 
 impl PartialEq for Origin {
     fn eq(&self, _: &Self) -> bool {
@@ -59,11 +67,12 @@ impl PartialEq for Origin {
 }
 
 fields!(Shot, |shot, within| {
-    let Shot { sets, tables, objects, cuts, .. } = shot;
+    let Shot { sets, tables, objects, cuts, frozen, .. } = shot;
     let mut fields: Vec<_> = IntoIterator::into_iter(sets).flat_map(within).collect();
     fields.extend(IntoIterator::into_iter(tables).flat_map(within));
     fields.extend(IntoIterator::into_iter(objects).flat_map(within));
     fields.extend(IntoIterator::into_iter(cuts).map(|Cut { camera, .. }| Field::Object("camera", camera)));
+    fields.extend(IntoIterator::into_iter(frozen).map(|file| Field::File(FileUse::Take, file)));
     fields
 });
 
@@ -88,6 +97,8 @@ impl Shot {
             warp: Vec::new(),
             cuts: Vec::new(),
             markers: Vec::new(),
+            frozen: None,
+            frozen_names: FrozenNames::default(),
             sets: Vec::new(),
             tables: Vec::new(),
             objects: Vec::new(),
@@ -142,6 +153,13 @@ impl Shot {
         let objects = self.objects.iter().map(|object| object.name.as_str());
         let sets = self.sets.iter().map(|set| set.name.as_str());
         objects.chain(sets).chain(self.tables.iter().map(|table| table.name.as_str()))
+    }
+
+    /// Keeps a frozen take in step with the renaming of an object, a set or a table, or with its deletion.
+    pub(crate) fn note_new_name(&mut self, old: &str, new: Option<&str>) {
+        if self.frozen.is_some() {
+            self.frozen_names.note(old, new);
+        }
     }
 
     /// Puts an object in the place of the one with its name.

@@ -16,6 +16,7 @@ mod editing;
 mod errors;
 mod export;
 mod file_rotation;
+mod freezing;
 mod game_balls;
 mod gltf_files;
 mod goals;

@@ -37,7 +37,7 @@ pub(super) struct Collisions {
     runs: HashMap<String, Result<Run>>,
     /// Of each ball, among the others.
     places: HashMap<String, usize>,
-    pushers: Vec<Arc<Collider>>,
+    pub pushers: Vec<Arc<Collider>>,
     /// The time up to which they have been simulated, if the bake paused before their end.
     #[cfg_attr(not(any(feature = "editor", test)), expect(dead_code, reason = "only the editor pauses a bake"))]
     pub paused_at: Option<f64>,

@@ -228,7 +228,11 @@ impl<'a> Together<'a> {
     fn launch(&mut self, place: usize, handover: Handover) -> Result<()> {
         let (context, player) = (self.context, self.players[place].clone());
         let Some(throw) = player.throw() else { return Ok(()) };
-        let target = throw.to.as_ref().map(|target| self.aim_at(target, handover.start));
+        let target = throw
+            .to
+            .as_ref()
+            .filter(|_| !player.motion.is_resuming())
+            .map(|target| self.aim_at(target, handover.start));
         let mut ready = ReadyThrow::new(context, &player.motion, throw, &handover, &mut self.world, target)?;
         let end = match player.motion.source.path.get(player.motion.spans.len() + 1) {
             Some(next) => match next.first_frame() {
@@ -237,7 +241,7 @@ impl<'a> Together<'a> {
             },
             None => f64::INFINITY,
         };
-        if !throw.pins.is_empty() {
+        if !throw.pins.is_empty() && !player.motion.is_resuming() {
             self.direct(place, &mut ready, (handover, end))?;
         }
         drop(player);
@@ -249,6 +253,13 @@ impl<'a> Together<'a> {
         let player = Arc::make_mut(&mut self.players[place]);
         let ends_at_rest = end.is_infinite() && player.motion.spans.len() + 1 < player.motion.source.path.len();
         let launched = ready.into_world(&mut self.world, place, ends_at_rest);
+        let (motion, frozen) = (&player.motion, self.context.frozen);
+        if motion.is_resuming()
+            && !ends_at_rest
+            && frozen.is_some_and(|it| it.sleeps_on(self.context, &motion.source.name))
+        {
+            self.world.leave_asleep(place);
+        }
         player.phase = Phase::Thrown { handover, launched, end: end.max(handover.start) };
         self.expect_change(place);
     }
@@ -286,7 +297,7 @@ impl<'a> Together<'a> {
         }
         let built = launched.segment(context, &player.motion, flight);
         built
-            .and_then(|built| path::join(&mut player.motion, handover, built, context.shot.fps))
+            .and_then(|built| path::join(context, &mut player.motion, handover, built))
             .map_err(|it| player.blame(it))?;
         if player.motion.spans.len() < player.motion.source.path.len() {
             self.go_to_next_throw(place, time).map_err(|error| self.players[place].blame(error))?;

@@ -33,7 +33,7 @@ pub(super) fn build(
     let (mut world, until) = (World::new(1, context.cancel.clone()), epoch_end_from(handover.until));
     let target = throw.to.as_ref().map(|target| context.target(target, handover.start));
     let mut ready = ReadyThrow::new(context, motion, throw, handover, &mut world, target)?;
-    if !throw.pins.is_empty() {
+    if !throw.pins.is_empty() && !motion.is_resuming() {
         let own = |name: &str| (name == motion.source.name).then_some(0);
         let pins = ThrowPins::new(context, motion, &throw.pins, own, [handover.start, handover.until])?;
         let stage = |toss| ready.alone(toss, &world);
@@ -77,6 +77,9 @@ impl ReadyThrow {
         target: Option<Result<Arc<Path>>>,
     ) -> Result<Self> {
         let (time, arrival) = (handover.start, handover.arrival.unwrap_or_default());
+        if motion.is_resuming() {
+            return Ok(Self::resumed(Arc::new(projectile(context, motion, throw, time)), time, arrival));
+        }
         let (asked, body) =
             (launch_place(motion, throw, handover)?, Arc::new(projectile(context, motion, throw, time)));
         let position = world.clear_place(&body, asked, time);
@@ -104,6 +107,13 @@ impl ReadyThrow {
         // Pins take the place of an aim, which is then only where their search starts.
         let launched = Launched { found: None, aimed: aimed.filter(|_| throw.pins.is_empty()), warnings };
         Ok(Self { body, time, state: Kinematics { position, velocity, spin }, parent, given, launched })
+    }
+
+    /// One that carries on from a frozen take. Its launch is in that, so it is not aimed, and is not moved clear of anything.
+    fn resumed(body: Arc<Projectile>, time: f64, State { position, velocity, spin }: State) -> Self {
+        let (spin, launched) = (spin.unwrap_or_default(), Launched { found: None, aimed: None, warnings: Vec::new() });
+        let (state, given) = (Kinematics { position, velocity, spin }, Toss { velocity, spin });
+        Self { body, time, state, parent: None, given, launched }
     }
 
     /// The same throw with another launch.

@@ -43,7 +43,7 @@ impl ChosenMotion {
                 chosen.has_rotation = first.is_some_and(|row| row.rotation.is_some());
                 chosen.is_camera = chosen.has_rotation && first.is_some_and(|row| row.fov.is_some());
             }
-            Some(Content::Image(_)) | None => {}
+            Some(Content::Image(_) | Content::Take(_)) | None => {}
         }
         chosen
     }

@@ -81,7 +81,7 @@ fn clear_of_sets(shot: &Shot, ball: &Object, place: DVec3) -> DVec3 {
         return place;
     }
     let carries = |name: &str| shot.sets.iter().any(|set| parenting::ancestry(shot, &set.name).any(|it| it == name));
-    let mut trial = Shot { cuts: Vec::new(), warp: Vec::new(), ..shot.clone() };
+    let mut trial = Shot { cuts: Vec::new(), warp: Vec::new(), frozen: None, ..shot.clone() };
     trial.objects.retain(|object| carries(&object.name));
     trial.tables.iter_mut().for_each(|table| table.shots.clear());
     trial.objects.push(Object { path: vec![templates::keys(&shot.frames[..1], &[place])], ..ball.clone() });

@@ -41,6 +41,7 @@ impl Import {
             FileUse::Model => vec!["glb", "gltf"],
             FileUse::Motion => vec!["csv", "tsv", "txt", "chan", "glb", "gltf"],
             FileUse::Image => vec!["png", "jpg", "jpeg"],
+            FileUse::Take => vec!["take"],
         }
     }
 }

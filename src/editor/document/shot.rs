@@ -46,13 +46,8 @@ impl ShotDocument {
     pub(super) fn open(file: &Path) -> Result<Self> {
         // The version is taken first, so that a change during the read is not lost.
         let disk_version = DiskVersion::of(file);
-        let parsed = Shot::open_unchecked(file)?;
-        Ok(Self {
-            file: Some(file.to_owned()),
-            disk_version,
-            upgrade_note: parsed.upgrade_note,
-            ..Self::new(parsed.shot, "")
-        })
+        let shot = Shot::open_unchecked(file)?;
+        Ok(Self { file: Some(file.to_owned()), disk_version, upgrade_note: shot.upgrade_note(), ..Self::new(shot, "") })
     }
 
     /// Takes in the file as it now is. That is an undo step, so no edit is lost by it.
@@ -91,7 +86,7 @@ impl ShotDocument {
     /// A copy that knows which file it is now saved in, so that an export cannot replace that.
     pub fn shot_to_export(&self) -> Shot {
         let mut shot = Shot::clone(&self.now.shot);
-        shot.origin.0.clone_from(&self.file);
+        shot.origin.file.clone_from(&self.file);
         shot
     }
 

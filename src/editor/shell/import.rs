@@ -53,7 +53,7 @@ impl Editor {
         let file = disk::resolve(&disk::folder_of(path), &file_name(path));
         // A file that cannot be used is refused here, while another can still be chosen.
         let content = match import.usage() {
-            usage @ (FileUse::Model | FileUse::Image) => Some(Content::open(path, usage)?),
+            usage @ (FileUse::Model | FileUse::Image | FileUse::Take) => Some(Content::open(path, usage)?),
             // A fault in a row is shown in the inspector, until the file is fixed.
             FileUse::Motion => disk::read(path, u64::MAX - 1).map(|_| Content::open(path, FileUse::Motion).ok())?,
         };

@@ -8,39 +8,45 @@ use glam::{DQuat, DVec3, Vec3Swizzles};
 use std::f64::consts::{FRAC_PI_2, TAU};
 
 /// The cue at one instant of its animation.
-#[derive(Clone, Copy)]
-struct CuePose {
-    time: f64,
-    tip: DVec3,
-    heading: f64,
-    elevation: f64,
-    size: f64,
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct CuePose {
+    /// When the stroke that it is a part of hits the ball.
+    pub stroke_time: f64,
+    pub time: f64,
+    pub tip: DVec3,
+    pub heading: f64,
+    pub elevation: f64,
+    pub size: f64,
     /// The tip's velocity. `None` gives the key automatic tangents.
-    velocity: Option<DVec3>,
+    pub velocity: Option<DVec3>,
 }
 
 /// Its size between strokes. Few players can hide a node, and some cannot take a scale of zero.
 const GONE: f64 = 1e-4;
 
-/// Where the tip is, and the cue's heading, elevation and size, over time.
-pub(crate) struct Cue([Curve; 6]);
+/// Where the tip is, and the cue's heading, elevation and size, over time, with the poses that those go through.
+pub(crate) struct Cue([Curve; 6], Vec<CuePose>);
 
 impl Cue {
     /// The cue's length, in ball radii.
     pub const LENGTH: f64 = 51.0;
 
-    /// Animates the cue for every stroke. `None` if no shot is made with the cue.
-    pub fn new(setup: &PoolSetup, outcome: &Outcome) -> Option<Self> {
+    /// Animates the cue for every stroke, after the poses of those that are `frozen`. `None` if no shot is made with the cue.
+    pub fn new(setup: &PoolSetup, outcome: &Outcome, frozen: &[CuePose]) -> Option<Self> {
         let made = setup.plays.iter().zip(&outcome.strokes);
         let mut strokes: Vec<_> =
             made.filter_map(|(play, stroke)| Some((play.time, play.ball, stroke.ok()??))).collect();
         strokes.sort_by(|a, b| a.0.total_cmp(&b.0));
         // There is one cue, and it needs a moment to get from ball to ball.
         strokes.dedup_by(|next, kept| next.0 - kept.0 < 0.1);
-        let mut poses: Vec<CuePose> = Vec::new();
+        let last_frozen = frozen.last().map_or(f64::NEG_INFINITY, |pose| pose.stroke_time);
+        strokes.retain(|stroke| stroke.0 - last_frozen >= 0.1);
+        let handover = strokes.first().map_or(f64::INFINITY, |next| last_frozen.midpoint(next.0));
+        let mut poses: Vec<CuePose> = frozen.iter().copied().filter(|pose| pose.time < handover).collect();
         for (index, &(time, ball, stroke)) in strokes.iter().enumerate() {
             let room = |other: Option<&(f64, _, _)>| other.map_or(f64::INFINITY, |other| (other.0 - time).abs() / 2.0);
-            let (before, after) = (room(strokes[..index].last()), room(strokes.get(index + 1)));
+            let (before, after) =
+                (room(strokes[..index].last()).min((time - last_frozen) / 2.0), room(strokes.get(index + 1)));
             let fits = |pose: &CuePose| time - before < pose.time && pose.time < time + after;
             // Between strokes that come quickly it stays in sight.
             let is_wanted = |pose: &CuePose| pose.size == 1.0 || (if pose.time < time { before } else { after }) > 1.6;
@@ -58,7 +64,11 @@ impl Cue {
             };
             Curve::new(&poses.iter().map(key).collect::<Vec<_>>())
         };
-        (!poses.is_empty()).then(|| Self(std::array::from_fn(curve)))
+        (!poses.is_empty()).then(|| Self(std::array::from_fn(curve), poses.clone()))
+    }
+
+    pub fn poses(&self) -> &[CuePose] {
+        &self.1
     }
 
     /// The tip's position, from the middle of the cloth.
@@ -111,6 +121,7 @@ fn swing(outcome: &Outcome, time: f64, ball: usize, stroke: Stroke) -> Vec<CuePo
     let follow_time = (2.0 * follow / speed).clamp(1e-3, 0.1);
 
     let at = |after: f64, along: f64, velocity: DVec3| CuePose {
+        stroke_time: time,
         time: time + after,
         tip: contact + axis * along,
         heading: stroke.heading,

@@ -23,11 +23,11 @@ mod tests;
 mod world;
 
 pub(crate) use call::{Call, PotMiss};
-pub(crate) use cue::Cue;
+pub(crate) use cue::{Cue, CuePose};
 pub(crate) use geometry::{Physics, Pocket, TableGeometry};
 pub(crate) use leg::BallState;
 pub use rack::Rack;
-pub(crate) use solve::{Action, Fault, Misplaced, MissedLeave, Outcome, Play, PoolSetup, Stay, TooBusy};
+pub(crate) use solve::{Action, Entry, Fault, Misplaced, MissedLeave, Outcome, Play, PoolSetup, Stay, TooBusy};
 pub(crate) use stroke::Stroke;
 #[cfg(feature = "editor")]
 pub(crate) use stroke::{direction, heading};

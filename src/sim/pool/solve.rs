@@ -19,8 +19,17 @@ pub(crate) struct Stay {
     pub from: f64,
     /// It is infinite if the ball is never taken off.
     pub until: f64,
-    /// Its state as it is put on. Its height and its vertical speed are ignored.
+    /// Its state as it is put on. Its height and its vertical speed are ignored, unless it is potted.
     pub ball: BallState,
+    pub entry: Entry,
+}
+
+/// How a ball comes to be on the table. One that carries on from a frozen take is in play, or is potted already.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Entry {
+    Placed,
+    InPlay,
+    Potted,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -158,7 +167,7 @@ impl PoolSetup {
                 TableChange::TakeOff(ball) => world.remove(ball),
                 TableChange::PutOn(ball) => {
                     let stay = &self.stays[ball];
-                    if let Err(misplaced) = put_on(&mut world, ball, stay.ball) {
+                    if let Err(misplaced) = put_on(&mut world, ball, stay) {
                         courses[ball] = Err(misplaced);
                     }
                     if stay.until <= stay.from {
@@ -213,10 +222,17 @@ fn run(world: &mut World, until: f64) -> Result<(), TooBusy> {
     Ok(())
 }
 
-fn put_on(world: &mut World, index: usize, ball: BallState) -> Result<(), Misplaced> {
+fn put_on(world: &mut World, index: usize, &Stay { ball, entry, .. }: &Stay) -> Result<(), Misplaced> {
     let radius = world.table.radius;
     let (position, slack) = (ball.position.with_y(radius), PLACING_SLACK.min(radius / 100.0));
-    if !world.table.holds(position.xz(), slack) {
+    // No ball may be placed between the jaws of a pocket, but one that is in play may have got there.
+    let is_near = |pocket: &super::Pocket| pocket.centre.distance(position.xz()) < pocket.radius + 3.0 * radius;
+    let pocket = world.table.pockets.iter().position(is_near).filter(|_| entry != Entry::Placed);
+    if entry == Entry::Potted {
+        world.put_in_pocket(index, pocket.ok_or(Misplaced::OffTheCloth)?, ball);
+        return Ok(());
+    }
+    if !world.table.holds(position.xz(), slack) && pocket.is_none() {
         return Err(Misplaced::OffTheCloth);
     }
     let overlap = |(other, ball): (usize, BallState)| (other, 2.0 * radius - ball.position.distance(position));

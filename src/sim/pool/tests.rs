@@ -28,8 +28,12 @@ fn table(pockets: bool, physics: Physics) -> TableGeometry {
 }
 
 fn setup(table: TableGeometry, places: &[DVec2], plays: Vec<Play>) -> PoolSetup {
-    let stay =
-        |place: &DVec2| Stay { from: 0.0, until: f64::INFINITY, ball: BallState::resting(dvec3(place.x, R, place.y)) };
+    let stay = |place: &DVec2| Stay {
+        from: 0.0,
+        until: f64::INFINITY,
+        ball: BallState::resting(dvec3(place.x, R, place.y)),
+        entry: Entry::Placed,
+    };
     PoolSetup { table, origin: DVec3::ZERO, stays: places.iter().map(stay).collect(), plays, horizon: HORIZON }
 }
 

@@ -136,6 +136,19 @@ impl<'a> World<'a> {
         self.forecast(&[ball]);
     }
 
+    /// Puts on a ball that has been potted already. If it is still, it has settled.
+    pub fn put_in_pocket(&mut self, ball: usize, pocket: usize, state: BallState) {
+        let mut fall = Fall::new(pocket, self.time, &state);
+        if state.velocity == DVec3::ZERO {
+            fall.give_up();
+        }
+        let leg = Leg::still(Mode::Falling, self.time, state.position);
+        let (bounds, hits) = (LegBounds::of(&leg, 0.0), (0, self.time));
+        self.on_table[ball] = Some(BallOnTable { leg, bounds, legs: 0, fall: Some(fall), hits });
+        self.collisions.push(Collision { time: self.time, ball, met: Met::Pocket(pocket), speed: 0.0 });
+        self.set(ball, state);
+    }
+
     pub fn remove(&mut self, ball: usize) {
         self.on_table[ball] = None;
     }

@@ -34,6 +34,12 @@ impl World {
         self.wake(index, time);
     }
 
+    /// Lets a ball that has just been launched at rest, and never grows, sleep until something meets it.
+    pub fn leave_asleep(&mut self, index: usize) {
+        let ball = &mut self.balls[index];
+        (ball.course, ball.due) = (super::Course::Asleep(ball.launch.1), f64::INFINITY);
+    }
+
     /// The nearest place to `centre` at which a ball would be clear of all else at `time`.
     pub fn clear_place(&mut self, body: &Arc<Projectile>, centre: DVec3, time: f64) -> DVec3 {
         /// A ball is moved so often at most, each time by up to its own width or else by all its depth in a solid.

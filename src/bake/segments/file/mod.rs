@@ -21,7 +21,7 @@ pub(super) fn build(context: &BakeContext, segment: &FileSegment) -> Result<Buil
     let mut built = match context.assets.get(&segment.file)?.content()? {
         Content::Model(model) => FileNode::find(reading, &model.document)?.path(),
         Content::Rows(waypoints) => FileRows::find(reading, waypoints).map(FileRows::path),
-        Content::Image(_) => Err(Content::no_motion()),
+        Content::Image(_) | Content::Take(_) => Err(Content::no_motion()),
     }?;
     let (times, [first, last]) = (built.trajectory.breaks(), context.shot.frames);
     let [from, to] = [times[0], times[times.len() - 1]].map(|time| context.shot.fps.frame(time).round());

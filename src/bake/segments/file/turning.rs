@@ -82,7 +82,7 @@ pub(in crate::bake) fn rotation(
         let own = match content {
             Content::Model(model) => FileNode::find(reading, &model.document)?.rotation(is_camera)?,
             Content::Rows(waypoints) => Box::new(FileRows::find(reading, waypoints)?.rotation(rule.order)?),
-            Content::Image(_) => return Err(Content::no_motion()),
+            Content::Image(_) | Content::Take(_) => return Err(Content::no_motion()),
         };
         // A camera looks down its -Z whichever axis is up. Any other body's own axes change as the world's do.
         let world = DQuat::from_mat3(&reading.axes());
@@ -99,7 +99,7 @@ pub(in crate::bake) fn zoom(shot: &Shot, assets: &LoadedAssets, motion: &Motion)
     let read = |reading: Reading, content: &Content| match content {
         Content::Model(model) => FileNode::find(reading, &model.document)?.zoom(),
         Content::Rows(waypoints) => FileRows::find(reading, waypoints)?.zoom(),
-        Content::Image(_) => Err(Content::no_motion()),
+        Content::Image(_) | Content::Take(_) => Err(Content::no_motion()),
     };
     let with_lens = |Piece { plays, content }: Piece<Option<Curve>>| Some(Piece { plays, content: content? });
     let pieces: Vec<Piece<Curve>> = pieces(shot, assets, motion, read)?.into_iter().filter_map(with_lens).collect();
