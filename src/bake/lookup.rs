@@ -7,6 +7,13 @@ use super::scenery::Scenery;
 use super::sets::BakedSet;
 
 impl Bake {
+    /// The frame of the output on which it first gets to a frame of the scene, or else the end that is nearer to that.
+    pub(crate) fn first_showing(&self, scene_frame: f64) -> f64 {
+        let [first, last] = self.frames;
+        let shown = self.clock.frames_showing(self.fps.seconds(scene_frame)).into_iter().reduce(f64::min);
+        if self.scene_frame(first) > scene_frame { first } else { shown.unwrap_or(last) }
+    }
+
     /// The patches of endless ground, and then the sets.
     pub(crate) fn scenery(&self) -> impl Iterator<Item = &Scenery> {
         self.nodes.iter().filter_map(|node| if let NodeKind::Scenery(it) = &node.kind { Some(&**it) } else { None })

@@ -9,6 +9,7 @@ mod drawing;
 mod driver;
 mod dynamics;
 mod files;
+mod freezing;
 mod generators;
 mod gltf;
 mod graph;

@@ -5,7 +5,7 @@ use crate::edit::selection::Part;
 use crate::edit::templates::BodyKind;
 use crate::edit::{bounce, keys, parenting, pins, points, pose};
 use crate::editor::document::{ToolChoice, Verb, View};
-use crate::shot::Object;
+use crate::shot::{Object, Segment};
 
 pub(super) fn has_objects(view: &View) -> bool {
     !view.shot.objects.is_empty()
@@ -49,6 +49,14 @@ pub(super) fn can_set_key(view: &View) -> bool {
 
 pub(super) fn can_convert(view: &View) -> bool {
     view.selected_objects().any(|object| view.generator_of(object).is_some())
+}
+
+fn has_simulation(view: &View) -> bool {
+    view.shot.objects.iter().flat_map(|object| &object.path).any(Segment::is_simulated)
+}
+
+pub(super) fn can_freeze(view: &View) -> bool {
+    has_simulation(view) && view.document.file().is_some() && view.bake.is_some()
 }
 
 pub(super) fn can_add_point(view: &View) -> bool {
@@ -120,6 +128,10 @@ pub(super) fn need(command: Command, view: &View) -> &'static str {
         Object(Reveal) => "something that is hidden",
         Object(Parent) => "the children to be selected, and then their parent",
         Object(AimHere) => "a camera, and another object that is selected",
+        Freeze | FreezeToHere if !has_simulation(view) => "something that is thrown, or plays pool",
+        Freeze | FreezeToHere if view.bake.is_none() => "a shot that bakes",
+        Freeze | FreezeToHere => "the shot to be saved first, as the take is kept beside it",
+        Unfreeze => "a frozen take",
         ExportAgain => "an earlier export",
         Time(MoveKeys | ScaleKeys | DuplicateKeys | CutKeys | CopyKeys | DeleteKeys | RoundKeys | RangeAroundKeys) => {
             "selected keys"

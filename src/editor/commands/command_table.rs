@@ -87,6 +87,13 @@ command_table! {
                 Delete => named("Delete").blender(&[bare(Key::Delete), bare(Key::Backspace), bare(Key::X)])
                     .maya(&[bare(Key::Delete), bare(Key::Backspace)]).when(has_selection),
             ] [
+                Freeze => named("Freeze Take").when(can_freeze)
+                    .tip("Store the throws and pool beside the shot, so that no edit changes them"),
+                FreezeToHere => named("Freeze to Current Frame").when(can_freeze)
+                    .tip("Keep the throws and pool as they are up to the playhead, and simulate on from there"),
+                Unfreeze => named("Unfreeze").when(|view| view.shot.frozen.is_some())
+                    .tip("Simulate everything afresh. The take's file stays on the disk"),
+            ] [
                 AddRoll => named("Add Roll").when(|_| false)
                     .on_gltf_when(|file| file.choices.ball.is_some() && matches!(file.analysis.ball, Some(Ok(_)))),
                 ShowBefore => named("Show Before Roll").when(|_| false)

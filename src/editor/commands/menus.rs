@@ -38,6 +38,7 @@ pub(crate) const KEYS_MENU: Groups = &[
 pub(crate) const TIMELINE_MENU: Groups = &[
     &[SetKey, Time(PasteKeys), Time(SelectAllKeys)],
     &[AddMarker, CutHere, SlowMotion],
+    &[FreezeToHere, Unfreeze],
     &[RangeStart, RangeEnd, FitAllKeys],
 ];
 pub(crate) const EASE_MENU: Groups = &[INTERPOLATIONS, EASES];

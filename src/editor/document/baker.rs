@@ -130,6 +130,12 @@ impl Baker {
         self.is_busy
     }
 
+    /// While a long simulation is under way, the frame of the output up to which it can be played.
+    pub fn simulated_until(&self) -> Option<f64> {
+        let bake = self.bake().filter(|_| self.is_busy)?;
+        Some(bake.first_showing(bake.paused_at()?))
+    }
+
     /// The latest bake that succeeded. It may be an edit or two behind the shot, or have paused before its end.
     pub fn bake(&self) -> Option<&Bake> {
         self.bake.as_deref()

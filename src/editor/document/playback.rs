@@ -74,18 +74,36 @@ impl Playback {
         (self.frame, self.is_playing) = (self.frame(), false);
     }
 
-    /// Follows the clock, so that a slow machine drops frames and keeps time.
-    pub fn advance(&mut self, timebase: Timebase, now: f64, looping: bool) {
+    /// Follows the clock, so that a slow machine drops frames and keeps time. It goes no further than `ready`.
+    pub fn advance(&mut self, timebase: Timebase, now: f64, looping: bool, ready: Option<f64>) {
         if !self.is_playing {
             return;
         }
         let [first, last] = self.range(timebase);
         let elapsed = now - self.last_tick.replace(now).unwrap_or(now);
-        self.frame = (self.frame + elapsed * timebase.fps.per_second()).max(first);
+        self.frame = (self.frame + elapsed * timebase.fps.per_second())
+            .min(ready.filter(|it| *it < last).unwrap_or(f64::MAX))
+            .max(first);
         if self.frame >= last && looping && last > first {
             self.frame = first + (self.frame - first) % (last - first);
         } else if self.frame >= last {
             (self.frame, self.is_playing) = (last, false);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn play_waits_for_the_simulation_and_then_goes_on_from_there() {
+        let timebase = Timebase::from(&Shot::new(24.0, [0.0, 96.0]));
+        let mut playback = Playback::at_start(timebase);
+        playback.play(timebase);
+        for (now, ready, frame) in [(0.0, Some(12.0), 0.0), (9.0, Some(12.0), 12.0), (10.0, None, 36.0)] {
+            playback.advance(timebase, now, false, ready);
+            assert_eq!((playback.moment(), playback.is_playing()), (frame, true));
         }
     }
 }

@@ -87,6 +87,11 @@ impl Workspace {
         }
     }
 
+    /// Moves the playhead on to the clock's time. It waits for a simulation that has not got so far.
+    pub fn advance(&mut self, now: f64) {
+        self.playback.advance(self.document.timebase(), now, self.preferences.looping, self.baker.simulated_until());
+    }
+
     /// Once an edit is baked, writes in the launches and strokes that were found for it, as a part of that edit.
     ///
     /// Gives what held a drag back, if it had to give way.

@@ -20,10 +20,12 @@ pub(crate) fn show(
 ) {
     let bar = ui.max_rect().shrink2(vec2(size::PADDING + 4.0, 0.0));
     let mut right = row_in(ui, bar, Align::Max);
+    let progress = view.shot().and_then(simulation_progress);
     let state = match view {
         DocumentView::Gltf(view) if view.file.is_busy() => "Working…",
         DocumentView::Gltf(_) => "",
         DocumentView::Shot(_) if is_exporting => "Exporting…",
+        DocumentView::Shot(_) if let Some(progress) = &progress => progress,
         DocumentView::Shot(view) if view.baker.is_busy() && answers::has_goals(view.shot) => "Meeting the pins…",
         DocumentView::Shot(view) if view.baker.is_busy() => "Baking…",
         DocumentView::Shot(view) if view.baker.error().is_some() => "Not baked",
@@ -53,6 +55,12 @@ pub(crate) fn show(
         say(&mut left, effect, color::MUTED);
         left.add_space(12.0);
     }
+}
+
+fn simulation_progress(view: &View) -> Option<String> {
+    let (ready, [first, last]) = (view.baker.simulated_until()?, view.shot.frames);
+    // It runs on a little past the last frame, and is not done until it has.
+    Some(format!("Simulating… {:.0}%", (100.0 * (ready - first) / (last - first).max(1.0)).clamp(0.0, 99.0)))
 }
 
 fn problems(ui: &mut Ui, view: &View) {

@@ -13,10 +13,22 @@ impl Editor {
     pub(super) fn carry_out(&mut self, request: Request) {
         let workspace = &mut self.workspace;
         match request {
-            Request::Run(command) if command.is_enabled(&workspace.view()) => self.run(command),
+            Request::Run(command) if command.is_enabled(&workspace.view()) => {
+                let is_edit =
+                    matches!(command, Command::SetKey | Command::PutDown | Command::ConvertToKeys | Command::Time(_));
+                let earlier = workspace.shot().filter(|_| is_edit).cloned();
+                self.run(command);
+                self.tell_if_frozen(earlier);
+            }
             Request::Run(command) => self.notices.warn(command.refusal(&workspace.view())),
-            Request::Edit(Change { label, is_preview: true }, edit) => workspace.preview(&label, edit),
-            Request::Edit(Change { label, is_preview: false }, edit) => _ = workspace.edit(&label, edit),
+            Request::Edit(Change { label, is_preview }, edit) => {
+                let earlier = workspace.shot().cloned();
+                match is_preview {
+                    true => workspace.preview(&label, edit),
+                    false => _ = workspace.edit(&label, edit),
+                }
+                self.tell_if_frozen(earlier);
+            }
             Request::Steer(steered) => workspace.steered = Some(steered),
             Request::Rename { object, to } => self.rename(&object, &to),
             Request::Gltf(request) => {
@@ -107,6 +119,8 @@ impl Editor {
             }
             Command::AddMarker => _ = workspace.edit(command.label(), |shot, _| cutting::add_marker(shot, frame)),
             Command::ConvertToKeys => self.convert_to_keys(),
+            Command::Freeze | Command::FreezeToHere => self.freeze(command),
+            Command::Unfreeze => self.unfreeze(),
             Command::AddPoint => self.at_point(command, |after, shot, selection| after.add(shot, selection, None)),
             Command::AddLoop => {
                 self.at_point(command, |after, shot, selection| tracks::add_loop(shot, selection, &after.owner))

@@ -211,9 +211,8 @@ impl Editor {
     pub fn show(&mut self, ui: &mut Ui) {
         let ctx = self.ctx.clone();
         self.guard_close();
-        let Workspace { document, playback, preferences, .. } = &mut self.workspace;
-        self.type_ahead.admit(&ctx, preferences.keymap, self.area);
-        playback.advance(document.timebase(), ctx.time(), preferences.looping);
+        self.type_ahead.admit(&ctx, self.workspace.preferences.keymap, self.area);
+        self.workspace.advance(ctx.time());
         if ctx.input(|input| input.key_pressed(Key::Escape)) {
             self.workspace.cancel_preview();
         }

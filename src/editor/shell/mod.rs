@@ -6,6 +6,7 @@ mod background;
 mod edit_actions;
 mod exporting;
 mod files;
+mod freezing;
 mod import;
 mod key_actions;
 mod object_actions;

@@ -29,6 +29,9 @@ pub(crate) mod color {
     pub const PRIMARY: Color32 = Color32::from_rgb(0x2F, 0x6F, 0xCB);
     pub const KEY: Color32 = Color32::from_rgb(0xF2, 0xB8, 0x4B);
     pub const WARNING: Color32 = Color32::from_rgb(0xFF, 0x9B, 0x6B);
+    /// The frames that are frozen, and those that a simulation under way has done.
+    pub const FROZEN: Color32 = Color32::from_rgb(0x9F, 0xE3, 0xF5);
+    pub const SIMULATED: Color32 = Color32::from_rgb(0xE8, 0x8A, 0x3C);
     pub const AXES: [Color32; 3] =
         [Color32::from_rgb(0xF0, 0x5C, 0x62), Color32::from_rgb(0x7D, 0xCB, 0x52), Color32::from_rgb(0x54, 0x8C, 0xF5)];
 

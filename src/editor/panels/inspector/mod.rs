@@ -4,6 +4,7 @@
 
 mod body;
 mod cue_tip;
+mod frozen;
 mod gltf;
 mod ground;
 mod key_list;
@@ -152,6 +153,7 @@ fn show_object(form: &mut Form, view: &View, requests: &mut Requests, index: usi
     form.gap();
     inspected.mark_fault(form, None);
     identity(form, &mut inspected, &mut draft, index);
+    frozen::remind(form, view, &original.name);
     path::position(form, &mut inspected, &mut draft);
     body::show(form, &mut inspected, &mut draft);
     form.gap();

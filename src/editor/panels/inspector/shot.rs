@@ -34,6 +34,7 @@ pub(super) fn show(form: &mut Form, view: &View, requests: &mut Requests) {
             set_range(shot, frames);
         });
     }
+    super::frozen::show(form, view, requests);
     super::cutting::show(form, view, requests);
 }
 

@@ -1,5 +1,6 @@
 //! The timeline: transport and ruler, over either the dope sheet or the graph editor.
 
+mod cache_strip;
 mod graph;
 mod notches;
 mod pointer;
@@ -139,6 +140,7 @@ impl Timeline {
         ui.painter().rect_filled(lanes, 0, color::WELL);
         ruler::paint(ui, ruler, lanes, &scale, view);
         let paint_playhead = |ui: &Ui| {
+            view.shot().into_iter().for_each(|view| cache_strip::paint(ui, ruler, lanes, &scale, view));
             ruler::paint_range(ui, ruler, lanes, &scale, view);
             ruler::paint_playhead(&ui.painter_at(sheet), ruler, &scale, view.playback());
         };
