@@ -54,6 +54,10 @@ impl Bake {
         self.0.warnings()
     }
 
+    fn frozen_until(&self) -> Option<f64> {
+        self.0.frozen_until()
+    }
+
     fn launches(&self) -> Result<String> {
         json(&self.0.launches())
     }

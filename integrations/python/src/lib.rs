@@ -3,6 +3,7 @@
 mod arrays;
 mod bake;
 mod error;
+mod interrupt;
 mod options;
 mod roll;
 mod scene;

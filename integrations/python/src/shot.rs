@@ -2,7 +2,8 @@
 
 use crate::arrays::{self, Floats};
 use crate::bake::Bake;
-use crate::error::{Fault, Result};
+use crate::error::{Fault, Result, json};
+use crate::interrupt::interruptible;
 use crate::options::choose;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
@@ -59,15 +60,28 @@ impl Shot {
     }
 
     fn bake(&self, py: Python<'_>, files: Option<HashMap<String, PyBackedBytes>>) -> Result<Bake> {
-        let baked = py.detach(|| match &files {
-            None => trundle::bake(&self.shot),
+        let baked = interruptible(py, |cancel| match &files {
+            None => trundle::bake_cancellable(&self.shot, cancel),
             Some(files) => {
                 let mut assets = trundle::Assets::new();
                 files.iter().for_each(|(name, bytes)| assets.insert(name, &bytes[..]));
-                trundle::bake_with(&self.shot, &assets)
+                trundle::bake_with_cancellable(&self.shot, &assets, cancel)
             }
-        });
+        })?;
         Ok(Bake(baked.map_err(|error| self.file.iter().fold(error, |error, file| error.in_file(file)))?))
+    }
+
+    /// The report as JSON.
+    fn freeze(&mut self, py: Python<'_>, until: Option<f64>, beside: Option<PathBuf>) -> Result<String> {
+        let cause = "a shot that was not opened from a file needs the path that it will be saved to";
+        let beside =
+            beside.or(self.file.clone()).ok_or_else(|| Fault::Argument("beside".to_owned(), cause.to_owned()))?;
+        let Bake(bake) = self.bake(py, None)?;
+        json(&py.detach(|| edit::freeze(&mut self.shot, &bake, beside, until))?)
+    }
+
+    fn unfreeze(&mut self) -> Option<String> {
+        edit::unfreeze(&mut self.shot)
     }
 
     fn set_key(&mut self, py: Python<'_>, name: &str, frame: f64, position: [f64; 3]) -> Result<()> {

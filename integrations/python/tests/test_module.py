@@ -5,8 +5,10 @@ import inspect
 import json
 import math
 import pickle
+import signal
 import sys
 import threading
+import time
 from pathlib import Path
 
 import numpy as np
@@ -236,3 +238,35 @@ def test_everything_public_has_a_docstring():
         item = getattr(trundle, name)
         members = [member for own, member in vars(item).items() if own[0] != "_"] if inspect.isclass(item) else []
         assert all(inspect.getdoc(each) for each in [item, *members]), name
+
+
+def test_a_frozen_take_outlasts_an_edit(tmp_path):
+    drop = trundle.Shot(dropped())
+    with pytest.raises(trundle.Error) as refusal:
+        drop.freeze()
+    assert refusal.value.place == ("beside",)
+    take = drop.freeze(12, beside=tmp_path / "drop.trundle.json")
+    assert take.parent == tmp_path.resolve()
+
+    weightless = trundle.Shot({**drop.to_dict(), "gravity": 0})
+    weightless.rename("Ball", "Hero")
+    bake = trundle.bake(weightless)
+    # It falls for half a second, and then keeps its 5 m/s.
+    assert np.allclose(bake.poses("Hero", [6, 12, 24])[0][:, 1], [5.1875, 4.25, 1.75], atol=1e-4)
+    assert bake.frozen_until == 12
+    assert weightless.unfreeze() == take
+    assert trundle.bake(weightless).poses("Hero", [24])[0][0, 1] == 5.5
+
+
+@pytest.mark.parametrize("files", [None, {}])
+def test_ctrl_c_stops_a_long_bake(files):
+    def ball(n):
+        throw = {"type": "ballistic", "from": [n % 10 * 0.11, 1 + n * 0.012, n // 10 % 10 * 0.11], "restitution": 1}
+        return {"name": f"Ball {n}", "body": {"type": "ball", "radius": 0.05}, "path": [throw]}
+
+    endless = trundle.Shot({"version": 2, "fps": 24, "frames": [0, 20000], "objects": [ball(n) for n in range(2000)]})
+    began = time.monotonic()
+    threading.Timer(0.3, signal.raise_signal, [signal.SIGINT]).start()
+    with pytest.raises(KeyboardInterrupt):
+        trundle.bake(endless, files)
+    assert time.monotonic() - began < 5

@@ -67,6 +67,11 @@ class Bake:
         return self._native.warnings()
 
     @property
+    def frozen_until(self) -> float | None:
+        """The last of the scene's frames that its frozen take holds, if it has one."""
+        return self._native.frozen_until()
+
+    @property
     def launches(self) -> list[Report]:
         """The launch that was found for each throw with pins."""
         return list(json.loads(self._native.launches()))

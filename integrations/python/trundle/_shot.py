@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
@@ -72,6 +73,19 @@ class Shot:
     def save(self, path: File) -> None:
         """Writes a shot file, with the files that it names relative to that. If it fails, an older file stays."""
         self._native.save(path)
+
+    @checked
+    def freeze(self, until: float | None = None, *, beside: File | None = None) -> Path:
+        """Stores its throws and pool, up to a frame of the scene or else to the end, so that no edit changes them.
+
+        The take is written beside the shot's file, or the shot file `beside`, and its path is given. Then `save`.
+        """
+        return Path(json.loads(self._native.freeze(until, beside))["file"])
+
+    def unfreeze(self) -> Path | None:
+        """Frees its motion. Gives the file of the take that it had, which is left on the disk."""
+        take = self._native.unfreeze()
+        return None if take is None else Path(take)
 
     @checked
     def set_key(self, name: str, frame: float, position: ArrayLike) -> None:
@@ -157,6 +171,7 @@ def bake(shot: ShotSource, files: Mapping[str, bytes] | None = None) -> Bake:
     """Works out the exact motion of a shot file, a dict with the same fields, or a `Shot`.
 
     With `files`, the sets and paths that it names are read from those bytes, and nothing from the disk.
+    Ctrl+C stops a long simulation.
     """
     opened = shot if isinstance(shot, Shot) else Shot(shot)
     return Bake(opened._native.bake(None if files is None else dict(files)))
