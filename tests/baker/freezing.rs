@@ -367,3 +367,35 @@ fn a_heap_at_rest_stays_still_until_it_is_hit_or_loses_its_support() {
     // With no floor, the lowest fall freely for a quarter of a second.
     assert_close(travel(|shot| shot["floor"] = json!(false), 126.0), GRAVITY / 32.0, 0.02);
 }
+
+/// The bytes are made here from the documented format, so that the reader cannot drift along with the writer.
+#[test]
+fn a_take_of_version_1_means_what_its_documentation_says() {
+    let count = |count: u32| count.to_le_bytes().to_vec();
+    let doubles = |numbers: &[f64]| numbers.iter().flat_map(|it| it.to_le_bytes()).collect::<Vec<u8>>();
+    let singles = |numbers: &[f32]| numbers.iter().flat_map(|it| it.to_le_bytes()).collect::<Vec<u8>>();
+    let head = [b"trundle-take".to_vec(), count(1), doubles(&[1.000_001])];
+    let names = [count(2), count(4), b"Ball".to_vec(), count(4), b"Wall".to_vec()];
+    let object = [count(1), count(0), vec![0], doubles(&[0.0, 4.75, 0.0, -2.0, 0.0, 0.0, 0.0, 3.0, 0.0])];
+    let starts = [count(1), doubles(&[0.0])];
+    let outward = [count(2), vec![2 + 4], doubles(&[0.0, 0.0, 5.0, 0.0]), singles(&[2.0, 0.0, 0.0, 0.0, -1.0, 0.0])];
+    let back = [vec![1 + 8], doubles(&[0.5, -2.0, 0.0, 0.0])];
+    let turning = [count(1), vec![1 + 4], doubles(&[0.0, 0.0, 0.0, 0.0, 1.0]), singles(&[0.0, 3.0, 0.0])];
+    let events = [count(1), vec![1], count(1), doubles(&[0.5, 2.0]), singles(&[-1.0, 0.0, 0.0])];
+    let mut bytes =
+        [&head[..], &names, &object, &starts, &outward, &back, &turning, &events, &[count(0)]].concat().concat();
+    let step = |hash: u64, byte: &u8| (hash ^ u64::from(*byte)).wrapping_mul(1_099_511_628_211);
+    bytes.extend(bytes.iter().fold(14_695_981_039_346_656_037, step).to_le_bytes());
+
+    let (mut shot, mut assets) = (shot_of(24, &[thrown("Ball", 0.1, [7.0; 3], json!({}))]), trundle::Assets::new());
+    shot.frozen = Some("a.take".to_owned());
+    assets.insert("a.take", bytes);
+    let bake = trundle::bake_with(&shot, &assets).unwrap();
+    assert_near(position(&bake, 6.0), [0.5, 4.9375, 0.0], 1e-12);
+    assert_near(position(&bake, 18.0), [0.5, 4.75, 0.0], 1e-12);
+    assert_turned(rotation(&bake, 18.0), trundle::glam::DQuat::from_rotation_y(2.25), 1e-12);
+    assert_eq!(
+        bake.impacts().iter().map(|it| (&*it.with, it.frame, it.speed)).collect::<Vec<_>>(),
+        [("Wall", 12.0, 2.0)]
+    );
+}
