@@ -42,10 +42,14 @@ fn why_unmoved(view: &View, earlier: &Shot) -> Option<String> {
     let until = bake.frozen_until().filter(|_| shot.frozen.is_some() && shot.frozen == earlier.frozen)?;
     let is_here_frozen = view.own_frame(None, view.playback.frame()) <= until;
     let pairs = earlier.objects.iter().zip(&shot.objects).filter(|(old, new)| old.name == new.name && old != new);
-    let is_in_vain = |(old, new): &(&Object, &Object)| {
-        bake.is_frozen(&new.name) && (is_here_frozen && moves_otherwise(old, new) || is_relaunched(old, new, until))
-    };
-    let subject = match pairs.into_iter().find(is_in_vain) {
+    let edited: Vec<(&Object, &Object)> = pairs.filter(|(_, new)| bake.is_frozen(&new.name)).collect();
+    if let Some((_, object)) = edited.iter().find(|(old, new)| is_relaunched(old, new, until)) {
+        return Some(format!(
+            "The launch of {} is frozen, so this moves nothing. Edit > Unfreeze frees it.",
+            object.name
+        ));
+    }
+    let subject = match edited.iter().find(|(old, new)| is_here_frozen && moves_otherwise(old, new)) {
         Some((_, object)) => object.name.as_str(),
         None if is_here_frozen && is_another_world(earlier, shot) => "The simulation",
         None => return None,
