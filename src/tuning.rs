@@ -230,6 +230,9 @@ pub(crate) const CROWD_IMPACT_PASSES: usize = 4;
 /// Metres a second at which the iterations for the impulses end, and how many there may be.
 pub(crate) const CROWD_ACCURACY: f64 = 2e-4;
 pub(crate) const CROWD_ITERATIONS: [usize; 2] = [12, 4];
+/// A heap that is launched whole, as at the end of a frozen take, has no loads to start from. For so many seconds it gets
+/// so many iterations, or it would sag.
+pub(crate) const COLD_START: (f64, usize) = (2.0 * TICK, 400);
 /// Radii of overlap that are left alone, so that a heap does not tremble.
 pub(crate) const CROWD_SLOP: [f64; 2] = [4e-4, 4e-3];
 /// Passes of the projection that takes out the rest.

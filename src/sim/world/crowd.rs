@@ -7,7 +7,7 @@
 use super::ball::Held;
 use super::broad_phase::Volume;
 use super::course::{Course, Line};
-use super::island::{Island, absorb};
+use super::island::{Island, absorb, limit_speed};
 use super::schedule::Task;
 use super::surroundings::Found;
 use super::time_of_impact::Leg;
@@ -18,13 +18,13 @@ use crate::motion::stepped::Kinematics;
 use crate::sim::contact::{Contact, Gap, relax, separate};
 use crate::sim::record::Hit;
 use crate::tuning::{AIR_STEP, CROWD_ACCURACY, CROWD_CALM, CROWD_ENERGY_SCALE, CROWD_HALVINGS, CROWD_IMPACT_PASSES};
+use crate::tuning::{COLD_START, CROWD_SEPARATION_PASSES, SINKING, SQUEEZED_SPEED, TICK};
 use crate::tuning::{
     CROWD_DEEP_OVERLAP, DEEP_OVERLAP, HARD_IMPACT, LARGE_CROWD, LONELY_TIME, LONGEST_MOVE, PROBE_SLACK,
 };
 use crate::tuning::{
     CROWD_ITERATIONS, CROWD_LEAST_BOUNCE, CROWD_REACH, CROWD_SKIN, CROWD_SLOP, CROWD_STRAY, CROWD_STRIDE,
 };
-use crate::tuning::{CROWD_SEPARATION_PASSES, SINKING, SQUEEZED_SPEED, TICK};
 use glam::DVec3;
 
 /// A crowd while it takes one step.
@@ -35,6 +35,8 @@ struct Crowd {
     usual: f64,
     /// Of its fastest ball, or of a collider that it meets.
     top_speed: f64,
+    /// Of its fastest ball after the impacts and the fall, and before the lasting contacts act.
+    free_speed: f64,
     /// Each moving collider that a member may meet, with that member's place and the collider's speed, by place.
     movers: Vec<(usize, u32, f64)>,
     /// The pairs of places that could touch by the end of the step.
@@ -124,6 +126,7 @@ impl World {
             end,
             usual,
             top_speed,
+            free_speed: 0.0,
             movers,
             pairs,
             contacts,
@@ -256,6 +259,7 @@ impl World {
         for (index, end) in island.members.iter().zip(ends.iter_mut()) {
             end.velocity += self.balls[*index].body.air.acceleration(end.velocity, end.spin) * length;
         }
+        crowd.free_speed = ends.iter().map(|end| end.velocity.length_squared()).fold(0.0, f64::max).sqrt();
         let (mut earlier, share) = (Vec::with_capacity(contacts.len()), (length / crowd.usual).min(1.0));
         for contact in contacts.iter_mut() {
             contact.leeway = (gap_with(contact, leads) / length).max(0.0);
@@ -265,7 +269,9 @@ impl World {
             held.into_iter().for_each(|force| contact.warm_start(ends, force.times(length)));
             earlier.push((key, held));
         }
-        relax(contacts, CROWD_ACCURACY, CROWD_ITERATIONS[size], |contact| contact.solve(ends));
+        let is_cold = island.members.iter().all(|index| island.time - self.balls[*index].launch.0 < COLD_START.0);
+        let iterations = if is_cold { COLD_START.1 } else { CROWD_ITERATIONS[size] };
+        relax(contacts, CROWD_ACCURACY, iterations, |contact| contact.solve(ends));
 
         island.members.iter().for_each(|index| self.balls[*index].held.clear());
         for (contact, (other, held)) in contacts.iter().zip(earlier).filter(|(contact, _)| contact.load.normal > 0.0) {
@@ -287,13 +293,15 @@ impl World {
             [contact.ball()].into_iter().chain(contact.other_ball()).for_each(|place| is_held[place] = true);
         }
         let kick = contacts.iter().map(|contact| contact.drift.velocity.length_squared()).fold(0.0, f64::max).sqrt();
+        // What is driven has no bound on its energy, so there a squeeze may not build on the speed that the last one gave.
+        let most =
+            if kick > 0.0 { crowd.free_speed.max(SQUEEZED_SPEED * kick) } else { SQUEEZED_SPEED * crowd.top_speed };
         let mut radii = Vec::with_capacity(ends.len());
         for (place, end) in ends.iter_mut().enumerate() {
             let ball = &self.balls[island.members[place]];
             let mut travel = leads[place] + end.velocity * length;
             if is_held[place] {
-                let most = SQUEEZED_SPEED * crowd.top_speed.max(kick);
-                end.velocity = end.velocity.clamp_length_max(most.max(island.states[place].velocity.length()));
+                limit_speed(end, &island.states[place], ball.radius, most);
             } else {
                 travel -= ball.body.air.acceleration(end.velocity, end.spin) * (length * length / 2.0);
             }

@@ -9,7 +9,7 @@ use crate::curve::search::after;
 use crate::motion::stepped::Kinematics;
 use crate::sim::contact::{Contact, Gap, Inertia, Other};
 use crate::sim::record::Hit;
-use crate::tuning::{CROWD_REACH, CROWD_SKIN, LEAST_BOUNCE, SKIN, TICK};
+use crate::tuning::{CROWD_REACH, CROWD_SKIN, LEAST_BOUNCE, SKIN, SQUEEZED_SPEED, TICK};
 use glam::{DVec2, DVec3};
 
 pub(super) struct Island {
@@ -242,6 +242,13 @@ impl World {
         contacts.iter().any(|contact| contact.load.normal > 0.0 && contact.is_driven())
             || island.members.iter().map(|index| &self.balls[*index]).any(|ball| ball.grows || ball.body.air.blows())
     }
+}
+
+/// Keeps a ball that is squeezed, and its rim, from getting faster than `most`, or than they were at the `start`.
+#[inline]
+pub(super) fn limit_speed(end: &mut Kinematics, start: &Kinematics, radius: f64, most: f64) {
+    end.velocity = end.velocity.clamp_length_max(most.max(start.velocity.length()));
+    end.spin = end.spin.clamp_length_max(start.spin.length().max(SQUEEZED_SPEED * most / radius));
 }
 
 /// Takes from a ball the speed with which it ran into the overlap that `shift` has just undone, over `length` seconds.

@@ -11,7 +11,7 @@ use crate::motion::stepped::{Kinematics, Step};
 use crate::sim::contact::{Contact, Gap, relax, separate};
 use crate::sim::world::ball::Held;
 use crate::sim::world::course::Course;
-use crate::sim::world::island::absorb;
+use crate::sim::world::island::{absorb, limit_speed};
 use crate::sim::world::{World, next_multiple};
 use crate::tuning::{ABRUPT_RELEASE, AIR_STEP, CONCAVE_TURN, CONTACT_MARGIN, CONTACT_TURN, DEAD_STILL, ENERGY_SCALES};
 use crate::tuning::{
@@ -196,8 +196,9 @@ impl World {
             let drifts = contacts.iter().map(|contact| contact.drift.velocity);
             let fastest =
                 island.states.iter().map(|it| it.velocity).chain(drifts).map(DVec3::length).fold(0.0, f64::max);
-            ends.iter_mut()
-                .for_each(|end| end.velocity = end.velocity.clamp_length_max(SQUEEZED_SPEED * fastest + LEAST_BOUNCE));
+            for ((end, start), inertia) in ends.iter_mut().zip(&island.states).zip(&island.inertias) {
+                limit_speed(end, start, inertia.radius, SQUEEZED_SPEED * fastest + LEAST_BOUNCE);
+            }
         }
         for (end, state) in ends.iter_mut().zip(&island.states) {
             end.position = state.position + state.velocity.midpoint(end.velocity) * *length;

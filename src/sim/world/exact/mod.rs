@@ -150,7 +150,10 @@ impl World {
         let touching: Vec<Contact> = group.contacts.iter().filter(|it| self.is_touching(group, it)).copied().collect();
         let island = &mut group.island;
         let speeds = strike(&touching, &mut island.states, LEAST_BOUNCE);
-        for (contact, speed) in touching.iter().zip(speeds).filter(|(_, speed)| *speed > 0.0) {
+        // The hardest is listed first, since the others only pass it on.
+        let mut struck: Vec<_> = touching.iter().zip(speeds).filter(|(_, speed)| *speed > 0.0).collect();
+        struck.sort_by(|a, b| b.1.total_cmp(&a.1));
+        for (contact, speed) in struck {
             self.note_push(island, contact);
             for (place, hit) in self.hits_of(island, contact, island.time, speed) {
                 let index = island.members[place];
