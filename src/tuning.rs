@@ -136,8 +136,9 @@ pub(crate) const IMPACT_ACCURACY: f64 = 1e-12;
 
 /// Seconds. A longer step would lose accuracy to the size of its own numbers.
 pub(crate) const LONGEST_STRIDE: f64 = 1.0;
-/// Metres. The error that one step may have, in the air and on the ground, which holds a ball to its course.
-pub(crate) const STRIDE_ACCURACY: [f64; 2] = [1e-9, 1e-8];
+/// Metres. The error that one step may have: in the air, round an edge, and on a face, which no error can take it off.
+/// It bounds the error of the velocity too, which is by far the larger.
+pub(crate) const STRIDE_ACCURACY: [f64; 3] = [1e-9, 1e-8, 2e-7];
 /// Metres. A feature this near holds a ball up. It is many times the error of a step.
 pub(crate) const TOUCHING_GAP: f64 = 2e-7;
 /// Metres. As [`SINKING`], on an edge or a corner, round which the error of a step must not count as an impact.

@@ -122,6 +122,11 @@ pub(crate) trait Trajectory: Send + Sync {
         false
     }
 
+    /// Whether its spin is known to change at one steady rate from each break to the next.
+    fn has_linear_spin(&self) -> bool {
+        false
+    }
+
     /// Its state and the normal of the ground that it rests on, if it knows them with no search of that ground.
     fn support(&self, _time: f64) -> Option<(State, DVec3)> {
         None

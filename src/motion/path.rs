@@ -96,6 +96,11 @@ impl Path {
         self.segment(span[0]).is_some_and(|segment| segment.has_steady_spin(span))
     }
 
+    /// As [`Trajectory::has_linear_spin`].
+    pub fn has_linear_spin(&self, time: f64) -> bool {
+        self.segment(time).is_some_and(|segment| segment.has_linear_spin())
+    }
+
     /// As [`Trajectory::support`].
     pub fn support(&self, time: f64) -> Option<(State, DVec3)> {
         self.segment(time)?.support(time)

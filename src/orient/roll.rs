@@ -64,7 +64,9 @@ impl Rolled {
                 SpinSource::Steady(_) if adjustment.is_steady() => {
                     accept(phase.start, steady(rate(phase.start), phase.end - phase.start))
                 }
-                SpinSource::Given => spin.laps(phase).all(|[start, end]| stepper.cross(rate, start, end, &mut accept)),
+                SpinSource::Given | SpinSource::Linear { .. } => {
+                    spin.laps(phase).all(|[start, end]| stepper.cross(rate, start, end, &mut accept))
+                }
                 _ => stepper.cross(rate, phase.start, phase.end, accept),
             };
             if !followed {

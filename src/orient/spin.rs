@@ -26,6 +26,7 @@ impl RollingBall {
             }
             SpinSource::Rolling => self.rolling_spin(time),
             SpinSource::Given => self.path.state(time).spin.unwrap_or_default(),
+            SpinSource::Linear { middle, spin, rate } => spin + rate * (time - middle),
             SpinSource::Steady(spin) => spin,
         }
     }
@@ -38,6 +39,20 @@ impl RollingBall {
         let from = smooth.partition_point(|time| *time < first - 2.0 * self.frame_time).saturating_sub(1);
         let to = smooth.partition_point(|time| *time <= last + 2.0 * self.frame_time).min(smooth.len() - 1);
         Some(&smooth[from..=to])
+    }
+
+    /// The simplest form of the spin that the path gives in a smooth piece. It is `spin` in the middle.
+    fn given(&self, [start, end]: [f64; 2], spin: DVec3) -> SpinSource {
+        let middle = start.midpoint(end);
+        let early = start.midpoint(middle);
+        if self.path.has_steady_spin([start, end]) {
+            SpinSource::Steady(spin)
+        } else if self.path.has_linear_spin(start) && early < middle {
+            let rate = (spin - self.spin(SpinSource::Given, early)) / (middle - early);
+            if rate == DVec3::ZERO { SpinSource::Steady(spin) } else { SpinSource::Linear { middle, spin, rate } }
+        } else {
+            SpinSource::Given
+        }
     }
 
     fn is_given(&self, from: f64, to: f64) -> bool {
@@ -60,6 +75,8 @@ pub(super) enum SpinSource {
     Rolling,
     /// The path gives it, from spin keys or a simulation.
     Given,
+    /// The path gives it, and it changes steadily. This spares a search of the path at each of the integrator's points.
+    Linear { middle: f64, spin: DVec3, rate: DVec3 },
     /// It is constant, as in the air or during one frame of Ozdas's rule.
     Steady(DVec3),
 }
@@ -123,7 +140,7 @@ impl Spin {
         for piece in pieces(smooth[0], smooth[smooth.len() - 1], times).windows(2) {
             let (start, end) = (piece[0], piece[1]);
             let source = if let Some(spin) = self.ball.path.state(start.midpoint(end)).spin {
-                if self.ball.path.has_steady_spin([start, end]) { SpinSource::Steady(spin) } else { SpinSource::Given }
+                self.ball.given([start, end], spin)
             } else if last_contact(contacts, start).is_some_and(|[_, leaves]| leaves > start) {
                 SpinSource::Rolling
             } else {

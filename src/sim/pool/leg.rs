@@ -179,6 +179,10 @@ impl Trajectory for Course {
         State { position: self.origin + position, velocity, spin: Some(spin) }
     }
 
+    fn has_linear_spin(&self) -> bool {
+        true
+    }
+
     fn breaks(&self) -> Vec<f64> {
         let ends = self.legs.iter().skip(1).map(|leg| leg.start).chain([f64::INFINITY]);
         let of_leg = |(leg, end): (&Leg, f64)| {

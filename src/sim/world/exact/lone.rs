@@ -104,7 +104,13 @@ impl World {
             }
             Some(support) => {
                 let longest = longest.min(support.time_to_change(&state, &support.rate(body, &state)));
-                Step::take(|_, state| support.rate(body, state), time, state, longest, STRIDE_ACCURACY[1])
+                Step::take(
+                    |_, state| support.rate(body, state),
+                    time,
+                    state,
+                    longest,
+                    STRIDE_ACCURACY[1 + usize::from(support.is_flat())],
+                )
             }
         };
         let carries_on = sequel.is_some_and(|it| match (it.support, support) {
