@@ -57,8 +57,11 @@ fn surfaces(motion: &Motion, time: f64, reach: f64) -> Vec<(DVec3, f64, f64)> {
 }
 
 /// A simulated impact.
-fn blow(motion: &Motion, &Event { time, speed, normal, .. }: &Event) -> Option<Landing> {
+fn blow(motion: &Motion, &Event { time, speed, normal, ref with, .. }: &Event) -> Option<Landing> {
     let [arriving, leaving] = [before(time), after(time)].map(|time| motion.path.velocity(time));
+    let mut met = motion.flights.iter().flat_map(|flight| &flight.acquaintances);
+    // Two thrown balls are both shown against one plane, which goes at the mean of their speeds.
+    let share = if met.any(|it| it.is_thrown && it.with.name == *with) { 0.5 } else { 1.0 };
     let (normal, speed) = match normal {
         Some(normal) => (normal, speed),
         // A pool ball's impact is taken to be shared equally with what it hits.
@@ -69,7 +72,7 @@ fn blow(motion: &Motion, &Event { time, speed, normal, .. }: &Event) -> Option<L
         normal,
         speed,
         touching: motion.path.state(time).position,
-        advance: speed + arriving.dot(normal),
+        advance: share * speed + arriving.dot(normal),
     })
 }
 

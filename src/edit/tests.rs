@@ -160,6 +160,10 @@ fn converting_keeps_the_motion_of_a_throw_and_of_a_whole_table() {
 #[test]
 fn converting_one_throw_leaves_the_balls_that_it_hit_moving_as_they_did() {
     let mut shot = Shot::example("stairs").unwrap();
+    // Rubber is worked out afresh from keys, and is no part of what they hold.
+    if let crate::shot::Body::Ball { rubber, .. } = &mut shot.object_mut("Beach").unwrap().body {
+        *rubber = None;
+    }
     let old = baked(&shot);
     convert_to_keys(&mut shot, &old, "Bowling", 0, 1e-4).unwrap();
     assert!(matches!(shot.object("Beach").unwrap().path[0], Segment::Keys(_)));

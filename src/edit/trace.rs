@@ -7,7 +7,7 @@ use crate::curve::search::{after, before, changes, pieces, sorted};
 use crate::motion::{Path, State};
 use crate::orient::{RollingBall, Spin, SpinMethod};
 use crate::readable::round_to;
-use crate::shot::{FrameRate, Interpolation, KeysSegment, PerAxis, PositionKey, Segment, SpinKey};
+use crate::shot::{FrameRate, Interpolation, Keyframe, KeysSegment, PerAxis, PositionKey, Segment, SpinKey};
 use glam::DVec3;
 use std::sync::Arc;
 
@@ -29,8 +29,18 @@ pub(super) fn to_keys(baked: &BakedObject, index: usize, fps: FrameRate, last_fr
     let mut times = pieces(start, end, motion.path.breaks().iter().copied());
     times.dedup_by(|later, earlier| fps.frame(*later - *earlier) < 3.0 * JUMP);
     let tracer = KeyTracer { baked, fps, times, metres };
-    let keys = KeysSegment { keys: tracer.position_keys(), ..KeysSegment::default() };
-    KeysSegment { spin: tracer.skids(&keys), ..keys }
+    let keys = KeysSegment { keys: in_order(tracer.position_keys()), ..KeysSegment::default() };
+    KeysSegment { spin: in_order(tracer.skids(&keys)), ..keys }
+}
+
+/// Where impacts crowd together, a key may not come after the one before it. It then takes that one's place.
+fn in_order<K: Keyframe>(keys: Vec<K>) -> Vec<K> {
+    let mut kept: Vec<K> = Vec::with_capacity(keys.len());
+    for key in keys {
+        while kept.pop_if(|last| last.frame() > key.frame() - JUMP / 2.0).is_some() {}
+        kept.push(key);
+    }
+    kept
 }
 
 struct KeyTracer<'a> {

@@ -75,6 +75,15 @@ fn each_opens_whole_and_saves_with_nothing_lost() {
     }
 }
 
+/// Whether an object is simulated, or follows or looks at one that is.
+fn is_simulated(shot: &Shot, name: &str) -> bool {
+    let object = shot.object(name).unwrap();
+    let written = json!([object.path, object.orient]).to_string();
+    let is_named = |other: &str| other != name && written.contains(&json!(other).to_string());
+    object.path.iter().any(|it| matches!(it, Segment::Ballistic(_) | Segment::Pool(_)))
+        || shot.objects.iter().any(|other| is_named(&other.name) && is_simulated(shot, &other.name))
+}
+
 #[test]
 fn each_moves_as_it_did() {
     for name in names() {
@@ -88,8 +97,7 @@ fn each_moves_as_it_did() {
             let (object, cells) = row.split_once(',').unwrap();
             let numbers: Vec<f64> = cells.split(',').map(|cell| cell.parse().unwrap()).collect();
             let pose = bake.object(object).unwrap().pose(numbers[0]);
-            let is_simulated = |it: &Segment| matches!(it, Segment::Ballistic(_) | Segment::Pool(_));
-            let scale = if shot.object(object).unwrap().path.iter().any(is_simulated) { 1e3 } else { 1.0 };
+            let scale = if is_simulated(&shot, object) { 1e3 } else { 1.0 };
             assert_near(pose.position, DVec3::from_slice(&numbers[2..]), 1e-9 * scale);
             assert_turned(pose.rotation, DQuat::from_slice(&numbers[5..]), 1e-8 * scale);
         }

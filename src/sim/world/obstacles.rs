@@ -35,6 +35,13 @@ struct Tracked {
 struct Entry {
     collider: Arc<Collider>,
     tracked: Option<Box<Tracked>>,
+    precedence: f64,
+}
+
+/// From 0 to 2. Of faces that are flush, the one with most is felt: one that moves, or else the smaller, as an inlay is.
+fn precedence(collider: &Collider) -> f64 {
+    let size = if collider.plane.is_some() { f64::INFINITY } else { collider.own_bounds(0.0).half_extents().length() };
+    f64::from(u8::from(collider.carriage.is_some())) + (1.0 + libm::log1p(size)).recip()
 }
 
 #[derive(Clone, Default)]
@@ -61,7 +68,8 @@ impl std::ops::Index<u32> for Obstacles {
 
 impl Obstacles {
     fn add(&mut self, collider: Arc<Collider>) -> u32 {
-        self.entries.push(Entry { tracked: collider.carriage.is_some().then(Box::default), collider });
+        let (tracked, precedence) = (collider.carriage.is_some().then(Box::default), precedence(&collider));
+        self.entries.push(Entry { collider, tracked, precedence });
         self.entries.len() as u32 - 1
     }
 
@@ -81,6 +89,11 @@ impl Obstacles {
         first
     }
 
+    #[inline]
+    pub fn precedence(&self, number: u32) -> f64 {
+        self.entries[number as usize].precedence
+    }
+
     pub fn open_epoch(&mut self, epoch: [f64; 2]) {
         (self.epoch, self.pusher_tree) = (epoch, None);
     }
@@ -98,7 +111,7 @@ impl Obstacles {
     }
 
     fn tracked(&mut self, number: u32) -> Option<&mut Tracked> {
-        let (Entry { collider, tracked }, epoch) = (&mut self.entries[number as usize], self.epoch);
+        let (Entry { collider, tracked, .. }, epoch) = (&mut self.entries[number as usize], self.epoch);
         let tracked = tracked.as_deref_mut()?;
         if tracked.epoch_end != Some(epoch[1]) {
             let span = [epoch[0].max(collider.span[0]), epoch[1].min(collider.span[1])];
@@ -120,7 +133,7 @@ impl Obstacles {
 
     /// A collider, and where it is at `time`.
     pub fn posed(&mut self, number: u32, time: f64) -> (&Collider, Pose) {
-        let Entry { collider, tracked } = &mut self.entries[number as usize];
+        let Entry { collider, tracked, .. } = &mut self.entries[number as usize];
         let Some(Tracked { poses, .. }) = tracked.as_deref_mut() else { return (collider, collider.pose(time)) };
         if let Some((_, pose)) = poses.iter().flatten().find(|(known, _)| *known == time) {
             return (collider, *pose);
@@ -132,7 +145,7 @@ impl Obstacles {
 
     /// The collider that a ball of this `width` meets in place of one that may be on twos.
     fn as_met(&mut self, number: u32, width: f64) -> u32 {
-        let Entry { collider, tracked: Some(tracked) } = &mut self.entries[number as usize] else { return number };
+        let Entry { collider, tracked: Some(tracked), .. } = &mut self.entries[number as usize] else { return number };
         let cuts = tracked.cuts.get_or_insert_with(|| collider.cuts().into()).clone();
         if cuts.len() < 2 {
             return number;

@@ -117,16 +117,14 @@ impl Obstacles {
         collider.touches(&pose, probe, |touch| touches.push(Found { collider: number, piece: None, touch }))
     }
 
-    /// Drops the touches that are hidden. Of faces that are flush, a set's wins over a plane, and a moving one over both.
+    /// Drops the touches that are hidden, also behind a face that is flush and takes precedence.
     #[inline]
     pub fn keep_separate(&self, probe: &Probe, touches: &mut Vec<Found>) {
-        let lead = |found: &Found| {
-            let (collider, is_face) = (
-                &self[found.collider],
-                !matches!(found.touch.form, Form::Sharp(Feature::Edge { .. } | Feature::Corner(_))),
-            );
-            let rank = u8::from(collider.plane.is_none()) + u8::from(collider.carriage.is_some());
-            if is_face { FLUSH_LEAD * probe.radius * f64::from(rank) } else { 0.0 }
+        let lead = |found: &Found| match found.touch.form {
+            Form::Sharp(Feature::Edge { .. } | Feature::Corner(_)) => 0.0,
+            Form::Sharp(Feature::Face { .. }) | Form::Curved(_) => {
+                FLUSH_LEAD * probe.radius * self.precedence(found.collider)
+            }
         };
         probe.keep_separate(touches, |found| &found.touch, lead);
     }
