@@ -84,7 +84,9 @@ pub(super) fn assemble(shot: &Shot, assets: LoadedAssets, previous: Option<&Bake
         }
     }
     budget.check()?;
-    Ok(Bake { frozen, ..gather(shot, (clock, basis), assets, results, errors) })
+    let left_out = collisions::left_out_warnings(shot, &cast, &results);
+    let bake = gather(shot, (clock, basis), assets, results, errors);
+    Ok(Bake { frozen, overlaps: [bake.overlaps, left_out].concat(), ..bake })
 }
 
 fn needed_frames(clock: &SceneClock) -> Result<[f64; 2]> {

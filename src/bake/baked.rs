@@ -32,7 +32,7 @@ pub struct Bake {
     /// The objects, the scenery and the tables, as the one list that is exported and drawn.
     pub(crate) nodes: Vec<SceneNode>,
     pub(crate) failures: Vec<Failure>,
-    /// Warnings of thrown balls that pass through each other.
+    /// Warnings of thrown balls that pass through each other, or through something solid.
     pub(super) overlaps: Vec<String>,
     pub(super) frozen: Option<Arc<Frozen>>,
     /// What the next bake may reuse.

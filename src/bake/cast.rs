@@ -3,7 +3,8 @@
 //! Defaults must never make a circle. So what moves only because a thrown ball does, such as a hat on it or a ball that
 //! follows it, is baked after the simulation and takes no part in it.
 
-use crate::shot::{Ground, HasFields, Object, Reference, Shot};
+use super::graph::path_inputs;
+use crate::shot::{Body, Ground, HasFields, Object, Reference, Shot};
 use std::collections::HashMap;
 
 /// Objects and sets are named by their places in the shot, in order.
@@ -12,6 +13,8 @@ pub(super) struct Cast {
     pub pushed: Vec<usize>,
     /// The other objects that those meet.
     pub pushers: Vec<usize>,
+    /// Those that would push them, but move only because one of them does.
+    pub left_out: Vec<usize>,
     /// The solid sets that are in every object's "all".
     pub free_sets: Vec<usize>,
     /// The other solid sets, each with the objects whose motion it depends on.
@@ -33,7 +36,12 @@ impl Cast {
             Reference::Set(name) => carriers.get(name).copied(),
             Reference::Table(_) | Reference::File(..) => None,
         };
-        let needs: Vec<Vec<usize>> = objects.iter().map(|it| it.references().filter_map(place_of).collect()).collect();
+        // Nothing is made from a ball's rotation, so what a ball looks at makes no circle.
+        let needs_of = |object: &Object| match object.body {
+            Body::Ball { .. } => path_inputs(object, &object.path).into_iter().filter_map(place_of).collect(),
+            _ => object.references().filter_map(place_of).collect(),
+        };
+        let needs: Vec<Vec<usize>> = objects.iter().map(needs_of).collect();
         let mut needed_by = vec![Vec::new(); objects.len()];
         needs.iter().enumerate().for_each(|(own, needs)| needs.iter().for_each(|need| needed_by[*need].push(own)));
 
@@ -52,27 +60,31 @@ impl Cast {
                 false => needs[*place].iter().copied().any(is_thrown),
             }
         };
-        let is_later = reached(&needed_by, (0..objects.len()).filter(follows_a_throw), |user, used| {
-            !is_thrown(user) || path_needs(&objects[user], place_of).any(|need| need == used)
-        });
+        let is_later = reached(&needed_by, (0..objects.len()).filter(follows_a_throw));
+        let is_left_out = |place: &usize| objects[*place].collide && is_later[*place] && !is_thrown(*place);
+        let left_out = (0..objects.len()).filter(is_left_out).collect();
         let colliding = (0..objects.len()).filter(|place| objects[*place].collide && !is_later[*place]);
         let (pushed, pushers) = colliding.partition(|place| is_thrown(*place));
 
         let (mut free_sets, mut tied_sets) = (Vec::new(), Vec::new());
         for (place, set) in shot.sets.iter().enumerate().filter(|(_, set)| set.solid) {
-            let is_root =
-                carriers.get(&*set.name).map(|parent| reached(&needs, [*parent], |_, _| true)).unwrap_or_default();
+            let is_root = carriers.get(&*set.name).map(|parent| reached(&needs, [*parent])).unwrap_or_default();
             let roots: Vec<usize> = (0..is_root.len()).filter(|root| is_root[*root]).collect();
             match roots.iter().any(|root| is_thrown(*root) || meets_all(&objects[*root])) {
                 true => tied_sets.push((place, roots)),
                 false => free_sets.push(place),
             }
         }
-        Self { pushed, pushers, free_sets, tied_sets }
+        Self { pushed, pushers, left_out, free_sets, tied_sets }
     }
 
     pub fn is_pushed(&self, object: usize) -> bool {
         self.pushed.binary_search(&object).is_ok()
+    }
+
+    /// The solid sets that some object's "all" may lack.
+    pub fn tied_sets(&self) -> impl Iterator<Item = usize> {
+        self.tied_sets.iter().map(|(set, _)| *set)
     }
 
     /// The sets in an object's "all" besides the free ones: those whose own motion cannot depend on it.
@@ -91,25 +103,19 @@ impl Cast {
     }
 }
 
-/// The objects that an object's path, and not only its rotation, is made from.
-fn path_needs<'a>(
-    object: &'a Object,
-    place_of: impl Fn(Reference) -> Option<usize> + 'a,
-) -> impl Iterator<Item = usize> + 'a {
-    super::graph::path_inputs(object, &object.path).into_iter().filter_map(place_of)
-}
-
-/// For each number, whether it can be reached from `starts`. `follows` is asked of each edge, with its end first.
-fn reached(
-    edges: &[Vec<usize>],
-    starts: impl IntoIterator<Item = usize>,
-    follows: impl Fn(usize, usize) -> bool,
-) -> Vec<bool> {
+/// For each number, whether it can be reached from `starts`.
+fn reached(edges: &[Vec<usize>], starts: impl IntoIterator<Item = usize>) -> Vec<bool> {
     let (mut is_reached, mut ahead) = (vec![false; edges.len()], Vec::from_iter(starts));
     while let Some(next) = ahead.pop() {
         if !std::mem::replace(&mut is_reached[next], true) {
-            ahead.extend(edges[next].iter().filter(|end| follows(**end, next)));
+            ahead.extend(&edges[next]);
         }
     }
     is_reached
+}
+
+/// Whether a pusher is a ball that looks at something. It pushes with no spin, since that may be a ball that it pushes.
+pub(super) fn is_watching_ball(object: &Object) -> bool {
+    matches!(object.body, Body::Ball { .. })
+        && object.orient.iter().flat_map(HasFields::references).any(|it| matches!(it, Reference::Object(_)))
 }

@@ -1,6 +1,6 @@
 //! A shot as a graph of nodes, and the order in which they can be baked.
 
-use super::cast::Cast;
+use super::cast::{Cast, is_watching_ball};
 use crate::error::Error;
 use crate::shot::{Body, Ground, HasFields, Object, Reference, Segment, Set, Shot};
 use std::collections::{BTreeSet, HashMap};
@@ -103,7 +103,11 @@ impl<'a> BakeGraph<'a> {
             }
         }
         // Thrown balls that collide may be aimed at each other, so they need only what is outside them all.
-        let mut together: BTreeSet<BakeNode> = cast.pushers.iter().map(|index| BakeNode::Orientation(*index)).collect();
+        let pusher = |&index: &usize| match is_watching_ball(&shot.objects[index]) {
+            true => BakeNode::Path(index),
+            false => BakeNode::Orientation(index),
+        };
+        let mut together: BTreeSet<BakeNode> = cast.pushers.iter().map(pusher).collect();
         for &index in &cast.pushed {
             let inputs = needs.insert(BakeNode::Path(index), vec![BakeNode::Collisions]).unwrap_or_default();
             together

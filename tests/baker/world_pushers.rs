@@ -125,3 +125,33 @@ fn a_ball_that_can_be_squeezed_out_is() {
     assert_eq!(bake.warnings(), [""; 0]);
     assert!(position(&bake, 24.0).x > 0.599 && position(&bake, 24.0).y > 0.099);
 }
+
+/// A ball is rolled at a goalkeeper, who watches it.
+fn watched_by(body: Value, sets: &[Value]) -> Value {
+    let keeper = json!({"name": "Keeper", "body": body, "orient": {"type": "look_at", "target": "Ball"},
+        "path": [keys("linear", &[(0.0, [2.0, 0.1, 0.0])])]});
+    let fields = json!({"velocity": [4, 0, 0], "friction": 0, "rolling_friction": 0, "restitution": 0.5});
+    world(24, sets, &[loose("Ball", 0.1, [0.0, 0.1, 0.0], fields), keeper])
+}
+
+#[test]
+fn a_ball_that_watches_a_throw_still_stops_it() {
+    let bake = bake(&watched_by(json!({"type": "ball", "radius": 0.1}), &[]));
+    // They touch after 0.45 s, and it comes back at half its speed.
+    assert_close(place(&bake, "Ball", 24.0).x, 1.8 - 2.0 * 0.55, 1e-6);
+}
+
+#[test]
+fn a_throw_that_passes_through_what_turns_to_watch_it_is_warned_of() {
+    let bat = json!({"name": "Bat", "parent": "Keeper", "box": [1, 0.2, 0.1]});
+    let warnings = bake(&watched_by(json!({"type": "empty"}), &[bat])).warnings().join("\n");
+    assert!(warnings.contains("\"Ball\" passes through \"Bat\" on frame 11"), "{warnings}");
+}
+
+#[test]
+fn a_pin_above_the_first_bounce_is_met_by_a_higher_arc() {
+    let fields = json!({"velocity": [2, 2, 0], "pins": [{"frame": 20, "position": [2, 0.5, 0]}]});
+    let mut ball = loose("Ball", 0.1, [0.0, 1.0, 0.0], fields);
+    ball["path"].as_array_mut().unwrap().push(json!({"type": "keys", "keys": [{"frame": 30}]}));
+    assert_near(place(&bake(&world(48, &[], &[ball])), "Ball", 20.0), [2.0, 0.5, 0.0], 1e-3);
+}

@@ -1,7 +1,7 @@
 //! Motion that must not change when something else does, and must change smoothly with its launch.
 
 use crate::support::*;
-use crate::world::{heap, loose, world};
+use crate::world::{heap, loose, place, world};
 use serde_json::{Value, json};
 use trundle::glam::DAffine3;
 use trundle::{Bake, Shot};
@@ -85,4 +85,15 @@ fn one_thread_and_two_write_the_same_bytes() {
         ["out.csv", "impacts.csv"].map(|name| scratch.read(name))
     });
     assert!(one == two);
+}
+
+#[test]
+fn rubber_balls_that_meet_are_shown_side_by_side() {
+    let soft = |name, x: f64, speed: f64| {
+        let ball =
+            loose(name, 0.03, [x, 0.03, 0.0], json!({"velocity": [speed, 0, 0], "friction": 0, "rolling_friction": 0}));
+        with(ball, json!({"body": {"type": "ball", "radius": 0.03, "rubber": {"squash": 0.3, "stretch": 0}}}))
+    };
+    let bake = bake(&world(12, &[], &[soft("A", -0.53, 2.0), soft("B", 0.06, 0.0)]));
+    assert_close(place(&bake, "B", 6.0).x - place(&bake, "A", 6.0).x, 0.7 * 0.06, 1e-6);
 }

@@ -100,3 +100,13 @@ fn a_part_that_the_file_lacks_is_refused_with_the_likely_name() {
         &["parts", "Bunkr", "Bunker"],
     );
 }
+
+#[test]
+fn a_patch_that_is_flush_with_a_set_is_felt() {
+    let table = json!({"name": "Table", "box": [6, 0.1, 2]});
+    let sand = json!({"name": "Sand", "box": [2, 0.02, 1], "position": [1.2, 0.08, 0], "surface": {"brake": 10}});
+    let fields = json!({"velocity": [1, 0, 0], "spin": [0, 0, -10], "rolling_friction": 0.02, "friction": 1});
+    let bake = bake(&world(48, &[table, sand], &[loose("Ball", 0.1, [0.0, 0.2, 0.0], fields)]));
+    let square_at_edge = 1.0 - 2.0 * 0.02 * GRAVITY * 0.2;
+    assert_close(crate::world::place(&bake, "Ball", 48.0).x, 0.2 + square_at_edge / (2.0 * 0.2 * GRAVITY), 1e-4);
+}

@@ -1,6 +1,7 @@
 //! The paths of the thrown balls that collide. They are baked together, and after an edit only those that it can reach
 //! are baked again, from the first moment at which it can.
 
+mod left_out;
 mod overlaps;
 mod pinned;
 mod player;
@@ -9,6 +10,7 @@ mod pushers;
 mod resume;
 mod together;
 
+pub(super) use left_out::left_out_warnings;
 pub(super) use overlaps::overlap_warnings;
 
 use super::context::BakeContext;
@@ -55,10 +57,8 @@ pub(super) fn bake(context: &BakeContext, last: Option<LastBake>) -> Collisions 
     let name = |index: usize| shot.objects[index].name.clone();
     let (until, places) =
         (horizon(context), balls.iter().enumerate().map(|(place, ball)| (name(*ball), place)).collect());
-    // One that failed has an error of its own.
-    let objects =
-        context.cast.pushers.iter().filter_map(|index| context.results.objects.get(&shot.objects[*index].name));
-    let (pushers, mut runs) = match objects.map(pushers::colliders).collect::<Result<Vec<_>>>() {
+    let of_pushers = context.cast.pushers.iter().map(|index| pushers::of_cast(context, &shot.objects[*index]));
+    let (pushers, mut runs) = match of_pushers.collect::<Result<Vec<_>>>() {
         Ok(colliders) => (colliders.into_iter().flatten().map(Arc::new).collect::<Vec<_>>(), HashMap::new()),
         Err(error) => {
             let runs =

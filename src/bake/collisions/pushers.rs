@@ -1,5 +1,6 @@
 //! Objects that push thrown balls, and are not moved by them.
 
+use crate::bake::cast::is_watching_ball;
 use crate::bake::context::BakeContext;
 use crate::bake::ground::surface_of;
 use crate::bake::motion::Motion;
@@ -11,9 +12,18 @@ use crate::curve::search::sorted;
 use crate::error::{Error, Result};
 use crate::formats::gltf::Staging;
 use crate::motion::Path;
-use crate::shot::Body;
+use crate::shot::{Body, Object};
 use glam::{DQuat, DVec3};
 use std::sync::{Arc, LazyLock};
+
+/// The colliders of a pusher of the cast. One that failed has none, and an error of its own.
+pub(super) fn of_cast(context: &BakeContext, object: &Object) -> Result<Vec<Collider>> {
+    if is_watching_ball(object) {
+        let motion = context.results.motions.get(&object.name);
+        return Ok(Vec::from_iter(motion.map(|it| ball(it, it.path.clone(), |_| DVec3::ZERO))));
+    }
+    context.results.objects.get(&object.name).map_or(Ok(Vec::new()), colliders)
+}
 
 /// The colliders of an object that is never pushed.
 pub(super) fn colliders(object: &Arc<BakedObject>) -> Result<Vec<Collider>> {

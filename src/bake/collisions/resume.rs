@@ -2,6 +2,7 @@
 
 use super::player::Run;
 use super::presence::Presence;
+use crate::bake::cast::is_watching_ball;
 use crate::bake::context::BakeContext;
 use crate::bake::graph::path_inputs;
 use crate::bake::reuse::LastBake;
@@ -32,6 +33,11 @@ impl Comparison<'_> {
             let is_same_file =
                 old.source.file.as_deref().is_none_or(|file| self.last.has_same_file(self.context, file));
             return plain(&old.source) == plain(&new.source) && old.scenery.pose == new.scenery.pose && is_same_file;
+        }
+        if let Some((old, new)) = old.motions.get(name).zip(new.motions.get(name))
+            && [old, new].iter().all(|it| is_watching_ball(&it.source))
+        {
+            return true;
         }
         // A ball's spin is not in its carriage, so nothing shows when that starts to differ.
         old.objects.get(name).zip(new.objects.get(name)).is_some_and(|(old, new)| Arc::ptr_eq(old, new))

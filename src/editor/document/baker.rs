@@ -10,7 +10,6 @@ use std::time::{Duration, Instant};
 
 /// A long simulation is shown after this long, as far as it has got. Each later slice is twice as long as the last.
 const FIRST_SLICE: Duration = Duration::from_millis(150);
-const LONGEST_SLICE: Duration = Duration::from_secs(4);
 
 #[derive(Clone)]
 struct Request {
@@ -71,7 +70,7 @@ fn work(inbox: &Receiver<Request>, deliver: impl Fn(Arc<Shot>, Result<Arc<Bake>>
             if !has_paused {
                 break;
             }
-            (slice, cancel) = (LONGEST_SLICE.min(slice * 2), &request.cancels[1]);
+            (slice, cancel) = (slice * 2, &request.cancels[1]);
         }
     }
 }

@@ -195,6 +195,7 @@ impl<R: Rehearsal> Director<'_, R> {
     }
 
     /// Launches that come down on the worst goal's place from above, after each number of bounces and from several heights.
+    /// A goal on a given frame is also flown straight at.
     ///
     /// Descent cannot get from a launch that rolls against the outside of a cup to one that lands in it.
     fn drops(&self, freedoms: usize, nearest: &Tried, most: usize) -> Vec<Change> {
@@ -204,16 +205,24 @@ impl<R: Rehearsal> Director<'_, R> {
         let place = reached.place - goal.offset(&reached);
         // The miss is the only measure of whatever is in the way, so its height is taken to be about the same.
         let wall = place.distance(reached.place).max(2.0 * self.body.radius);
-        let over = |(bounces, height): (usize, f64)| {
-            let (mut goals, place) = (self.goals.to_vec(), (place + DVec3::Y * height * wall).to_array().map(Some));
-            goals[missed] = Goal { moment: Moment::Drop { bounces, gravity }, place, time: None, ..goal };
+        let towards = |stand_in: Goal| {
+            let mut goals = self.goals.to_vec();
+            goals[missed] = stand_in;
             let director = Director { goals: &goals, ..*self };
             let problem = |change: &Change| director.score(director.rehearse(self.toss(change), most), |_| 1.0);
             let search = Search::new(&problem, self.spread()).with_share(0.01);
             search.close_in(freedoms, Tried::new(&problem, [0.0; 6])).change
         };
-        let ways: Vec<_> = (0..5).flat_map(|bounces| [0.7, 1.1, 1.6, 2.5].map(|height| (bounces, height))).collect();
-        ways.into_par_iter().map(over).collect()
+        let over = |bounces: usize, height: f64| {
+            let place = (place + DVec3::Y * height * wall).to_array().map(Some);
+            Goal { moment: Moment::Drop { bounces, gravity }, place, time: None, ..goal }
+        };
+        let mut ways: Vec<Goal> =
+            (0..5).flat_map(|bounces| [0.7, 1.1, 1.6, 2.5].map(|height| over(bounces, height))).collect();
+        if let Moment::Time(time) = goal.moment {
+            ways.push(Goal { moment: Moment::Unhindered { time, gravity }, ..goal });
+        }
+        ways.into_par_iter().map(towards).collect()
     }
 
     /// Keeps all the goals but one, if that can be done: all but the last, or else all but the worst.

@@ -15,6 +15,11 @@ pub(crate) enum Moment {
     /// The top of the arc that ends in that impact.
     Apex(usize),
     Rest,
+    /// Where the first arc would be at that time, with nothing in its way and no air.
+    Unhindered {
+        time: f64,
+        gravity: f64,
+    },
     /// Where the arc after so many impacts would fall to the goal's height, with nothing in its way and no air.
     Drop {
         bounces: usize,
@@ -72,6 +77,7 @@ impl Goal {
     pub(super) fn needs(&self, bounces: usize) -> f64 {
         match self.moment {
             Moment::Time(time) => time,
+            Moment::Unhindered { .. } => f64::NEG_INFINITY,
             Moment::Bounce(count) | Moment::Apex(count) | Moment::Drop { bounces: count, .. } if count <= bounces => {
                 f64::NEG_INFINITY
             }
@@ -94,6 +100,11 @@ impl Goal {
             Moment::Apex(count) => bounce(count - 1).map_or(too_few, |from| {
                 (top(|time| steps.velocity(time), [from, bounce(count).unwrap_or(stop)]), None)
             }),
+            Moment::Unhindered { time, gravity } => {
+                let (State { position, velocity, .. }, flown) = (steps.state(start), time - start);
+                let place = position + (velocity - DVec3::Y * gravity * flown / 2.0) * flown;
+                return Reached { place, time, lack: None };
+            }
             Moment::Drop { bounces, gravity } => match bounce(bounces) {
                 Some(time) => return self.drop_from(steps.state(after(time)), gravity),
                 None => too_few,
