@@ -3,7 +3,7 @@
 //! Defaults must never make a circle. So what moves only because a thrown ball does, such as a hat on it or a ball that
 //! follows it, is baked after the simulation and takes no part in it.
 
-use super::graph::path_inputs;
+use super::inputs::path_inputs;
 use crate::shot::{Body, Ground, HasFields, Object, Reference, Shot};
 use std::collections::HashMap;
 

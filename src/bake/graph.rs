@@ -1,8 +1,9 @@
 //! A shot as a graph of nodes, and the order in which they can be baked.
 
 use super::cast::{Cast, is_watching_ball};
+use super::inputs::{orientation_inputs, path_inputs, set_inputs};
 use crate::error::Error;
-use crate::shot::{Body, Ground, HasFields, Object, Reference, Segment, Set, Shot};
+use crate::shot::{Body, Ground, Reference, Shot};
 use std::collections::{BTreeSet, HashMap};
 
 /// One piece of work. It holds a place in the shot's list of sets, tables or objects.
@@ -29,24 +30,6 @@ impl BakeNode {
             Self::Path(index) | Self::Orientation(index) => &shot.objects[index].name,
         }
     }
-}
-
-/// What a set is made from.
-pub(super) fn set_inputs(set: &Set) -> Vec<Reference<'_>> {
-    set.references().collect()
-}
-
-/// What an object's path is made from, as far as the end of `segments`.
-pub(super) fn path_inputs<'a>(object: &'a Object, segments: &'a [Segment]) -> Vec<Reference<'a>> {
-    let grounds = object.ground.iter().flat_map(|ground| ground.references());
-    let parent = object.parent.as_deref().map(Reference::Parent);
-    grounds.chain(parent).chain(segments.iter().flat_map(|segment| segment.references())).collect()
-}
-
-/// What an object's rotation and look are made from, starting with its own path.
-pub(super) fn orientation_inputs(object: &Object) -> Vec<Reference<'_>> {
-    let targets = object.orient.iter().flat_map(|orient| orient.references());
-    [Reference::Object(&object.name)].into_iter().chain(targets).chain(object.body.references()).collect()
 }
 
 /// Each node of a shot, with the nodes that it needs.

@@ -26,6 +26,7 @@ mod frozen;
 mod graph;
 mod ground;
 mod impacts;
+mod inputs;
 mod keyed_position;
 mod landings;
 mod launches;

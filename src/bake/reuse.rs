@@ -2,7 +2,7 @@
 
 use super::baked_table::BakedTable;
 use super::context::{BakeContext, NodeResults};
-use super::graph::{orientation_inputs, path_inputs, set_inputs};
+use super::inputs::{orientation_inputs, path_inputs, set_inputs};
 use super::motion::Motion;
 use super::object::BakedObject;
 use super::sets::BakedSet;

@@ -4,7 +4,7 @@ use super::player::Run;
 use super::presence::Presence;
 use crate::bake::cast::is_watching_ball;
 use crate::bake::context::BakeContext;
-use crate::bake::graph::path_inputs;
+use crate::bake::inputs::path_inputs;
 use crate::bake::reuse::LastBake;
 use crate::collider::{Collider, Colliders};
 use crate::shot::{Object, Reference, Set};
