@@ -211,7 +211,7 @@ pub(crate) const GROUP_SLIP: (f64, f64) = (1e-4, 2e-4);
 // A crowd. Where there are two values, the second is for a large one, in which no single contact is looked at closely.
 
 /// Balls in an island, beyond which it is large.
-pub(crate) const LARGE_CROWD: usize = 40;
+pub(crate) const LARGE_CROWD: usize = 50;
 /// Seconds. A ball that has met no other for this long goes back to the exact solver.
 pub(crate) const LONELY_TIME: f64 = 0.05;
 /// Radii that the fastest ball goes in a step. Contacts are taken as flat over that distance.

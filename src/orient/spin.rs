@@ -136,7 +136,13 @@ impl Spin {
     }
 
     fn roll_exactly(&mut self, smooth: &[f64], contacts: &[[f64; 2]]) {
-        let times = smooth.iter().chain(contacts.as_flattened()).copied();
+        // Ground that is far away may have cut a piece whose spin is given, and must not change even its rounding.
+        let path = self.ball.path.clone();
+        let matters = |time: &f64| {
+            let is_break = || path.breaks().binary_search_by(|own| own.total_cmp(time)).is_ok();
+            is_break() || path.state(*time).spin.is_none()
+        };
+        let times = smooth.iter().chain(contacts.as_flattened()).copied().filter(matters);
         for piece in pieces(smooth[0], smooth[smooth.len() - 1], times).windows(2) {
             let (start, end) = (piece[0], piece[1]);
             let source = if let Some(spin) = self.ball.path.state(start.midpoint(end)).spin {
