@@ -215,7 +215,7 @@ pub(crate) const LARGE_CROWD: usize = 50;
 /// Seconds. A ball that has met no other for this long goes back to the exact solver.
 pub(crate) const LONELY_TIME: f64 = 0.05;
 /// Radii that the fastest ball goes in a step. Contacts are taken as flat over that distance.
-pub(crate) const CROWD_STRIDE: f64 = 0.4;
+pub(crate) const CROWD_STRIDE: [f64; 2] = [0.25, 0.4];
 /// A tick is halved so often at most to keep to that.
 pub(crate) const CROWD_HALVINGS: u32 = 12;
 /// Radii. No ball goes further in a step, whatever strikes it, so that its centre cannot cross a wall.

@@ -60,6 +60,10 @@ impl Rolled {
                 }
                 checkpoints.len() < most_checkpoints && rate(time).length() < Self::FASTEST
             };
+            // The steps of a roll depend on all of its ground, and those of a throw that follows must not.
+            if spin.is_in_laps() && index > 0 && spin.phases[index - 1].source == SpinSource::Rolling {
+                stepper = Stepper::new(duration);
+            }
             let followed = match phase.source {
                 SpinSource::Steady(_) if adjustment.is_steady() => {
                     accept(phase.start, steady(rate(phase.start), phase.end - phase.start))

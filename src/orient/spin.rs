@@ -122,6 +122,10 @@ impl Spin {
         Self { lap: Some(seconds), ..self }
     }
 
+    pub(super) fn is_in_laps(&self) -> bool {
+        self.lap.is_some()
+    }
+
     pub(super) fn laps(&self, &Phase { start, end, .. }: &Phase) -> impl Iterator<Item = [f64; 2]> {
         let from = move |time: f64| [time, self.lap.map_or(end, |lap| end.min(((time / lap).floor() + 1.0) * lap))];
         std::iter::successors(Some(from(start)), move |&[_, time]| (time < end).then(|| from(time)))

@@ -55,10 +55,14 @@ impl Crowd {
         self.end - self.island.time
     }
 
-    /// 0 for a small crowd, which can afford to be solved more finely, and 1 for a large one.
     fn size(&self) -> usize {
-        usize::from(self.island.members.len() > LARGE_CROWD)
+        size_of_crowd(&self.island)
     }
+}
+
+/// 0 for a small crowd, which can afford to be solved more finely, and 1 for a large one.
+fn size_of_crowd(island: &Island) -> usize {
+    usize::from(island.members.len() > LARGE_CROWD)
 }
 
 impl World {
@@ -98,6 +102,7 @@ impl World {
     fn plan(&mut self, island: Island) -> Crowd {
         let (time, mut movers) = (island.time, Vec::new());
         let smallest = island.inertias.iter().map(|it| it.radius).fold(f64::INFINITY, f64::min);
+        let stride = CROWD_STRIDE[size_of_crowd(&island)] * smallest;
         let mut top_speed = island.states.iter().map(|it| it.velocity.length_squared()).fold(0.0, f64::max).sqrt();
         let (mut stiffness, grid_end) = (0.0_f64, |step: f64| super::next_multiple(time, step));
         let tick = [time, grid_end(TICK).min(self.epoch_end)];
@@ -111,11 +116,11 @@ impl World {
                 let number = self.surroundings[index].movers[at];
                 if let Some(speed) = self.speed_if_met(index, state, number, tick) {
                     movers.push((place, number, speed));
-                    top_speed = top_speed.max(if speed * TICK > CROWD_STRIDE * smallest { speed } else { 0.0 });
+                    top_speed = top_speed.max(if speed * TICK > stride { speed } else { 0.0 });
                 }
             }
         }
-        let is_short = |step: &f64| top_speed * step <= CROWD_STRIDE * smallest && stiffness * step <= 4.0 * AIR_STEP;
+        let is_short = |step: &f64| top_speed * step <= stride && stiffness * step <= 4.0 * AIR_STEP;
         let steps = || (0..=CROWD_HALVINGS).map(|halvings| TICK / f64::from(1 << halvings));
         let usual = steps().find(is_short).or(steps().next_back()).unwrap_or(TICK);
         let (count, end) = (island.members.len(), grid_end(usual).min(self.epoch_end));
@@ -147,7 +152,7 @@ impl World {
         if bounds.distance(state.position) > ball.radius * (1.0 + CROWD_REACH) {
             return None;
         }
-        if speed * TICK <= CROWD_STRIDE * ball.radius / 2.0 || ball.held.iter().any(|held| held.other == key) {
+        if speed * TICK <= CROWD_STRIDE[1] * ball.radius / 2.0 || ball.held.iter().any(|held| held.other == key) {
             return Some(speed);
         }
         let to = Kinematics { position: state.position + state.velocity * (end - start), ..*state };
