@@ -12,10 +12,8 @@ impl Bake {
         &'a self,
         segments: impl Iterator<Item = SegmentName<'a>>,
     ) -> HashMap<&'a str, BTreeSet<usize>> {
-        let segment_at = |name: &'a str, time: f64| {
-            let spans = &self.results.motions.get(name)?.spans;
-            Some((name, spans.partition_point(|[start, _]| *start <= time).checked_sub(1)?))
-        };
+        let segment_at =
+            |name: &'a str, time: f64| Some((name, self.results.motions.get(name)?.segment_index_at(time)?));
         let mut links: HashMap<SegmentName, Vec<SegmentName>> = HashMap::new();
         for (name, motion) in &self.results.motions {
             for met in motion.flights.iter().flat_map(|flight| &flight.acquaintances).filter(|it| it.is_thrown) {

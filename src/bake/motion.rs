@@ -69,7 +69,11 @@ impl Motion {
     }
 
     pub(super) fn segment_at(&self, time: f64) -> Option<&Segment> {
-        self.source.path[..self.spans.partition_point(|[start, _]| *start <= time)].last()
+        self.segment_index_at(time).map(|index| &self.source.path[index])
+    }
+
+    pub(super) fn segment_index_at(&self, time: f64) -> Option<usize> {
+        self.spans.partition_point(|[start, _]| *start <= time).checked_sub(1)
     }
 
     /// The space that a ball gives its children.

@@ -1,5 +1,6 @@
 //! Warns of thrown balls that pass through something solid which had to be left out of their simulation.
 
+use super::overlaps::MOST;
 use super::pushers;
 use crate::bake::cast::Cast;
 use crate::bake::context::NodeResults;
@@ -9,9 +10,7 @@ use crate::shot::{Ground, Shot};
 use crate::tuning::DEEP_OVERLAP;
 use std::collections::HashMap;
 
-/// More than this many would only bury other warnings.
-const MOST: usize = 5;
-/// The search is given up after so many probes, which take about a second.
+/// The search is given up after so many probes, so that a crowd with many riders cannot hold up a bake.
 const PROBES: usize = 5_000_000;
 
 /// The first frame on which a ball that is on a throw is well inside some colliders.
@@ -36,6 +35,9 @@ fn first_overlap(shot: &Shot, ball: &Motion, colliders: &[Collider], probes: &mu
 }
 
 pub(in crate::bake) fn left_out_warnings(shot: &Shot, cast: &Cast, results: &NodeResults) -> Vec<String> {
+    if cast.left_out.is_empty() && cast.tied_sets().next().is_none() {
+        return Vec::new();
+    }
     let objects = cast.left_out.iter().map(|index| &shot.objects[*index]).filter_map(|object| {
         Some((&object.name, &object.parent, true, pushers::colliders(results.objects.get(&object.name)?).ok()?))
     });

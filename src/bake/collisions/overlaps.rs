@@ -8,7 +8,7 @@ use crate::shot::Shot;
 use std::sync::Arc;
 
 /// More than this many would only bury other warnings.
-const MOST: usize = 5;
+pub(super) const MOST: usize = 5;
 
 pub(in crate::bake) fn overlap_warnings(
     shot: &Shot,

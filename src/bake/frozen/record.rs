@@ -13,7 +13,7 @@ use glam::DVec3;
 use rayon::prelude::*;
 use std::sync::Arc;
 
-/// How far a take may stray from a path, in metres. It is a hundredth of the last digit of a CSV.
+/// How far a take may stray from a path, in metres.
 const METRES: f64 = 1e-8;
 /// The same for a rotation. It lets the spins of a crowd be kept in single precision.
 pub(super) const RADIANS: f64 = 1e-6;

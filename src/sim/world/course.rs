@@ -92,11 +92,4 @@ impl Course {
             }
         }
     }
-
-    /// The control points of its Bézier curve through a span of time, which hold it.
-    pub fn hull(&self, [start, end]: [f64; 2]) -> [DVec3; 4] {
-        let [[first, leaving, _], [last, arriving, _]] = [start, end].map(|time| self.position_and_rates(time));
-        let third = if end.is_finite() { (end - start) / 3.0 } else { 0.0 };
-        [first, first + leaving * third, last - arriving * third, last]
-    }
 }

@@ -52,7 +52,7 @@ impl World {
         let touch = leg.first_touch(obstacles, surroundings, stepped, work);
         let change = match &ball.course {
             Course::Exact { step, support: Some(support), .. } => {
-                support.first_change(ball, step, span, obstacles, surroundings)
+                support.first_change(&leg, step, obstacles, surroundings)
             }
             Course::Asleep(_) => {
                 let is_held = |number: &u32| ball.held.iter().any(|it| it.other == obstacles[*number].identity.key);

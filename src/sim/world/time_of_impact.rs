@@ -77,16 +77,22 @@ struct Approach {
     has_met: bool,
 }
 
+/// The control points of a course's Bézier curve through a span of time, which hold it.
+fn hull([[first, leaving, _], [last, arriving, _]]: [[DVec3; 3]; 2], [start, end]: [f64; 2]) -> [DVec3; 4] {
+    let third = if end.is_finite() { (end - start) / 3.0 } else { 0.0 };
+    [first, first + leaving * third, last - arriving * third, last]
+}
+
 /// One leg of a ball's course, to be searched.
 pub(super) struct Leg<'a> {
-    ball: &'a Ball,
+    pub ball: &'a Ball,
     pub span: [f64; 2],
     /// It holds the whole ball.
     pub bounds: Bounds,
     /// So does this.
     pub volume: Volume,
     /// The ball's position and its rates, at each end.
-    ends: [[DVec3; 3]; 2],
+    pub ends: [[DVec3; 3]; 2],
     /// No point of the ball's surface advances faster.
     speed: f64,
     /// How far into a convex piece the ball must go to have hit it.
@@ -99,12 +105,13 @@ pub(super) struct Leg<'a> {
 
 impl<'a> Leg<'a> {
     pub fn new(ball: &'a Ball, span: [f64; 2], sinking: f64, is_supported: bool, support: Option<(u64, u32)>) -> Self {
-        let (hull, growth) = (ball.course.hull(span), growth_bound(ball, span));
+        let (ends, growth) = (span.map(|time| ball.course.position_and_rates(time)), growth_bound(ball, span));
+        let hull = hull(ends, span);
         let duration = (span[1] - span[0]).max(instant(span[0]));
         let fastest = hull.windows(2).map(|pair| pair[0].distance_squared(pair[1])).fold(0.0, f64::max).sqrt();
         let radius = ball.radius_at(span[0]) * (1.0 + SKIN) + growth * duration;
         let bounds = Bounds::of(hull).widened(radius);
-        let (volume, ends) = (Volume::around(hull, radius), span.map(|time| ball.course.position_and_rates(time)));
+        let volume = Volume::around(hull, radius);
         Self {
             ball,
             span,

@@ -16,8 +16,10 @@ use super::{Stopped, World};
 use crate::collider::Probe;
 use crate::curve::search::after;
 use crate::sim::contact::{Contact, Other, strike};
-use crate::tuning::{CALM, CONTACT_MARGIN, DEAD_STILL, DEEP_OVERLAP, HARD_IMPACT, LARGEST_GROUP, LEAST_BOUNCE};
-use crate::tuning::{PROBE_SLACK, SKIN, TICK, TOUCHING_GAP};
+use crate::tuning::{
+    CALM, CONTACT_MARGIN, DEAD_STILL, DEEP_OVERLAP, HARD_IMPACT, LARGEST_GROUP, LEAST_BOUNCE, PROBE_SLACK, SKIN, TICK,
+    TOUCHING_GAP,
+};
 use lone::Sequel;
 
 /// What a ball was doing before its island was gathered.
