@@ -62,8 +62,10 @@ pub(crate) const BALL_STEPS: usize = work(40_000_000);
 pub(crate) const SAVED_STATES: usize = 40_000;
 /// The speed of a launch that is searched for, in metres a second, and its spin in radians a second.
 pub(crate) const LAUNCH: f64 = 1e5;
-/// Pins on one throw. A launch has six numbers, so few more than that can hold at once.
-pub(crate) const PINS: usize = 32;
+/// Pins on one throw.
+pub(crate) const PINS: usize = 256;
+/// Steps of a throw's route, and impacts of one throw that can be nudged.
+pub(crate) const DIRECTED_IMPACTS: usize = 256;
 /// Steps of all the tries in one search for a launch or a stroke.
 pub(crate) const SEARCH_STEPS: usize = work(3_000_000);
 /// Cushions in a bank or a kick, and balls that pass a blow on.

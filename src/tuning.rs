@@ -258,7 +258,7 @@ pub(crate) const FLIGHT_TIMES: [f64; 2] = [1e-6, 1e4];
 /// A share of the distance. An aim through drag is found to within this, far below what an export can show.
 pub(crate) const AIM_ACCURACY: f64 = 1e-8;
 /// A share of the speed. It is the step of the finite differences for an aim's Jacobian, well above that error.
-pub(crate) const AIM_NUDGE: f64 = 1e-4;
+pub(crate) const AIM_STEP: f64 = 1e-4;
 /// An apex is met within this share of its height. One within the second number of metres of an end is not above it.
 pub(crate) const APEX_ACCURACY: (f64, f64) = (1e-6, 1e-3);
 /// Metres. A pin's place is met within this, which is an export's own tolerance.
@@ -266,6 +266,18 @@ pub(crate) const GOAL_ACCURACY: f64 = 1e-3;
 /// Metres a second. A second too late weighs as much as this many metres away, which is about a ball's usual speed.
 pub(crate) const LATENESS_WEIGHT: f64 = 2.5;
 /// Metres a second. Motion is chaotic if so small a change to its launch moves a pinned moment by the ball's radius.
-pub(crate) const CHAOS_NUDGE: f64 = 1e-3;
+pub(crate) const CHAOS_STEP: f64 = 1e-3;
+/// A leg starts this share of the way through an arc, so that the arc can shrink by much before it is cut short.
+pub(crate) const NODE_SHARE: f64 = 0.25;
+/// Seconds. A shorter arc is too near to being a roll for a leg to start in it.
+pub(crate) const NODE_FLIGHT: f64 = 0.01;
+/// A nudge that is more than this share of its limit costs the second number of times as much for the rest. That leaves
+/// it room to be corrected as the throw is played.
+pub(crate) const NUDGE_BOUND: (f64, f64) = (0.97, 100.0);
+/// Where a nudge at its limit costs 1: what the goals' present error costs, and a change of a fifth of the launch's speed.
+pub(crate) const NUDGE_GOAL_COST: f64 = 30.0;
+pub(crate) const NUDGE_LAUNCH_COST: f64 = 0.5;
+/// The same for turning an impact's true normal by a radian in one step, as it does when it moves round a peg.
+pub(crate) const NUDGE_TURN_COST: f64 = 3.0;
 /// Metres, seconds or radians. Two rounds of a bake that differ by less agree: it is a hundredth of an export's tolerance.
 pub(crate) const SETTLED: f64 = 1e-5;

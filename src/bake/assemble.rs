@@ -48,7 +48,7 @@ pub(super) fn assemble(shot: &Shot, assets: LoadedAssets, previous: Option<&Bake
     let last = previous
         .filter(|bake| (bake.fps, bake.frames, bake.basis) == (shot.fps, shot.frames, basis) && bake.frozen == frozen)
         .map(|bake| LastBake { assets: &bake.assets, results: &bake.results, has_same_warp: bake.warp == shot.warp });
-    let cast = Cast::of(shot);
+    let (cast, ways) = (Cast::of(shot), previous.map(|bake| bake.ways.clone()).unwrap_or_default());
     let context = BakeContext {
         shot,
         cast: &cast,
@@ -59,6 +59,7 @@ pub(super) fn assemble(shot: &Shot, assets: LoadedAssets, previous: Option<&Bake
         clock: &clock,
         frames,
         seen_through: None,
+        ways: &ways,
         cancel: &budget.patience.cancel,
         pause_at: budget.patience.pause_at,
     };
@@ -67,7 +68,7 @@ pub(super) fn assemble(shot: &Shot, assets: LoadedAssets, previous: Option<&Bake
     let first = bake_round(&context, &order, earlier, last, budget)?;
     let (Round { results, errors }, unsettled) = settle(&context, &order, first, budget)?;
     let bake = gather(shot, (clock, basis), assets, results, errors);
-    Ok(Bake { frozen, overlaps: [bake.overlaps, unsettled].concat(), ..bake })
+    Ok(Bake { frozen, ways, overlaps: [bake.overlaps, unsettled].concat(), ..bake })
 }
 
 /// Each node of the graph, baked once.
@@ -278,7 +279,9 @@ fn gather(
         rewinds: shot.accidental_rewinds(),
         loop_gaps,
         frozen: None,
+        amended: None,
         results,
+        ways: Arc::default(),
     }
 }
 

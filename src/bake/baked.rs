@@ -9,7 +9,8 @@ use crate::assets::LoadedAssets;
 use crate::error::{Error, ErrorKind, Result};
 use crate::motion::Space;
 use crate::names::find_named;
-use crate::shot::{Backdrop, Cut, FrameRate, Marker, ValueKey};
+use crate::shot::{Backdrop, Cut, FrameRate, Marker, Shot, ValueKey};
+use crate::sim::direct::WayMemory;
 use std::sync::Arc;
 
 /// The exact motion of every object in a shot. It can be asked for any frame, whole or not, in any order.
@@ -33,15 +34,18 @@ pub struct Bake {
     /// The objects, the scenery and the tables, as the one list that is exported and drawn.
     pub(crate) nodes: Vec<SceneNode>,
     pub(crate) failures: Vec<Failure>,
-    /// Warnings of thrown balls that pass through each other, or through something solid.
+    /// Warnings of thrown balls that pass through each other, or through something solid, and of bats that miss.
     pub(super) overlaps: Vec<String>,
     /// The spans of the warp in which time runs backwards by accident.
     pub(super) rewinds: Vec<[f64; 2]>,
     /// Warnings of what does not end as it starts. `None` unless the shot loops.
     pub(crate) loop_gaps: Option<Vec<String>>,
     pub(super) frozen: Option<Arc<Frozen>>,
+    /// The shot that was really baked, if bats had to be keyed or chosen balls had to trade places.
+    pub(crate) amended: Option<Arc<Shot>>,
     /// What the next bake may reuse.
     pub(super) results: Arc<NodeResults>,
+    pub(super) ways: Arc<WayMemory>,
 }
 
 /// What every node of a bake depends on, besides its frame rate and its range.

@@ -18,6 +18,7 @@ use crate::error::{Error, Result};
 use crate::limits;
 use crate::motion::{Path, Retimed, Space, Warp};
 use crate::shot::{Body, Object, Shot, Target};
+use crate::sim::direct::WayMemory;
 use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Instant;
@@ -48,6 +49,7 @@ pub(super) struct BakeContext<'a> {
     pub frames: [f64; 2],
     /// Set while an object that is in real time is baked, which sees the rest of the scene through it.
     pub seen_through: Option<&'a Arc<Warp>>,
+    pub ways: &'a Arc<WayMemory>,
     pub cancel: &'a Cancel,
     pub pause_at: Option<Instant>,
 }

@@ -92,7 +92,7 @@ impl Hindsight {
     fn note_targets(&mut self, results: &NodeResults, ball: &Motion) -> bool {
         let (name, known) = (&ball.source.name, self.targets.len());
         for (index, (segment, [start, _])) in ball.source.path.iter().zip(&ball.spans).enumerate() {
-            let aim = segment.throw().filter(|it| it.pins.is_empty()).and_then(|it| it.target());
+            let aim = segment.throw().and_then(|it| it.binding_aim()).map(|aim| &aim.to);
             let Some(target) = aim.and_then(Target::name).and_then(|it| results.motions.get(it)) else { continue };
             let struck_by = || target.events.iter().filter(|event| event.time > *start).map(|event| &*event.with);
             let is_thrown = |other: &str| results.motions.get(other).is_some_and(|it| it.source.is_thrown_ball());

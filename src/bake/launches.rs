@@ -1,12 +1,11 @@
-//! The launches that were found for throws with pins.
+//! The launches that were found for throws with pins or a route.
 
 use super::baked::Bake;
-use super::found_launch::FoundLaunch;
-use crate::sim::direct::Toss;
+use crate::shot::Nudge;
 use glam::DVec3;
 use serde::Serialize;
 
-/// The launch that meets a throw's pins. The same throw with this velocity and spin, and no pins, moves the same way.
+/// The launch that meets a throw's pins. The same throw with this velocity, spin and nudges, and no pins, moves the same way.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Launch {
@@ -21,10 +20,12 @@ pub struct Launch {
     pub velocity: DVec3,
     /// In radians per second, in the same space. The throw's topspin and sidespin add to it.
     pub spin: DVec3,
+    /// How its impacts are bent.
+    pub nudges: Vec<Nudge>,
 }
 
 impl Bake {
-    /// The launch of each throw that has pins, in the shot's order.
+    /// The launch of each throw that has pins or a route, in the shot's order.
     ///
     /// ```
     /// use trundle::shot::{BallisticSegment, Body, Ground, Object, Pin, Segment, Shot};
@@ -44,10 +45,11 @@ impl Bake {
     /// ```
     pub fn launches(&self) -> Vec<Launch> {
         let found = self.unwarped.iter().flat_map(|it| it.motion.launches.iter().map(move |found| (it, found)));
-        let launches = found.map(|(object, &FoundLaunch { segment, toss: Toss { velocity, spin }, .. })| {
+        let launches = found.map(|(object, found)| {
+            let (segment, velocity, spin) = (found.segment, found.toss.velocity, found.toss.spin);
             let frame = self.fps.frame(object.motion.spans[segment][0]);
             let frame = object.motion.source.path[segment].first_frame().unwrap_or(frame);
-            Launch { object: object.name.clone(), segment, frame, velocity, spin }
+            Launch { object: object.name.clone(), segment, frame, velocity, spin, nudges: found.nudges() }
         });
         launches.collect()
     }

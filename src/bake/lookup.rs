@@ -30,6 +30,11 @@ impl Bake {
             || self.tables().flat_map(|table| &table.source().shots).any(|shot| shot.leave.is_some())
     }
 
+    pub(crate) fn has_unfinished_search(&self) -> bool {
+        let launches = self.unwarped.iter().flat_map(|object| &object.motion.launches);
+        launches.filter_map(|found| found.missed.as_ref()).any(|missed| missed.is_unfinished)
+    }
+
     /// The tables that were solved, in the shot's order.
     pub(crate) fn tables(&self) -> impl Iterator<Item = &BakedTable> {
         self.nodes.iter().filter_map(|node| if let NodeKind::Table(it) = &node.kind { Some(&**it) } else { None })

@@ -4,6 +4,7 @@
 //! that an edit has not reached. `scene` lists the result for the exporters and the renderer.
 
 mod aim;
+mod amend;
 mod angles;
 mod assemble;
 mod baked;
@@ -79,13 +80,13 @@ pub use roll_path::{PathGround, roll_path};
 pub(crate) use scene::{NodeKind, SceneNode};
 #[cfg(feature = "render")]
 pub(crate) use scenery::SceneryKind;
-pub(crate) use segments::trajectory;
+pub(crate) use segments::{route_of, trajectory};
 pub use strobing::Strobe;
 #[cfg(feature = "editor")]
 pub(crate) use {
     baked_table::BakedTable,
     curves::value_at,
-    found_launch::FoundLaunch,
+    found_launch::{FoundLaunch, Help},
     orientation::quaternion_curve,
     scenery::Scenery,
     segments::{extent_of_rows, point_shares},
@@ -181,7 +182,7 @@ pub(crate) fn rebake_until(shot: &Shot, previous: Option<&Bake>, patience: Patie
 
 /// The same as [`bake`], for a shot that has been checked and whose files have been read.
 pub(crate) fn bake_loaded(shot: &Shot, assets: LoadedAssets) -> Result<Bake> {
-    assemble(shot, assets, None, &Budget::default())?.or_first_failure()
+    bake_with_amendments(shot, &assets, None, &Patience::default())?.or_first_failure()
 }
 
 fn bake_what_works(shot: &Shot, source: &AssetSource, previous: Option<&Bake>, patience: Patience) -> Result<Bake> {
@@ -189,5 +190,17 @@ fn bake_what_works(shot: &Shot, source: &AssetSource, previous: Option<&Bake>, p
     // Each object and each pool shot is checked as it is baked, so that one bad value does not hide all the rest.
     shot.validate_whole()?;
     let assets = LoadedAssets::load(shot, source, previous.map(|bake| &bake.assets));
-    assemble(shot, assets, previous, &Budget::until(patience))
+    bake_with_amendments(shot, &assets, previous, &patience)
+}
+
+fn bake_with_amendments(
+    shot: &Shot,
+    assets: &LoadedAssets,
+    previous: Option<&Bake>,
+    patience: &Patience,
+) -> Result<Bake> {
+    amend::bake_amended(shot, |shot, unamended| {
+        let patience = Patience { pause_at: patience.pause_at.filter(|_| unamended.is_none()), ..patience.clone() };
+        assemble(shot, assets.clone(), unamended.or(previous), &Budget::until(patience))
+    })
 }

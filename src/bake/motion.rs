@@ -5,7 +5,8 @@ use super::frozen::FrozenStart;
 use super::spin::roll_contact;
 use crate::collider::{Colliders, Placement};
 use crate::curve::Curve;
-use crate::motion::{Event, Passer, Path, Space, State, Trajectory};
+use crate::curve::search::instant;
+use crate::motion::{Event, EventKind, Passer, Path, Space, State, Trajectory};
 use crate::orient::RollingBall;
 use crate::shot::{FrameRate, Object, Segment};
 use crate::sim::record::Flight;
@@ -31,7 +32,7 @@ pub(crate) struct Motion {
     pub events: Vec<Event>,
     /// One for each throw that was simulated, and not played from a take.
     pub flights: Vec<Arc<Flight>>,
-    /// One for each throw that has pins.
+    /// One for each throw that has pins or a route.
     pub launches: Vec<FoundLaunch>,
     pub warnings: Vec<String>,
 }
@@ -50,6 +51,34 @@ impl Motion {
     /// Whether a launch had to be sought, in tries that may have gone anywhere.
     pub(super) fn was_sought(&self) -> bool {
         self.launches.iter().any(|launch| launch.was_sought)
+    }
+
+    /// The impacts of one of its throws, as pins and routes count them. The hit that launches it is not one.
+    pub(crate) fn impacts_of(&self, segment: usize) -> impl Iterator<Item = &Event> {
+        let span = self.spans[segment][0]..self.spans.get(segment + 1).map_or(f64::INFINITY, |[start, _]| *start);
+        let own = self.events.iter().filter(move |event| event.kind == EventKind::Impact && span.contains(&event.time));
+        own.skip(usize::from(self.blow(segment).is_some()))
+    }
+
+    /// How the impacts of one of its throws are bent.
+    #[cfg(feature = "editor")]
+    pub(crate) fn nudges(&self, segment: usize) -> Vec<crate::shot::Nudge> {
+        let found = self.launches.iter().find(|found| found.segment == segment).map(FoundLaunch::nudges);
+        found.or_else(|| Some(self.source.path.get(segment)?.throw()?.nudges.clone())).unwrap_or_default()
+    }
+
+    /// The impact with which a bat launches one of its throws.
+    pub(crate) fn blow(&self, segment: usize) -> Option<&Event> {
+        let (hit, [start, _]) = (self.source.path.get(segment)?.throw()?.hit.as_ref()?, *self.spans.get(segment)?);
+        self.events.iter().find(|event| (event.time - start).abs() < instant(start) && *event.with == *hit.bat)
+    }
+
+    /// The velocity with which one of its throws is launched, in its parent's space.
+    pub(crate) fn launch_velocity(&self, segment: usize) -> Option<DVec3> {
+        let found = self.launches.iter().find(|found| found.segment == segment).map(|found| found.toss.velocity);
+        let start = self.spans.get(segment)?[0];
+        let state = self.path.state(start);
+        found.or(Some(self.space.as_ref().map_or(state, |space| space.to_local(state, start)).velocity))
     }
 
     /// When it is on a `ballistic` segment.

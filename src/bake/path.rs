@@ -3,7 +3,7 @@
 use super::context::BakeContext;
 use super::motion::{BuiltSegment, Motion};
 use super::radius::radius_curve;
-use super::segments::{self, Handover, pins};
+use super::segments::{self, Handover, brief};
 use super::spin::{roll_method, rolling_spin};
 use crate::error::{Error, Locate, Result};
 use crate::limits;
@@ -104,7 +104,7 @@ pub(super) fn handover(context: &BakeContext, motion: &Motion, index: usize) -> 
         arrival.spin = Some(rolling_spin(motion.ball(fps), method, fps, since, fps.frame(start))?.arrival(start));
     }
     let after_shot =
-        (start.max(fps.seconds(context.frames[1])) + RUN_ON).max(pins::horizon(&object.path[index], start, fps));
+        (start.max(fps.seconds(context.frames[1])) + RUN_ON).max(brief::horizon(&object.path[index], start, fps));
     let next_frame = object.path.get(index + 1).and_then(Segment::first_frame);
     let until = next_frame.map_or(after_shot, |frame| fps.seconds(frame).clamp(start, after_shot) + fps.seconds(1.0));
     Ok(Handover { start, arrival, until })

@@ -108,6 +108,7 @@ fn moves_alike(old: &Object, new: &Object) -> bool {
         visible: _,
         hidden: _,
         locked: _,
+        chosen: _,
         body,
         ground: _,
         stick,

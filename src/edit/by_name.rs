@@ -41,7 +41,7 @@ pub(super) fn find<'a>(shot: &'a Shot, name: &str) -> Result<&'a Object> {
 }
 
 /// The bake of the shot as it now is, in which the object `name` has not failed.
-fn bake_of(shot: &Shot, earlier: &Bake, name: &str) -> Result<Bake> {
+pub(super) fn bake_of(shot: &Shot, earlier: &Bake, name: &str) -> Result<Bake> {
     let bake = bake::rebake(shot, Some(earlier))?;
     match bake.failures.iter().find(|failure| failure.object == name) {
         Some(failure) => Err(failure.error.clone()),
@@ -226,7 +226,7 @@ pub fn set_parent(shot: &mut Shot, bake: &Bake, child: &str, parent: Option<&str
     attempt(shot, |shot| {
         find_movable(shot, child).and(numbers(&[frame]))?;
         if let Some(parent) = parent
-            && parenting::ancestry(shot, &find(shot, parent)?.name).any(|above| above == child)
+            && shot.ancestry(&find(shot, parent)?.name).any(|above| above == child)
         {
             return Err(Error::new(format!("\"{parent}\" is under it")).with_remedy("Choose another parent").of(child));
         }

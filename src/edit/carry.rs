@@ -77,6 +77,7 @@ pub(crate) fn carry_aims(object: &mut Object, by: &DAffine3, fps: FrameRate) {
                 .into_iter()
                 .for_each(|apex| *apex = tidy_if_changed(*apex, by.transform_point3(over.with_y(*apex)).y));
             throw.pins.iter_mut().filter(|_| *by != DAffine3::IDENTITY).for_each(|pin| pin.carry(by));
+            throw.nudges.iter_mut().for_each(|nudge| vector(DMat3::from_quat(turn_of(by)), &mut nudge.towards));
         }
     }
     for field in object.fields_mut() {

@@ -23,6 +23,7 @@ macro_rules! keys_in {
             | Field::Object(..)
             | Field::Set(_)
             | Field::Table(_)
+            | Field::Met(_)
             | Field::File(..) => None,
         }
     };

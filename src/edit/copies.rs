@@ -3,14 +3,14 @@
 use super::naming::{free_name, rename_everywhere};
 use super::path::tidy;
 use super::timing::{keep_timing, move_object, start_mut};
-use super::{delete, parenting};
+use super::{delete, routes};
 use crate::bake::Bake;
-use crate::shot::{HasFields, Reference, Shot};
+use crate::shot::{Field, HasFields, Reference, Segment, Shot};
 use glam::DVec3;
 
 /// A shot of only the named things and all that they carry. It may refer to others that it lacks.
 pub(crate) fn extract(shot: &Shot, bake: Option<&Bake>, names: &[&str]) -> Shot {
-    let is_taken = |name: &str| parenting::ancestry(shot, name).any(|it| names.contains(&it));
+    let is_taken = |name: &str| shot.ancestry(name).any(|it| names.contains(&it));
     let mut copy = Shot::new(24.0, shot.frames);
     copy.fps = shot.fps;
     copy.sets.extend(shot.sets.iter().filter(|set| is_taken(&set.name)).cloned());
@@ -39,6 +39,20 @@ pub(crate) fn insert(shot: &mut Shot, mut copy: Shot, delay: f64) -> Vec<String>
     };
     let gone: Vec<_> = copy.references().filter_map(lacking).map(|name| (name.to_owned(), DVec3::ZERO)).collect();
     delete::delete(&mut copy, &gone);
+    let met = copy
+        .fields()
+        .into_iter()
+        .filter_map(|field| if let Field::Met(name) = field { Some(name.clone()) } else { None });
+    let is_known =
+        |name: &str| matches!(name, "floor" | "ground") || shot.names().chain(copy.names()).any(|it| it == name);
+    met.filter(|name| !is_known(name)).collect::<Vec<_>>().iter().for_each(|name| routes::forget(&mut copy, name));
+    // A bat that is not copied goes on swinging for the first ball, and only one ball can be the chosen one.
+    let copied: Vec<String> = copy.names().map(str::to_owned).collect();
+    for object in &mut copy.objects {
+        object.chosen = None;
+        let throws = object.path.iter_mut().filter_map(Segment::throw_mut);
+        throws.for_each(|throw| _ = throw.hit.take_if(|hit| !copied.contains(&hit.bat)));
+    }
     let sets: Vec<String> = shot.sets.iter().chain(&copy.sets).map(|set| set.name.clone()).collect();
     for object in &mut copy.objects {
         let is_lacking = |it: Reference| matches!(it, Reference::Set(name) if !sets.iter().any(|set| set == name));

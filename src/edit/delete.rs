@@ -66,7 +66,10 @@ pub(crate) fn delete(shot: &mut Shot, doomed: &[(String, DVec3)]) -> Vec<String>
         }
     }
     shot.objects.retain(|object| !is_doomed(object));
-    doomed.iter().for_each(|(name, _)| shot.note_new_name(name, None));
+    for (name, _) in doomed {
+        shot.note_new_name(name, None);
+        super::routes::forget(shot, name);
+    }
     let is_gone = |name: &mut String| doomed.iter().any(|(gone, _)| gone == name);
     let parents = shot.objects.iter_mut().map(|it| &mut it.parent).chain(shot.sets.iter_mut().map(|it| &mut it.parent));
     parents.for_each(|parent| _ = parent.take_if(is_gone));

@@ -35,6 +35,7 @@ pub(crate) mod delete;
 pub(crate) mod fitting;
 mod frame_map;
 mod freezing;
+pub(crate) mod hits;
 #[cfg(feature = "editor")]
 mod interactive;
 mod key_axes;
@@ -44,6 +45,7 @@ mod naming;
 pub(crate) mod parenting;
 pub(crate) mod path;
 mod racking;
+pub(crate) mod routes;
 pub(crate) mod scenery;
 pub(crate) mod slowing;
 #[cfg(test)]
@@ -61,6 +63,7 @@ pub use by_name::{
 pub use circling::Circle;
 pub use fitting::fit_to_length;
 pub use freezing::{FreezeReport, freeze, unfreeze};
+pub use hits::add_hit;
 
 #[cfg(feature = "editor")]
 pub(crate) use interactive::*;

@@ -5,16 +5,6 @@ use crate::bake::Bake;
 use crate::shot::Shot;
 use glam::DAffine3;
 
-/// The parent of the object or the set with this name.
-pub(crate) fn parent_of<'a>(shot: &'a Shot, name: &str) -> Option<&'a str> {
-    shot.object(name).map(|it| &it.parent).or(shot.set(name).map(|it| &it.parent))?.as_deref()
-}
-
-/// It and its parents, nearest first. A circle of them is cut short.
-pub(crate) fn ancestry<'a>(shot: &'a Shot, name: &'a str) -> impl Iterator<Item = &'a str> {
-    std::iter::successors(Some(name), |name| parent_of(shot, name)).take(crate::limits::PARENTS + 2)
-}
-
 /// From a parent's space to the world's, on a frame of the scene.
 pub(crate) fn space_of(bake: &Bake, parent: Option<&str>, frame: f64) -> DAffine3 {
     let space = parent.and_then(|name| bake.space_of(name));
@@ -23,10 +13,10 @@ pub(crate) fn space_of(bake: &Bake, parent: Option<&str>, frame: f64) -> DAffine
 
 /// It stays where it is on `frame`, which is one of the scene's. A parent that is under it is not taken.
 pub(crate) fn set_parent(shot: &mut Shot, bake: &Bake, name: &str, parent: Option<&str>, frame: f64) {
-    if parent.is_some_and(|parent| ancestry(shot, parent).any(|above| above == name)) {
+    if parent.is_some_and(|parent| shot.ancestry(parent).any(|above| above == name)) {
         return;
     }
-    let by = space_of(bake, parent, frame).inverse() * space_of(bake, parent_of(shot, name), frame);
+    let by = space_of(bake, parent, frame).inverse() * space_of(bake, shot.parent_of(name), frame);
     let (fps, parent) = (shot.fps, parent.map(str::to_owned));
     if let Some(object) = shot.object_mut(name) {
         carry_own(object, &by, fps);
@@ -39,7 +29,6 @@ pub(crate) fn set_parent(shot: &mut Shot, bake: &Bake, name: &str, parent: Optio
 
 /// Leaves the children of an object where they are, with no parent.
 pub(crate) fn release_children(shot: &mut Shot, bake: &Bake, name: &str, frame: f64) {
-    let children: Vec<String> =
-        shot.names().filter(|it| parent_of(shot, it) == Some(name)).map(str::to_owned).collect();
+    let children: Vec<String> = shot.names().filter(|it| shot.parent_of(it) == Some(name)).map(str::to_owned).collect();
     children.iter().for_each(|child| set_parent(shot, bake, child, None, frame));
 }

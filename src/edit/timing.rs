@@ -90,10 +90,13 @@ pub(crate) fn keep_timing(shot: &mut Shot, from: FrameRate) {
         key.slope_in.iter_mut().chain(&mut key.slope_out).for_each(|slope| *slope = tidy(*slope * stretch));
     }
     shot.change_all_motion(|object| {
+        object.chosen.iter_mut().for_each(|chosen| chosen.frame = chosen.frame.map(to));
         for segment in &mut object.path {
             if let Segment::Follow(follow) = segment {
                 follow.delay = tidy(follow.delay * stretch);
             }
+            let pins = segment.throw_mut().into_iter().flat_map(|throw| &mut throw.pins);
+            pins.for_each(|pin| pin.frame_slack = tidy(pin.frame_slack * stretch));
         }
         // Slopes are per second, so they stay as they are.
         (0..object.path.len()).for_each(|index| move_segment(object, index, &to, 1.0, first));

@@ -1,4 +1,4 @@
-//! What is put right after any edit, so that a throw keeps to its markers, a converted one does not wheel-spin, a
+//! What is put right after any edit, so that a throw keeps to its markers and its route, a converted one does not wheel-spin, a
 //! path does not tear, and time does not run backwards by accident.
 
 use super::path::tidy;
@@ -12,13 +12,21 @@ use glam::{DQuat, DVec3};
 #[cfg(feature = "editor")]
 pub(crate) fn is_needed(shot: &Shot) -> bool {
     let has_skid = |segment: &Segment| matches!(segment, Segment::Keys(keys) if !keys.spin.is_empty());
-    shot.objects.iter().any(|it| it.path.iter().any(has_skid) || (it.path.len() > 1 && it.is_thrown_ball()))
+    shot.objects.iter().any(|it| it.path.iter().any(has_skid))
+        || shot.objects.iter().flat_map(|it| &it.path).any(|it| it.throw().is_some())
         || !shot.markers.is_empty()
         || !shot.warp.is_empty()
 }
 
 /// `shot` is an edit of `earlier`, and `bake` is of that or of something close to it.
 pub(crate) fn keep_in_step(earlier: &Shot, shot: &mut Shot, bake: Option<&Bake>) {
+    keep_all_but_routes(earlier, shot, bake);
+    bake.into_iter().for_each(|bake| super::routes::keep(earlier, shot, bake));
+}
+
+/// The same, for an edit that lets a throw take another route.
+pub(crate) fn keep_all_but_routes(earlier: &Shot, shot: &mut Shot, bake: Option<&Bake>) {
+    super::hits::keep_last_arrivals(earlier, shot);
     if earlier.fps == shot.fps {
         keep_time_forwards(&earlier.warp, shot);
     }

@@ -35,7 +35,12 @@ impl Channel {
             Field::Visible(_) => Some(Self::Visible),
             Field::Target(..) => Some(segment.map_or(Self::Gaze, Self::Target)),
             Field::Offset(_) => Some(Self::Offset(segment)),
-            Field::Parent(_) | Field::Object(..) | Field::Set(_) | Field::Table(_) | Field::File(..) => None,
+            Field::Parent(_)
+            | Field::Object(..)
+            | Field::Set(_)
+            | Field::Table(_)
+            | Field::Met(_)
+            | Field::File(..) => None,
         }
     }
 

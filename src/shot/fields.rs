@@ -26,6 +26,8 @@ pub(crate) enum Field<'a, B: Borrowing = Shared> {
     Object(&'static str, B::Of<'a, String>),
     Set(B::Of<'a, String>),
     Table(B::Of<'a, String>),
+    /// Something that a throw is to hit. The throw is not made from it, so it is no reference.
+    Met(B::Of<'a, String>),
     File(FileUse, B::Of<'a, String>),
 }
 
@@ -123,6 +125,7 @@ impl<'a> Field<'a> {
             Self::File(usage, file) => vec![Reference::File(file, usage)],
             Self::Target(_, Target::Point(_))
             | Self::Offset(_)
+            | Self::Met(_)
             | Self::Number(..)
             | Self::Positions(_)
             | Self::Visible(_)
@@ -143,6 +146,7 @@ impl<'a> FieldMut<'a> {
             | Self::Object(_, name)
             | Self::Parent(name)
             | Self::Set(name)
+            | Self::Met(name)
             | Self::Table(name) => vec![name],
             Self::Target(_, Target::Point(_))
             | Self::Offset(_)
@@ -178,6 +182,7 @@ impl<'a> FieldMut<'a> {
             | Self::Object(..)
             | Self::Set(_)
             | Self::Table(_)
+            | Self::Met(_)
             | Self::File(..) => {}
         }
     }

@@ -1,6 +1,7 @@
 //! An object: its body, its path and the rule that turns it.
 
 use super::body::Body;
+use super::chosen::Chosen;
 use super::color::Color;
 use super::fields::{Field, fields};
 use super::ground::{Ground, Stick};
@@ -48,6 +49,8 @@ pub struct Object {
     pub path: Vec<Segment>,
     /// How it turns. By default a ball rolls, a null does not turn, and anything else looks along its path.
     pub orient: Option<Orient>,
+    /// Makes a thrown ball trade paths with the like ball that gets to a place.
+    pub chosen: Option<Chosen>,
 }
 
 fields!(Object, |object, within| {
@@ -81,6 +84,7 @@ impl Object {
             surface: Surface::PLAIN,
             path: vec![path],
             orient: None,
+            chosen: None,
         }
     }
 
@@ -132,8 +136,9 @@ impl Object {
         self.path.iter().any(|segment| matches!(segment, Segment::File(_)))
     }
 
-    pub(crate) fn has_pins(&self) -> bool {
-        self.path.iter().filter_map(Segment::throw).any(|throw| !throw.pins.is_empty())
+    /// Whether any of its throws has pins or a route.
+    pub(crate) fn is_directed(&self) -> bool {
+        self.path.iter().filter_map(Segment::throw).any(|throw| throw.is_directed())
     }
 
     /// Whether it is a ball that is thrown at some time.

@@ -19,6 +19,8 @@ pub struct Pin {
     pub ball: Option<String>,
     /// The moment that it is about.
     pub kind: PinKind,
+    /// What that impact is with: a set, an object, a table or "floor".
+    pub on: Option<String>,
     /// When it happens. A ball may come to rest sooner.
     pub frame: Option<f64>,
     /// The marker that `frame` keeps to.
@@ -27,6 +29,8 @@ pub struct Pin {
     pub position: [Option<f64>; 3],
     /// Anywhere within this many metres of `position` will do, as in a cup. That is far quicker to find than one spot.
     pub slack: f64,
+    /// So many frames either side of `frame` will do.
+    pub frame_slack: f64,
 }
 
 /// The moment that a pin is about.
@@ -38,6 +42,8 @@ pub enum PinKind {
     Frame,
     /// An impact, counting from 1.
     Bounce(u32),
+    /// The first impact with what the pin is `on`.
+    Impact,
     /// The top of the arc that ends in this bounce.
     Apex(u32),
     /// Coming to rest.
@@ -50,6 +56,7 @@ impl PinKind {
         match self {
             Self::Frame => format!("frame {}", round_to(frame.unwrap_or_default(), 4)),
             Self::Bounce(count) => format!("bounce {count}"),
+            Self::Impact => "impact".to_owned(),
             Self::Apex(count) => format!("apex {count}"),
             Self::Rest => "rest".to_owned(),
         }
@@ -57,8 +64,9 @@ impl PinKind {
 }
 
 fields!(Pin, |pin| {
-    let Pin { ball, .. } = pin;
-    IntoIterator::into_iter(ball).map(|ball| Field::Object("ball", ball)).collect()
+    let Pin { ball, on, .. } = pin;
+    let ball = IntoIterator::into_iter(ball).map(|ball| Field::Object("ball", ball));
+    ball.chain(IntoIterator::into_iter(on).map(Field::Met)).collect()
 });
 
 impl Pin {
@@ -75,6 +83,11 @@ impl Pin {
         Self { position, kind: PinKind::Bounce(bounce), ..Self::default() }
     }
 
+    /// It hits the set, the object or the table with this name, or "floor".
+    pub fn on_thing(name: impl Into<String>) -> Self {
+        Self { on: Some(name.into()), kind: PinKind::Impact, ..Self::default() }
+    }
+
     /// It comes to rest at `position`.
     pub fn at_rest(position: [Option<f64>; 3]) -> Self {
         Self { position, kind: PinKind::Rest, ..Self::default() }
@@ -83,13 +96,15 @@ impl Pin {
     /// As in "the pin on bounce 2".
     pub(crate) fn description(&self) -> String {
         let whose = self.ball.as_ref().map_or_else(String::new, |ball| format!(" of \"{ball}\""));
-        let article = if self.kind == PinKind::Rest { "the " } else { "" };
-        format!("the pin on {article}{}{whose}", self.kind.label(self.frame))
+        let article = if matches!(self.kind, PinKind::Rest | PinKind::Impact) { "the " } else { "" };
+        let with = self.on.as_ref().map_or_else(String::new, |on| format!(" with \"{on}\""));
+        format!("the pin on {article}{}{whose}{with}", self.kind.label(self.frame))
     }
 
-    /// Whether it asks for neither a place nor a time.
+    /// Whether it asks for no place, no time and nothing to hit.
     pub(crate) fn is_empty(&self) -> bool {
-        self.position == [None; 3] && (self.frame.is_none() && self.marker.is_none() || self.kind == PinKind::Frame)
+        let is_timed = (self.frame.is_some() || self.marker.is_some()) && self.kind != PinKind::Frame;
+        self.position == [None; 3] && !is_timed && self.on.is_none()
     }
 
     /// Moves its place. An axis that is free stays so, or after a turn the axis that then lies nearest to it.
@@ -107,21 +122,25 @@ impl Pin {
     }
 
     pub(super) fn no_one_moment() -> Error {
-        Error::new("a pin is about one moment")
-            .with_remedy("Give it a \"frame\", or one of \"bounce\", \"apex\" and \"rest\"")
+        Error::new("a pin is about one moment").with_remedy(
+            "Give it a \"frame\", or one of \"bounce\", \"apex\" and \"rest\". Only a bounce can be \"on\" something",
+        )
     }
 
     pub(super) fn validate(&self) -> Result<()> {
         match self.kind {
             PinKind::Frame if self.frame.is_none() => return Err(Self::no_one_moment()),
+            PinKind::Impact if self.on.is_none() => return Err(Self::no_one_moment()),
+            PinKind::Frame | PinKind::Apex(_) | PinKind::Rest if self.on.is_some() => return Err(Self::no_one_moment()),
             _ if self.is_empty() => {
                 return Err(Error::new("the pin asks for nothing").with_remedy("Give it a \"position\", or remove it"));
             }
             PinKind::Bounce(count) => within(count.into(), Self::COUNTS).at("bounce")?,
             PinKind::Apex(count) => within(count.into(), Self::COUNTS).at("apex")?,
-            PinKind::Frame | PinKind::Rest => {}
+            PinKind::Frame | PinKind::Impact | PinKind::Rest => {}
         }
         within(self.slack, Self::SLACKS).at("slack")?;
+        within(self.frame_slack, Self::SLACKS).at("frame_slack")?;
         self.frame.map_or(Ok(()), number).at("frame")?;
         self.position.into_iter().flatten().try_for_each(number).at("position")
     }

@@ -1,6 +1,7 @@
 //! The saved form of an object, which leaves out the ground and the collisions that are usual for its kind.
 
 use super::body::Body;
+use super::chosen::Chosen;
 use super::color::Color;
 use super::defaults::is_default;
 use super::ground::{Ground, SavedGround, SavedStick, Stick};
@@ -61,6 +62,9 @@ pub(crate) struct SavedObject {
     /// How it turns. By default a ball rolls, a null does not turn, and anything else looks along its path.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) orient: Option<Orient>,
+    /// Makes a thrown ball trade paths with the like ball that gets to a place.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) chosen: Option<Chosen>,
 }
 
 fn usual_ground(object: &Object) -> &'static [Ground] {
@@ -89,6 +93,7 @@ impl SavedObject {
             surface: Some(object.surface),
             path: object.path,
             orient: object.orient,
+            chosen: object.chosen,
         }
     }
 }
@@ -124,6 +129,7 @@ impl From<SavedObject> for Object {
             surface: saved.surface.unwrap_or_default(),
             path: saved.path,
             orient: saved.orient,
+            chosen: saved.chosen,
         };
         Self {
             ground: saved.ground.map_or_else(|| usual_ground(&object).to_vec(), Vec::from),

@@ -2,14 +2,20 @@
 
 use super::check::{SHARES, bounded};
 use super::defaults::is_default;
+use super::hit::Hit;
 use super::keys::Target;
 use super::marker_links::SavedFrame;
+use super::nudges::{Nudge, NudgeLimits};
 use super::pins::{Pin, PinKind};
+use super::route::RouteStep;
 use super::throw::{Aim, AimBy, BallisticSegment, COEFFICIENTS, PARTS, SPEEDS, ThrowArc};
 use crate::error::{Error, Locate, Result};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+
+/// As `arrive`, this word stands for the start of the next segment, whatever the markers are named.
+const NEXT: &str = "next";
 
 /// A flight under gravity. On a ground it bounces, skids, rolls and stops.
 ///
@@ -45,7 +51,7 @@ pub(super) struct SavedThrow {
     /// The world height at which it tops out. It arrives falling.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     apex: Option<f64>,
-    /// When it arrives: a frame, or a marker's name.
+    /// When it arrives: a frame, a marker's name, or "next" for when the next segment takes over.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     arrive: Option<SavedFrame>,
     /// The angular velocity at launch, in radians per second. With no spin of any kind, a ball keeps what it had.
@@ -88,11 +94,25 @@ pub(super) struct SavedThrow {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[schemars(length(max = crate::limits::PINS))]
     pins: Vec<SavedPin>,
+    /// What its first impacts are with, in order. An aim goes by way of these, and meets nothing else before it arrives.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schemars(length(max = crate::limits::DIRECTED_IMPACTS))]
+    route: Vec<RouteStep>,
+    /// How far each impact may be bent, where the launch is not enough for its pins and its route.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    nudge: Option<NudgeLimits>,
+    /// How its impacts are bent. A search starts from these, so with the ones that were found it needs none.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schemars(length(max = crate::limits::DIRECTED_IMPACTS))]
+    nudges: Vec<Nudge>,
+    /// The bat that sends it off, which is keyed to meet it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    hit: Option<Hit>,
 }
 
 /// Something that must happen in a throw. The launch changes as little as it can to bring that about.
 ///
-/// It is about a `bounce`, an `apex`, the `rest`, or else just a `frame`.
+/// It is about a `bounce`, an `apex`, the `rest`, the first impact with what it is `on`, or else just a `frame`.
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(rename = "Pin")]
@@ -104,6 +124,9 @@ pub(super) struct SavedPin {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(transform = bounded(Pin::COUNTS))]
     bounce: Option<u32>,
+    /// What the impact is with: a set, an object, a table or "floor". With no `bounce`, it is the first such.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    on: Option<String>,
     /// The top of the arc that ends in this bounce.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(transform = bounded(Pin::COUNTS))]
@@ -121,6 +144,10 @@ pub(super) struct SavedPin {
     #[serde(default, skip_serializing_if = "is_default")]
     #[schemars(transform = bounded(Pin::SLACKS))]
     slack: f64,
+    /// So many frames either side of `frame` will do.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[schemars(transform = bounded(Pin::SLACKS))]
+    frame_slack: f64,
 }
 
 impl From<BallisticSegment> for SavedThrow {
@@ -130,7 +157,10 @@ impl From<BallisticSegment> for SavedThrow {
         match by {
             Some(AimBy::Speed(value, which)) => (speed, arc) = (Some(value), which),
             Some(AimBy::Apex(height)) => apex = Some(height),
-            Some(AimBy::Arrival(frame, marker)) => arrive = SavedFrame::of(Some(frame), marker),
+            Some(AimBy::Arrival(frame, marker)) => {
+                arrive = SavedFrame::of(Some(frame), marker.filter(|marker| marker.name() != NEXT));
+            }
+            Some(AimBy::Next) => arrive = Some(SavedFrame::Marker(NEXT.to_owned())),
             None => {}
         }
         Self {
@@ -153,6 +183,10 @@ impl From<BallisticSegment> for SavedThrow {
             friction: throw.friction,
             rolling_friction: throw.rolling_friction,
             pins: throw.pins.into_iter().map(Into::into).collect(),
+            route: throw.route,
+            nudge: throw.nudge,
+            nudges: throw.nudges,
+            hit: throw.hit,
         }
     }
 }
@@ -161,9 +195,9 @@ impl TryFrom<SavedThrow> for BallisticSegment {
     type Error = Error;
 
     fn try_from(saved: SavedThrow) -> Result<Self> {
-        let arrival = |arrive| {
-            let (frame, marker) = SavedFrame::parts(Some(arrive));
-            AimBy::Arrival(frame.unwrap_or_default(), marker)
+        let arrival = |arrive| match SavedFrame::parts(Some(arrive)) {
+            (_, Some(marker)) if marker.name() == NEXT => AimBy::Next,
+            (frame, marker) => AimBy::Arrival(frame.unwrap_or_default(), marker),
         };
         let by_speed = saved.speed.map(|speed| AimBy::Speed(speed, saved.arc));
         let mut ways = [by_speed, saved.apex.map(AimBy::Apex), saved.arrive.map(arrival)].into_iter().flatten();
@@ -198,27 +232,33 @@ impl TryFrom<SavedThrow> for BallisticSegment {
             friction: saved.friction,
             rolling_friction: saved.rolling_friction,
             pins: pins.collect::<Result<_>>()?,
+            route: saved.route,
+            nudge: saved.nudge,
+            nudges: saved.nudges,
+            hit: saved.hit,
         })
     }
 }
 
 impl From<Pin> for SavedPin {
-    fn from(Pin { ball, kind, frame, marker, position, slack }: Pin) -> Self {
+    fn from(Pin { ball, kind, on, frame, marker, position, slack, frame_slack }: Pin) -> Self {
         let (bounce, apex, rest) = match kind {
-            PinKind::Frame => (None, None, false),
+            PinKind::Frame | PinKind::Impact => (None, None, false),
             PinKind::Bounce(count) => (Some(count), None, false),
             PinKind::Apex(count) => (None, Some(count), false),
             PinKind::Rest => (None, None, true),
         };
-        Self { ball, bounce, apex, rest, frame: SavedFrame::of(frame, marker), position, slack }
+        Self { ball, bounce, on, apex, rest, frame: SavedFrame::of(frame, marker), position, slack, frame_slack }
     }
 }
 
 impl TryFrom<SavedPin> for Pin {
     type Error = Error;
 
-    fn try_from(SavedPin { ball, bounce, apex, rest, frame, position, slack }: SavedPin) -> Result<Self> {
+    fn try_from(saved: SavedPin) -> Result<Self> {
+        let SavedPin { ball, bounce, on, apex, rest, frame, position, slack, frame_slack } = saved;
         let kind = match (bounce, apex, rest) {
+            (None, None, false) if on.is_some() => PinKind::Impact,
             (None, None, false) => PinKind::Frame,
             (Some(count), None, false) => PinKind::Bounce(count),
             (None, Some(count), false) => PinKind::Apex(count),
@@ -226,7 +266,7 @@ impl TryFrom<SavedPin> for Pin {
             _ => return Err(Pin::no_one_moment()),
         };
         let (frame, marker) = SavedFrame::parts(frame);
-        Ok(Self { ball, kind, frame, marker, position, slack })
+        Ok(Self { ball, kind, on, frame, marker, position, slack, frame_slack })
     }
 }
 

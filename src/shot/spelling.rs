@@ -1,7 +1,7 @@
 //! One name can be encoded in two ways, with its accents joined to their letters or apart. Each reference is given the
 //! form of the name that it refers to, so that nothing else need know of this.
 
-use super::fields::{Field, FieldMut, HasFields, Reference};
+use super::fields::{Field, FieldMut, HasFields, Reference, Shared};
 use super::whole::Shot;
 use crate::names::{composed, find_named};
 use std::borrow::Cow;
@@ -47,6 +47,13 @@ impl Shot {
             }
             Reference::File(..) => None,
         };
-        self.fields().into_iter().flat_map(Field::references).filter_map(change).collect()
+        let named = |field| {
+            if let Field::<Shared>::Met(name) = field {
+                vec![Reference::Set(name.as_str())]
+            } else {
+                field.references()
+            }
+        };
+        self.fields().into_iter().flat_map(named).filter_map(change).collect()
     }
 }

@@ -2,9 +2,12 @@
 
 use super::check::{SHARES, number, numbers, within};
 use super::fields::{Field, fields};
+use super::hit::Hit;
 use super::keys::Target;
 use super::marker_links::MarkerLink;
+use super::nudges::{Nudge, NudgeLimits};
 use super::pins::Pin;
+use super::route::RouteStep;
 use super::saved_throw::SavedThrow;
 use crate::error::{Error, Locate, Result};
 use schemars::JsonSchema;
@@ -57,6 +60,14 @@ pub struct BallisticSegment {
     pub rolling_friction: Option<f64>,
     /// What must happen. The launch's velocity, and its spin if that is not enough, change as little as they can.
     pub pins: Vec<Pin>,
+    /// What its first impacts are with, in order. An aim goes by way of these, and meets nothing else before it arrives.
+    pub route: Vec<RouteStep>,
+    /// How far each impact may be bent, where the launch is not enough for its pins and its route.
+    pub nudge: Option<NudgeLimits>,
+    /// How its impacts are bent. A search starts from these, so with the ones that were found it needs none.
+    pub nudges: Vec<Nudge>,
+    /// The bat that sends it off, which is keyed to meet it.
+    pub hit: Option<Hit>,
 }
 
 /// A target, and which of the flights through it a throw takes.
@@ -79,6 +90,8 @@ pub enum AimBy {
     Apex(f64),
     /// The frame on which it arrives, and the marker that this keeps to.
     Arrival(f64, Option<MarkerLink>),
+    /// It arrives as the next segment takes over. This aim holds together with any pins, which the others give way to.
+    Next,
 }
 
 /// One of the two flights that reach a target at a given speed.
@@ -94,9 +107,13 @@ pub enum ThrowArc {
 }
 
 fields!(BallisticSegment, |throw, within| {
-    let BallisticSegment { aim, pins, .. } = throw;
+    let BallisticSegment { aim, pins, route, hit, .. } = throw;
     let to = IntoIterator::into_iter(aim).map(|Aim { to, by: _ }| Field::Target("to", to));
-    to.chain(IntoIterator::into_iter(pins).flat_map(within)).collect()
+    let route = IntoIterator::into_iter(route).flat_map(within);
+    to.chain(IntoIterator::into_iter(pins).flat_map(within))
+        .chain(route)
+        .chain(IntoIterator::into_iter(hit).flat_map(within))
+        .collect()
 });
 
 impl Aim {
@@ -118,7 +135,7 @@ impl AimBy {
         match self {
             Self::Speed(..) => "speed",
             Self::Apex(_) => "apex",
-            Self::Arrival(..) => "arrive",
+            Self::Arrival(..) | Self::Next => "arrive",
         }
     }
 
@@ -126,6 +143,7 @@ impl AimBy {
         match *self {
             Self::Speed(speed, _) => within(speed, SPEEDS),
             Self::Apex(value) | Self::Arrival(value, _) => number(value),
+            Self::Next => Ok(()),
         }
         .at(self.field())
     }
@@ -143,6 +161,16 @@ impl BallisticSegment {
         self.aim.as_ref().map(|aim| &aim.to)
     }
 
+    /// Whether its launch may have to be sought.
+    pub(crate) fn is_directed(&self) -> bool {
+        !self.pins.is_empty() || !self.route.is_empty()
+    }
+
+    /// Its aim, unless pins take the place of that. It is then only where their search starts.
+    pub(crate) fn binding_aim(&self) -> Option<&Aim> {
+        self.aim.as_ref().filter(|aim| self.pins.is_empty() || aim.by == AimBy::Next)
+    }
+
     /// The height of its apex, if it is aimed by that.
     pub(crate) fn apex_mut(&mut self) -> Option<&mut f64> {
         if let Some(Aim { by: AimBy::Apex(apex), .. }) = &mut self.aim { Some(apex) } else { None }
@@ -154,7 +182,6 @@ impl BallisticSegment {
     }
 
     /// Launches it at this velocity, in place of any other aim.
-    #[cfg(feature = "editor")]
     pub(crate) fn set_velocity(&mut self, velocity: [f64; 3]) {
         (self.aim, self.velocity) = (None, Some(velocity));
     }
@@ -168,7 +195,7 @@ impl BallisticSegment {
     /// All that it says of how it sets off, for telling whether an edit has changed that.
     #[cfg(feature = "editor")]
     pub(crate) fn launch_settings(&self) -> impl PartialEq + use<> {
-        (self.velocity, self.aim.clone(), self.spin, self.topspin, self.sidespin)
+        (self.velocity, self.aim.clone(), self.spin, self.topspin, self.sidespin, self.nudges.clone())
     }
 
     pub(super) fn validate(&self) -> Result<()> {
@@ -176,6 +203,8 @@ impl BallisticSegment {
             return Err(Aim::fault("it has both \"velocity\" and \"to\""));
         }
         self.aim.iter().try_for_each(|aim| aim.by.validate())?;
+        self.nudge.iter().try_for_each(NudgeLimits::validate).at("nudge")?;
+        Nudge::validate_all(&self.nudges).at("nudges")?;
         numbers(&self.from.unwrap_or_default()).at("from")?;
         for (name, rate) in [("velocity", self.velocity), ("spin", self.spin), ("wind", Some(self.wind))] {
             rate.unwrap_or_default().iter().try_for_each(|part| within(*part, PARTS)).at(name)?;

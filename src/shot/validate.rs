@@ -104,6 +104,7 @@ impl Shot {
             .and_then(|()| each(&object.path, |segment| self.check_segment(object, segment)))
             .and_then(|()| self.validate_pool_segments(object))
             .at("path")?;
+        object.chosen.iter().try_for_each(|chosen| chosen.validate(object)).at("chosen")?;
         object.orient.as_ref().map_or(Ok(()), |orient| self.check_orient(object, orient)).at("orient")?;
         object.parent.as_ref().map_or(Ok(()), |parent| self.other_object(object, parent)).at("parent")?;
         self.validate_clock(object)
@@ -126,7 +127,7 @@ impl Shot {
             Segment::File(file) => file.validate()?,
             Segment::Ballistic(throw) => {
                 self.validate_marker_links(throw)?;
-                throw.validate().and_then(|()| self.validate_pins(owner, throw).at("pins"))?;
+                throw.validate().and_then(|()| self.validate_direction(owner, throw))?;
             }
             Segment::Follow(follow) => follow.validate()?,
             Segment::Keys(_) | Segment::Orbit(_) | Segment::Pool(_) => {}
@@ -195,7 +196,7 @@ impl Shot {
                 };
                 Err(Error::new(format!("no table is named \"{name}\"")).with_remedy(remedy).at("table"))
             }
-            Field::Set(_) | Field::Table(_) => Ok(()),
+            Field::Set(_) | Field::Table(_) | Field::Met(_) => Ok(()),
             Field::File(_, file) => check_file_field(file),
         })
     }

@@ -18,7 +18,7 @@ use super::errors::failed_dependency;
 use super::motion::Motion;
 use super::path::RUN_ON;
 use super::reuse::LastBake;
-use super::segments::pins;
+use super::segments::brief;
 use crate::collider::{Bounds, Collider};
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits;
@@ -90,7 +90,7 @@ fn horizon(context: &BakeContext) -> f64 {
         |ball: &Object| is_rubber(ball) || !matches!(ball.orient_rule(), Orient::Roll(roll) if roll.pose.is_empty());
     let run_on = if balls().any(looks_ahead) || shot.references().any(is_ball) { RUN_ON } else { fps.seconds(3.0) };
     let segments = balls().flat_map(|ball| &ball.path);
-    let pinned = segments.map(|it| pins::horizon(it, it.first_frame().map_or(end, |frame| fps.seconds(frame)), fps));
+    let pinned = segments.map(|it| brief::horizon(it, it.first_frame().map_or(end, |frame| fps.seconds(frame)), fps));
     // Rubber is measured against the start of every throw.
     let of_rubber =
         balls().filter(|ball| is_rubber(ball)).flat_map(|ball| &ball.path).filter_map(|it| it.first_frame());
@@ -180,7 +180,7 @@ fn mend(
 
 /// Whether a ball's launch depends on the other balls, however far away they are.
 fn is_directed(ball: &Object) -> bool {
-    ball.has_pins() || ball.path.iter().filter_map(|it| it.throw()).any(|throw| throw.references().next().is_some())
+    ball.is_directed() || ball.path.iter().filter_map(|it| it.throw()).any(|throw| throw.references().next().is_some())
 }
 
 /// Some balls, with each that comes near one of them from `from` on, and so on. They are in order.

@@ -2,10 +2,10 @@
 
 use super::together::Together;
 use crate::bake::segments::Handover;
-use crate::bake::segments::pins::ThrowPins;
+use crate::bake::segments::brief::Brief;
 use crate::bake::segments::throw::ReadyThrow;
 use crate::error::Result;
-use crate::sim::direct::{Goal, Miss, Rehearsal, Toss};
+use crate::sim::direct::{Miss, Rehearsal, Staging, Toss};
 use crate::sim::world::World;
 use std::collections::BTreeMap;
 
@@ -29,8 +29,9 @@ pub(super) struct Pins {
     round: usize,
     /// The latest launch of each, by its ball's number and its own place in the path.
     tosses: BTreeMap<[usize; 2], Toss>,
-    /// Whether one has been launched, and whether a later one has then changed the world that it met.
-    has_pinned: bool,
+    /// The time up to which those that have been launched were judged.
+    watched_until: Option<f64>,
+    /// Whether a later one has changed the world that they met.
     is_unsettled: bool,
 }
 
@@ -53,23 +54,40 @@ impl Rehearsal for Together<'_> {
     }
 }
 
+/// Launches tries at one player's throw among all the others.
+struct InCompany<'a> {
+    all: &'a Together<'a>,
+    place: usize,
+    ready: &'a ReadyThrow,
+    span: (Handover, f64),
+}
+
+impl Staging for InCompany<'_> {
+    fn launch<'a>(&'a self, toss: &Toss) -> Box<dyn Rehearsal + 'a> {
+        let mut trial = self.all.clone();
+        trial.pins.pinning = Pinning::Ignore;
+        trial.enter(self.place, self.ready.tossed(toss), self.span);
+        Box::new(trial)
+    }
+}
+
 impl Together<'_> {
-    /// Gives a throw that is about to be launched the launch that its pins need.
+    /// Gives a throw that is about to be launched the launch that its pins and its route need.
     pub(super) fn direct(&mut self, place: usize, ready: &mut ReadyThrow, span: (Handover, f64)) -> Result<()> {
         let player = self.players[place].clone();
         let key = [place, player.motion.spans.len()];
-        let earlier = self.pins.tosses.get(&key).copied().unwrap_or(ready.given);
-        let mut found = (earlier, None);
+        let earlier = self.pins.tosses.get(&key).unwrap_or(&ready.given).clone();
+        let (mut found, watched_until) = ((earlier.clone(), None), self.pins.watched_until);
         if let Some(throw) = player.throw().filter(|_| self.pins.pinning != Pinning::Ignore) {
             let number_of = |name: &str| self.players.iter().position(|it| it.motion.source.name == name);
-            let pins =
-                ThrowPins::new(self.context, &player.motion, &throw.pins, number_of, [span.0.start, self.until])?;
-            let (toss, miss) = self.seek(place, ready, &pins.goals, earlier, span);
-            found = (toss, miss.map(|miss| pins.explain(miss)));
+            let brief = Brief::new(self.context, &player.motion, throw, ready, number_of, self.until)?;
+            let (toss, miss) = self.seek(place, ready, &brief, &earlier, span);
+            found = (toss, miss.map(|miss| brief.explain(miss)));
+            self.pins.watched_until = brief.goals.iter().map(|goal| goal.until).chain(watched_until).reduce(f64::max);
         }
+        self.pins.is_unsettled |= watched_until.is_some_and(|until| span.0.start < until) && found.0 != earlier;
+        self.pins.tosses.insert(key, found.0.clone());
         ready.direct(&player.motion, found.0, found.1);
-        self.pins.is_unsettled |= std::mem::replace(&mut self.pins.has_pinned, true) && found.0 != earlier;
-        self.pins.tosses.insert(key, found.0);
         Ok(())
     }
 
@@ -78,35 +96,36 @@ impl Together<'_> {
         &self,
         place: usize,
         ready: &ReadyThrow,
-        goals: &[Goal],
-        earlier: Toss,
+        brief: &Brief,
+        earlier: &Toss,
         span: (Handover, f64),
     ) -> (Toss, Option<Miss>) {
-        let stage = |toss: Toss| {
-            let mut trial = self.clone();
-            trial.pins.pinning = Pinning::Ignore;
-            trial.enter(place, ready.tossed(toss), span);
-            trial
-        };
-        let among_others = ready.director(self.context, goals, earlier, &stage);
+        let stage = InCompany { all: self, place, ready, span };
+        let given = if brief.is_aimed_by_way() { &ready.given } else { earlier };
+        let among_others = brief.director(&ready.thrower, given, &stage);
         if self.pins.pinning == Pinning::Judge {
-            return (earlier, among_others.judge(earlier));
+            return (earlier.clone(), among_others.judge(earlier));
         }
-        if self.players.len() > 1 && goals.iter().all(|goal| goal.ball == place) {
+        let alone = || brief.solve_alone(&ready.thrower, given, &self.world.without_balls());
+        if self.players.len() == 1 {
+            return alone();
+        }
+        let is_other_ball = |name: &str| self.players.iter().any(|it| it.motion.source.name == name);
+        if brief.goals.iter().all(|goal| goal.ball == place) && !brief.must_hit().any(is_other_ball) {
             // Tries cost much less without the other balls, and most throws never meet one.
-            match among_others.judge_in_company(earlier, place) {
-                Some((None, _)) => return (earlier, None),
-                Some((Some(_), false)) => {
-                    let (empty, own) = (self.world.without_balls(), goals.iter().map(|goal| Goal { ball: 0, ..*goal }));
-                    let (alone, own): (_, Vec<Goal>) = (|toss: Toss| ready.alone(toss, &empty), own.collect());
-                    let (toss, miss) = ready.director(self.context, &own, earlier, &alone).solve();
-                    match among_others.judge_in_company(toss, place) {
-                        Some((None, _)) => return (toss, None),
+            match (!brief.is_aimed_by_way()).then(|| among_others.judge_in_company(earlier)) {
+                Some(Some((None, _))) => return (earlier.clone(), None),
+                Some(Some((Some(_), false))) | None => {
+                    let (toss, miss) = alone();
+                    match among_others.judge_in_company(&toss) {
+                        Some((None, has_met)) if !(has_met && brief.is_aimed_by_way()) => {
+                            return (toss, miss.filter(|_| brief.is_aimed_by_way()));
+                        }
                         Some((Some(_), false)) if miss.is_some() => return (toss, miss),
                         _ => {}
                     }
                 }
-                _ => {}
+                Some(_) => {}
             }
         }
         among_others.solve()

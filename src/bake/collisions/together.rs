@@ -53,7 +53,7 @@ pub(super) struct Together<'a> {
 pub(super) fn bake(context: &BakeContext, call: &Call) -> Result<Vec<Run>, Blamed> {
     let (mut opening, mut pins) = (Some(Together::open(context, call)?), Pins::default());
     loop {
-        let has_pins = opening.iter().flat_map(|all| &all.players).any(|player| player.motion.source.has_pins());
+        let has_pins = opening.iter().flat_map(|all| &all.players).any(|player| player.motion.source.is_directed());
         let Some(mut all) = (if has_pins { opening.clone() } else { opening.take() }) else { return Ok(Vec::new()) };
         all.pins = pins;
         let saves = all.run_with_saves(call, !has_pins)?;
@@ -239,7 +239,7 @@ impl<'a> Together<'a> {
             },
             None => f64::INFINITY,
         };
-        if !throw.pins.is_empty() && !player.motion.is_resuming() {
+        if throw.is_directed() && !player.motion.is_resuming() {
             self.direct(place, &mut ready, (handover, end))?;
         }
         drop(player);

@@ -55,6 +55,17 @@ impl Frozen {
 }
 
 impl FrozenStart {
+    /// Whether all of it comes before a segment of the path.
+    pub fn is_before(&self, segment: usize) -> bool {
+        self.segment < segment
+    }
+
+    /// How many impacts the segment that is under way has had in the take, besides any hit that launched it.
+    pub(in crate::bake) fn impacts_of_last_throw(&self, is_hit: bool) -> usize {
+        let own = self.take.events.iter().filter(|event| (self.began..=self.end).contains(&event.time));
+        own.skip(usize::from(is_hit)).count()
+    }
+
     /// The start and the arrival of the segment that is under way.
     ///
     /// A simulation starts afresh from the stored state. Anything else is baked from its own start, as it always is.

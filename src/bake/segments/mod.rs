@@ -1,14 +1,18 @@
 //! Turns each kind of segment into a trajectory. Every choice that the bake makes by kind of segment is in this file.
 
+mod aiming;
+pub(super) mod brief;
 mod cycle;
 mod drawn;
 mod file;
 mod handover;
-pub(super) mod pins;
+mod hit;
+mod misses;
 mod rigs;
 pub(super) mod throw;
 mod throw_checks;
 
+pub(crate) use brief::route_of;
 pub(super) use cycle::{repeated, settling_time};
 pub(super) use file::{rotation as file_rotation, zoom as file_zoom};
 pub(super) use handover::Handover;

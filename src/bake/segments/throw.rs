@@ -1,20 +1,22 @@
 //! Turns a throw into a launch for the solver, and what comes of that into a segment.
 
+use super::aiming::{aim_error, aim_through_air, arrival_place, pace_of};
+use super::brief::{Brief, nudge_limits};
 use super::handover::Handover;
-use super::pins::ThrowPins;
+use super::hit;
 use super::throw_checks::{self, Aimed};
 use crate::bake::context::BakeContext;
 use crate::bake::errors::{cancelled, too_many_steps};
-use crate::bake::found_launch::{FoundLaunch, MissedPin};
+use crate::bake::found_launch::{FoundLaunch, Missed};
 use crate::bake::ground::surface_of;
 use crate::bake::motion::{BuiltSegment, Motion};
 use crate::collider::Identity;
 use crate::error::{Error, Locate, Result};
 use crate::motion::stepped::{Kinematics, TooManySteps};
-use crate::motion::{Event, EventKind, Path, Space, State};
-use crate::shot::{AimBy, BallisticSegment, Body, FrameRate, ThrowArc};
-use crate::sim::contact::Material;
-use crate::sim::direct::{Aim, AimMiss, Director, Goal, RelativeSpin, ThrowAimer, Toss};
+use crate::motion::{Event, EventKind, Path, State};
+use crate::shot::{BallisticSegment, Body};
+use crate::sim::contact::{Material, Nudge};
+use crate::sim::direct::{Aim, AimMiss, Pace, RelativeSpin, ThrowAimer, Thrower, Toss};
 use crate::sim::record::{Flight, Hit};
 use crate::sim::world::{Air, Projectile, Stopped, World, epoch_end_from};
 use glam::DVec3;
@@ -33,12 +35,11 @@ pub(super) fn build(
     let (mut world, until) = (World::new(1, context.cancel.clone()), epoch_end_from(handover.until));
     let target = throw.target().map(|target| context.target(target, handover.start));
     let mut ready = ReadyThrow::new(context, motion, throw, handover, &mut world, target)?;
-    if !throw.pins.is_empty() && !motion.is_resuming() {
+    if throw.is_directed() && !motion.is_resuming() {
         let own = |name: &str| (name == motion.source.name).then_some(0);
-        let pins = ThrowPins::new(context, motion, &throw.pins, own, [handover.start, handover.until])?;
-        let stage = |toss| ready.alone(toss, &world);
-        let (toss, miss) = ready.director(context, &pins.goals, ready.given, &stage).solve();
-        ready.direct(motion, toss, miss.map(|miss| pins.explain(miss)));
+        let brief = Brief::new(context, motion, throw, &ready, own, handover.until)?;
+        let (toss, miss) = brief.solve_alone(&ready.thrower, &ready.given, &world);
+        ready.direct(motion, toss, miss.map(|miss| brief.explain(miss)));
     }
     let launched = ready.into_world(&mut world, 0, false);
     let flight = world.run(until).and_then(|_| world.take(0, until));
@@ -48,14 +49,11 @@ pub(super) fn build(
 /// A throw that is ready to be simulated.
 #[derive(Clone)]
 pub(in crate::bake) struct ReadyThrow {
-    body: Arc<Projectile>,
-    time: f64,
-    state: Kinematics,
-    /// Its parent's space, and its place in that.
-    parent: Option<(Space, DVec3)>,
-    relative_spin: RelativeSpin,
-    /// The launch that its segment gives, in that space, without its topspin and sidespin.
+    pub thrower: Thrower,
+    /// The launch that its segment gives. If that is aimed by way of a route, it is only a first guess.
     pub given: Toss,
+    /// The path of what it is aimed at, and what sets the flight to that.
+    pub aim: Option<(Arc<Path>, Pace)>,
     launched: Launched,
 }
 
@@ -64,6 +62,7 @@ pub(in crate::bake) struct ReadyThrow {
 pub(in crate::bake) struct Launched {
     found: Option<FoundLaunch>,
     aimed: Option<Aimed>,
+    blow: Option<hit::Blow>,
     warnings: Vec<String>,
 }
 
@@ -78,8 +77,9 @@ impl ReadyThrow {
         target: Option<Result<Arc<Path>>>,
     ) -> Result<Self> {
         let (time, arrival) = (handover.start, handover.arrival.unwrap_or_default());
-        if motion.is_resuming() {
-            return Ok(Self::resumed(Arc::new(projectile(context, motion, throw, time)), time, arrival));
+        if let Some(frozen) = motion.resumed_by(motion.spans.len()) {
+            let nudges = nudges_of(throw).into_iter().skip(frozen.impacts_of_last_throw(throw.hit.is_some())).collect();
+            return Ok(Self::resumed(Arc::new(projectile(context, motion, throw, time)), time, arrival, nudges));
         }
         let (asked, body) =
             (launch_place(motion, throw, handover)?, Arc::new(projectile(context, motion, throw, time)));
@@ -88,16 +88,24 @@ impl ReadyThrow {
         // A launch is given in its parent's space, and takes that one's speed.
         let parent = motion.space.as_ref().map(|it| (it.clone(), it.to_local(State::resting(asked), time).position));
         let own_spin = throw.has_own_spin().then(|| throw.spin.unwrap_or_default().into());
-        let given = in_world(&parent, time, throw.velocity.unwrap_or_default().into(), own_spin);
+        let given = Thrower::in_world(parent.as_ref(), time, throw.velocity.unwrap_or_default().into(), own_spin);
         let [top, side] = [throw.topspin, throw.sidespin].map(|rate| rate.filter(|_| is_ball).unwrap_or_default());
         let relative_spin = RelativeSpin { top, side };
         let spin = given.spin.or(arrival.spin).filter(|_| is_ball).unwrap_or_default();
-        let (velocity, aimed) = match target.transpose().at("to")?.zip(throw.aim.as_ref()) {
-            Some((target, asked)) => {
-                let aimer =
-                    ThrowAimer { air: body.air, spin, relative_spin, from: position, start: time, target: &target };
-                let Aim { velocity, duration } = aim(&aimer, &asked.by, context.shot.fps)?;
-                (velocity, Some(Aimed { time: time + duration, place: target.state(time + duration).position }))
+        let pace = throw.aim.as_ref().map(|aim| pace_of(context, motion, &aim.by)).transpose()?;
+        let aim = target.transpose().at("to")?.zip(pace);
+        let (velocity, aimed) = match aim.as_ref().zip(throw.aim.as_ref()) {
+            Some(((target, pace), asked)) => {
+                let aimer = ThrowAimer { air: body.air, spin, relative_spin, from: position, start: time, target };
+                match aim_through_air(&aimer, *pace) {
+                    Ok(Aim { velocity, duration }) => {
+                        (velocity, Some(Aimed { time: time + duration, place: target.state(time + duration).position }))
+                    }
+                    Err(miss) if throw.route.is_empty() || miss == AimMiss::TooSoon => {
+                        return Err(aim_error(miss, &asked.by));
+                    }
+                    Err(_) => (target.state(time).position - position, None),
+                }
             }
             None if throw.velocity.is_some() || handover.arrival.is_none() => (given.velocity, None),
             None => (arrival.velocity, None),
@@ -108,62 +116,60 @@ impl ReadyThrow {
         let given = Toss {
             velocity: throw.velocity.map_or(own.velocity, Into::into),
             spin: own_spin.or(own.spin).filter(|_| is_ball).unwrap_or_default(),
+            nudges: nudges_of(throw).into(),
         };
-        // Pins take the place of an aim, which is then only where their search starts.
-        let launched = Launched { found: None, aimed: aimed.filter(|_| throw.pins.is_empty()), warnings };
+        let blow = throw.hit.as_ref().map(|_| hit::Blow {
+            time,
+            arriving: arrival.velocity,
+            restitution: body.material.restitution,
+        });
+        let launched = Launched { found: None, aimed: aimed.filter(|_| !throw.is_directed()), blow, warnings };
         let state = Kinematics { position, velocity, spin: relative_spin.added_to(spin, velocity) };
-        Ok(Self { body, time, state, parent, relative_spin, given, launched })
+        let thrower = Thrower { body, time, state, nudges: given.nudges.clone(), parent, relative_spin };
+        Ok(Self { thrower, given, aim, launched })
     }
 
     /// One that carries on from a frozen take. Its launch is in that, so it is not aimed, and is not moved clear of anything.
-    fn resumed(body: Arc<Projectile>, time: f64, State { position, velocity, spin }: State) -> Self {
-        let (spin, launched) = (spin.unwrap_or_default(), Launched { found: None, aimed: None, warnings: Vec::new() });
-        let (state, given) = (Kinematics { position, velocity, spin }, Toss { velocity, spin });
-        Self { body, time, state, parent: None, relative_spin: RelativeSpin::default(), given, launched }
+    fn resumed(
+        body: Arc<Projectile>,
+        time: f64,
+        State { position, velocity, spin }: State,
+        nudges: Arc<[Nudge]>,
+    ) -> Self {
+        let (spin, launched) =
+            (spin.unwrap_or_default(), Launched { found: None, aimed: None, blow: None, warnings: Vec::new() });
+        let (state, given) = (Kinematics { position, velocity, spin }, Toss { velocity, spin, nudges: nudges.clone() });
+        let thrower = Thrower { body, time, state, nudges, parent: None, relative_spin: RelativeSpin::default() };
+        Self { thrower, given, aim: None, launched }
     }
 
     /// The same throw with another launch.
-    pub fn tossed(&self, toss: Toss) -> Self {
-        let State { velocity, spin, .. } = in_world(&self.parent, self.time, toss.velocity, Some(toss.spin));
-        let spin = self.relative_spin.added_to(spin.unwrap_or_default(), velocity);
-        Self { state: Kinematics { velocity, spin, ..self.state }, ..self.clone() }
+    pub fn tossed(&self, toss: &Toss) -> Self {
+        Self { thrower: self.thrower.tossed(toss), ..self.clone() }
     }
 
-    /// A try at it, in a copy of a world that has room for one ball.
-    pub fn alone(&self, toss: Toss, empty: &World) -> World {
-        let mut world = empty.clone();
-        self.tossed(toss).into_world(&mut world, 0, false);
-        world
-    }
-
-    /// A search for its launch, which starts from `given`.
-    pub fn director<'a, R>(
-        &'a self,
-        context: &BakeContext<'a>,
-        goals: &'a [Goal],
-        given: Toss,
-        stage: &'a (dyn Fn(Toss) -> R + Sync),
-    ) -> Director<'a, R> {
-        Director { goals, body: &self.body, start: self.time, given, stage, cancel: context.cancel }
-    }
-
-    /// Takes the launch that was found for its pins.
-    pub fn direct(&mut self, motion: &Motion, toss: Toss, missed: Option<MissedPin>) {
+    /// Takes the launch that was found for its pins and its route.
+    pub fn direct(&mut self, motion: &Motion, toss: Toss, missed: Option<Missed>) {
         let was_sought = toss != self.given || missed.is_some();
-        *self = self.tossed(toss);
+        self.thrower = self.thrower.tossed(&toss);
         self.launched.found = Some(FoundLaunch { segment: motion.spans.len(), toss, was_sought, missed });
     }
 
     /// `number` is the world's for its ball. If it `ends_at_rest`, the world stops when the ball does.
     pub fn into_world(self, world: &mut World, number: usize, ends_at_rest: bool) -> Launched {
-        world.launch(number, self.body, self.time, self.state, ends_at_rest);
+        self.thrower.launch(world, number, ends_at_rest);
         self.launched
     }
 }
 
-fn in_world(parent: &Option<(Space, DVec3)>, time: f64, velocity: DVec3, spin: Option<DVec3>) -> State {
-    let own = |position| State { position, velocity, spin };
-    parent.as_ref().map_or(own(DVec3::ZERO), |(space, place)| space.to_world(own(*place), time))
+/// One for each impact up to the last that is nudged, within the throw's limits.
+fn nudges_of(throw: &BallisticSegment) -> Vec<Nudge> {
+    let mut nudges = vec![Nudge::default(); throw.nudges.iter().map(|it| it.impact as usize).max().unwrap_or(0)];
+    for saved in &throw.nudges {
+        let nudge = Nudge { degrees: saved.degrees, towards: saved.towards.into(), bounce: saved.bounce };
+        nudges[saved.impact as usize - 1] = nudge_limits(throw).map_or(nudge, |limits| limits.clamp(nudge));
+    }
+    nudges
 }
 
 impl Launched {
@@ -178,7 +184,9 @@ impl Launched {
             speed,
             normal: Some(normal),
         };
-        let (events, trajectory) = (flight.hits.iter().cloned().map(event).collect(), Box::new(flight.clone()));
+        let blow = self.blow.map(|blow| blow.event(motion, &flight));
+        let events = blow.into_iter().flatten().chain(flight.hits.iter().cloned().map(event)).collect();
+        let trajectory = Box::new(flight.clone());
         Ok(BuiltSegment {
             sample_time: None,
             trajectory,
@@ -194,9 +202,13 @@ impl Launched {
 fn launch_place(motion: &Motion, throw: &BallisticSegment, handover: &Handover) -> Result<DVec3> {
     let in_world =
         |from: DVec3| motion.space.as_ref().map_or(from, |it| it.at(handover.start).transform.transform_point3(from));
-    throw.from.map(|from| in_world(from.into())).or(handover.arrival.map(|arrival| arrival.position)).ok_or_else(|| {
-        Error::new("\"from\" is missing, and there is no segment before to take it from").with_remedy("Add it")
-    })
+    throw
+        .from
+        .map(|from| in_world(from.into()))
+        .or(handover.arrival.map(|it| arrival_place(motion, it.position)))
+        .ok_or_else(|| {
+            Error::new("\"from\" is missing, and there is no segment before to take it from").with_remedy("Add it")
+        })
 }
 
 /// Where a ball waits for its first throw: at its launch place, or else as near as its ground allows.
@@ -241,37 +253,6 @@ fn projectile(context: &BakeContext, motion: &Motion, throw: &BallisticSegment, 
             kick: 0.0,
         },
         surface: surface_of(motion.source.surface),
+        swings: hit::swings(context, motion, time),
     }
-}
-
-fn aim(aimer: &ThrowAimer, by: &AimBy, fps: FrameRate) -> Result<Aim> {
-    let aimed = match *by {
-        AimBy::Speed(speed, arc) => aimer.by_speed(speed, arc == ThrowArc::High),
-        AimBy::Apex(apex) => aimer.by_apex(apex),
-        AimBy::Arrival(frame, _) => aimer.by_arrival(fps.seconds(frame)),
-    };
-    aimed.map_err(|miss| {
-        // Rounded up, so that typing in the figure from the message works.
-        let at_least = |value: f64| (value * 1000.0 - 1e-6).ceil() / 1000.0 + 0.0;
-        let (cause, remedy) = match miss {
-            AimMiss::TooSlow { least } => {
-                ("the target is out of reach", format!("The least speed that reaches it is {} m/s", at_least(least)))
-            }
-            AimMiss::ApexTooLow { least } => {
-                ("the apex is not above the launch and the target", format!("Raise it above {} m", at_least(least)))
-            }
-            AimMiss::NeverFalls => {
-                ("it never falls, so it has no apex", "Aim by speed or by arrival, or give the shot gravity".to_owned())
-            }
-            AimMiss::TooSoon if matches!(by, AimBy::Arrival(_, Some(_))) => (
-                "it must arrive after it is launched, and its marker shows no later moment of the scene",
-                "Move the marker later, and past any hold in the warp".to_owned(),
-            ),
-            AimMiss::TooSoon => ("it must arrive after it is launched", "Choose a later frame".to_owned()),
-            AimMiss::TooMuchDrag => {
-                ("no throw gets there through this much drag", "Lower the drag, or bring the target nearer".to_owned())
-            }
-        };
-        Error::unsolvable(cause).with_remedy(remedy).at(by.field())
-    })
 }

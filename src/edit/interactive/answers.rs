@@ -1,10 +1,10 @@
 //! Writes what a search found back into the shot, so that the next search starts there and a saved shot needs none.
 
-use super::pins::{ThrowSite, pinned_place};
-use crate::bake::{Bake, FoundLaunch};
+use super::pins::{PinSite, ThrowSite, pinned_place};
+use crate::bake::{Bake, FoundLaunch, Help};
 use crate::error::Error;
 use crate::readable::round_to;
-use crate::shot::{BallisticSegment, PinKind, PoolShot, Shot};
+use crate::shot::{BallisticSegment, Pin, PinKind, PoolShot, Shot};
 use crate::sim::direct::Toss;
 use crate::sim::pool::{MissedLeave, Stroke};
 use glam::DVec3;
@@ -25,10 +25,17 @@ fn launches(bake: &Bake) -> impl Iterator<Item = (ThrowSite, &FoundLaunch)> {
     })
 }
 
-/// Nothing is rounded, since a chaotic throw would not forgive that.
-fn launch_with(throw: &mut BallisticSegment, Toss { velocity, spin }: Toss) {
-    throw.set_velocity(velocity.into());
-    throw.spin = (throw.spin.is_some() || spin != DVec3::ZERO).then_some(spin.into());
+/// Nothing is rounded, since a chaotic throw would not forgive that. An aim that still holds keeps its place.
+fn launch_with(throw: &mut BallisticSegment, found: &FoundLaunch) {
+    let Toss { velocity, spin, .. } = found.toss;
+    let is_aimed = throw.binding_aim().is_some();
+    if !is_aimed {
+        throw.set_velocity(velocity.into());
+    }
+    if !is_aimed || !throw.pins.is_empty() || throw.nudge.is_some() {
+        throw.spin = (throw.spin.is_some() || spin != DVec3::ZERO).then_some(spin.into());
+    }
+    throw.nudges = found.nudges();
 }
 
 fn strike_with(played: &mut PoolShot, stroke: Stroke) {
@@ -51,14 +58,19 @@ fn pool_shot<'a>(shot: &'a mut Shot, table: &str, index: usize) -> Option<&'a mu
 /// Whether a shot has anything that is sought.
 pub(crate) fn has_goals(shot: &Shot) -> bool {
     let mut throws = shot.objects.iter().flat_map(|object| &object.path).filter_map(|segment| segment.throw());
-    throws.any(|throw| !throw.pins.is_empty())
+    throws.any(|throw| throw.is_directed() || throw.hit.is_some())
+        || shot.objects.iter().any(|object| object.chosen.is_some())
         || shot.tables.iter().flat_map(|it| &it.shots).any(|it| it.leave.is_some())
 }
 
 /// Gives each throw and stroke the answer that met its goals in `bake`, which is of this shot. The motion stays the same.
 pub(crate) fn write_back(shot: &mut Shot, bake: &Bake) {
+    if let Some(amended) = &bake.amended {
+        (shot.objects, shot.sets, shot.frozen_names) =
+            (amended.objects.clone(), amended.sets.clone(), amended.frozen_names.clone());
+    }
     for (site, found) in launches(bake).filter(|(_, found)| found.was_sought && found.missed.is_none()) {
-        site.get_mut(shot).into_iter().for_each(|throw| launch_with(throw, found.toss));
+        site.get_mut(shot).into_iter().for_each(|throw| launch_with(throw, found));
     }
     for (table, index, stroke) in strokes(bake) {
         pool_shot(shot, table, index).into_iter().for_each(|played| strike_with(played, stroke));
@@ -71,18 +83,19 @@ pub(crate) fn write_back(shot: &mut Shot, bake: &Bake) {
 pub(crate) fn carry_on(base: &Shot, shot: &mut Shot, bake: &Bake) {
     for (site, found) in launches(bake) {
         let Some((old, throw)) = site.get(base).zip(site.get_mut(shot)) else { continue };
-        if throw.pins.is_empty() || old.launch_settings() != throw.launch_settings() {
+        let is_traded = bake.amended.is_some() && base.objects.iter().any(|object| object.chosen.is_some());
+        if !throw.is_directed() || old.launch_settings() != throw.launch_settings() || is_traded {
             continue;
         }
         // A miss may lie anywhere, so the launch that it was sought from is kept.
         let tried = bake.unwarped(&site.object).and_then(|baked| baked.motion.source.path[site.segment].throw());
-        match tried.filter(|_| found.missed.is_some()) {
-            Some(&BallisticSegment { velocity: Some(velocity), spin, .. }) => {
-                throw.set_velocity(velocity);
-                throw.spin = spin;
+        match tried.filter(|_| found.missed.as_ref().is_some_and(|it| !it.is_unfinished || it.nearest.is_none())) {
+            Some(BallisticSegment { velocity: Some(velocity), spin, nudges, .. }) => {
+                throw.set_velocity(*velocity);
+                (throw.spin, throw.nudges) = (*spin, nudges.clone());
             }
             Some(_) => {}
-            None => launch_with(throw, found.toss),
+            None => launch_with(throw, found),
         }
     }
     for (table, index, stroke) in strokes(bake) {
@@ -94,23 +107,49 @@ pub(crate) fn carry_on(base: &Shot, shot: &mut Shot, bake: &Bake) {
     }
 }
 
-/// After a drag that asked for too much, asks for the nearest that was found instead. Gives what held it back.
-pub(crate) fn give_way(shot: &mut Shot, bake: &Bake, steered: &Steered) -> Option<Error> {
+/// Why a drag had to give way.
+pub(crate) struct HeldBack {
+    pub error: Error,
+    /// What a pin's drag asked for, and what might allow that.
+    pub asked: Option<(Asked, Help)>,
+}
+
+/// A pin as a drag asked for it.
+#[derive(Clone)]
+pub(crate) struct Asked {
+    pub site: ThrowSite,
+    pin: Pin,
+}
+
+impl Asked {
+    /// Asks for it again, of a throw that is changed in some way.
+    pub fn again(self, shot: &mut Shot, change: impl FnOnce(&mut BallisticSegment)) {
+        PinSite::of(self.site.clone(), &self.pin).change(shot, |pin| *pin = self.pin);
+        if let Some(throw) = self.site.get_mut(shot) {
+            change(throw);
+        }
+    }
+}
+
+/// After a drag that asked for too much, asks for the nearest that was found instead.
+pub(crate) fn give_way(shot: &mut Shot, bake: &Bake, steered: &Steered) -> Option<HeldBack> {
     match steered {
         Steered::Pin(site) => {
             let (_, found) = launches(bake).find(|(own, _)| own == site)?;
             let (throw, missed) = (site.get_mut(shot)?, found.missed.as_ref()?);
-            let (place, frame) = missed.nearest.filter(|_| missed.pin + 1 == throw.pins.len())?;
+            let (place, frame) =
+                missed.nearest.filter(|_| missed.pin.is_some_and(|pin| pin + 1 == throw.pins.len()))?;
             let pin = throw.pins.last_mut()?;
+            let asked = Some((Asked { site: site.clone(), pin: pin.clone() }, missed.help));
             pin.position = std::array::from_fn(|axis| pin.position[axis].and(pinned_place(place)[axis]));
             pin.frame = pin.frame.map(|asked| match pin.kind {
                 PinKind::Frame => asked,
                 PinKind::Rest => asked.max((frame + 0.02).ceil()),
-                PinKind::Bounce(_) | PinKind::Apex(_) if (frame - asked).abs() <= 0.01 => asked,
-                PinKind::Bounce(_) | PinKind::Apex(_) => round_to(frame, 2),
+                PinKind::Bounce(_) | PinKind::Impact | PinKind::Apex(_) if (frame - asked).abs() <= 0.01 => asked,
+                PinKind::Bounce(_) | PinKind::Impact | PinKind::Apex(_) => round_to(frame, 2),
             });
-            launch_with(throw, found.toss);
-            Some(missed.error.clone())
+            launch_with(throw, found);
+            Some(HeldBack { error: missed.error.clone(), asked })
         }
         Steered::Leave(name, index) => {
             let table = bake.tables().find(|table| table.source().name == *name)?;
@@ -118,7 +157,7 @@ pub(crate) fn give_way(shot: &mut Shot, bake: &Bake, steered: &Steered) -> Optio
             let MissedLeave::Stops(place) = table.missed_leave(*index)? else { return None };
             strike_with(played, table.stroke(*index).ok()??);
             played.leave = Some(place.to_array().map(|metres| round_to(metres, 3)));
-            table.fault(*index)
+            Some(HeldBack { error: table.fault(*index)?, asked: None })
         }
     }
 }

@@ -3,9 +3,9 @@
 use super::selection::Aim;
 use super::templates::{self, BodyKind, lob, orbit, rounded};
 use super::{curl, throws};
+use crate::edit::carry;
 use crate::edit::locator::Locator;
 use crate::edit::path::{frames_of, own_range, tidy};
-use crate::edit::{carry, parenting};
 use crate::readable::round_to;
 use crate::shot::{
     AimBy, BallisticSegment, Body, FollowSegment, FollowSpace, Keyable, LookAt, Object, OrbitSegment, Orient, Segment,
@@ -94,7 +94,7 @@ fn clear_of_sets(shot: &Shot, ball: &Object, place: DVec3) -> DVec3 {
     if shot.sets.is_empty() && shot.tables.is_empty() {
         return place;
     }
-    let carries = |name: &str| shot.sets.iter().any(|set| parenting::ancestry(shot, &set.name).any(|it| it == name));
+    let carries = |name: &str| shot.sets.iter().any(|set| shot.ancestry(&set.name).any(|it| it == name));
     let mut trial = Shot { cuts: Vec::new(), warp: Vec::new(), frozen: None, ..shot.clone() };
     trial.objects.retain(|object| carries(&object.name));
     trial.tables.iter_mut().for_each(|table| table.shots.clear());

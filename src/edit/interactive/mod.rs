@@ -13,6 +13,7 @@ mod file_choices;
 pub(crate) mod framing;
 pub(crate) mod generators;
 pub(crate) mod grounds;
+pub(crate) mod hit_moves;
 pub(crate) mod import;
 pub(crate) mod keys;
 pub(crate) mod picked;

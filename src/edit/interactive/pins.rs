@@ -3,7 +3,7 @@
 use super::throws::is_unaimed;
 use crate::bake::{Bake, BakedObject};
 use crate::curve::search::{after, before};
-use crate::motion::{Event, EventKind, top};
+use crate::motion::top;
 use crate::readable::round_to;
 use crate::shot::{BallisticSegment, Pin, PinKind, Segment, Shot};
 use glam::DVec3;
@@ -37,7 +37,7 @@ impl ThrowSite {
     fn striker(&self, bake: &Bake) -> Option<Self> {
         let motion = &bake.unwarped(&self.object)?.motion;
         let (throw, [start, _]) = (motion.source.path.get(self.segment)?.throw()?, *motion.spans.get(self.segment)?);
-        let blow = impacts(bake.unwarped(&self.object)?, self.segment).next()?;
+        let blow = motion.impacts_of(self.segment).next()?;
         let [from, to] = [after(start), before(blow.time)].map(|time| motion.path.state(time).position);
         let waits = is_unaimed(throw) && throw.pins.is_empty() && from.distance(to) < 1e-3;
         let other = bake.unwarped(&blow.with).filter(|_| waits)?;
@@ -51,12 +51,6 @@ pub(crate) fn throw_at(baked: &BakedObject, time: f64) -> Option<ThrowSite> {
     baked.motion.source.path[segment].throw().map(|_| ThrowSite { object: baked.name.clone(), segment })
 }
 
-fn impacts(baked: &BakedObject, segment: usize) -> impl Iterator<Item = &Event> {
-    let spans = &baked.motion.spans;
-    let span = spans[segment][0]..spans.get(segment + 1).map_or(f64::INFINITY, |[start, _]| *start);
-    baked.motion.events.iter().filter(move |event| event.kind == EventKind::Impact && span.contains(&event.time))
-}
-
 /// Where a pin is kept, and what it is about.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct PinSite {
@@ -66,24 +60,32 @@ pub(crate) struct PinSite {
     pub kind: PinKind,
     /// Pins on frames differ only in this. The other kinds have none.
     pub frame: Option<f64>,
+    /// And pins on the first impact with something, only in this.
+    pub on: Option<String>,
 }
 
 impl PinSite {
     /// For a moment of a ball's `own` throw.
     pub fn new(bake: &Bake, own: ThrowSite, kind: PinKind) -> Self {
         let throw = own.clone().director(bake);
-        Self { ball: (throw.object != own.object).then_some(own.object), throw, kind, frame: None }
+        Self { ball: (throw.object != own.object).then_some(own.object), throw, kind, frame: None, on: None }
     }
 
     /// For one of a throw's pins.
     pub fn of(throw: ThrowSite, pin: &Pin) -> Self {
         let frame = pin.frame.filter(|_| pin.kind == PinKind::Frame);
-        Self { throw, ball: pin.ball.clone(), kind: pin.kind, frame }
+        Self {
+            throw,
+            ball: pin.ball.clone(),
+            kind: pin.kind,
+            frame,
+            on: pin.on.clone().filter(|_| pin.kind == PinKind::Impact),
+        }
     }
 
     /// As in "bounce 2".
     pub fn moment_label(&self) -> String {
-        self.kind.label(self.frame)
+        self.on.as_ref().map_or_else(|| self.kind.label(self.frame), |on| format!("impact with {on}"))
     }
 
     /// As in "Ball bounce 2".
@@ -92,7 +94,7 @@ impl PinSite {
     }
 
     fn holds(&self, pin: &Pin) -> bool {
-        pin.ball == self.ball && pin.kind == self.kind && (self.kind != PinKind::Frame || pin.frame == self.frame)
+        pin.kind == self.kind && Self::of(self.throw.clone(), pin) == *self
     }
 
     pub fn pin<'a>(&self, shot: &'a Shot) -> Option<&'a Pin> {
@@ -107,14 +109,24 @@ impl PinSite {
             ball: self.ball.clone(),
             kind: self.kind,
             frame: self.frame,
+            on: self.on.clone(),
             ..Pin::default()
         });
         change(&mut pin);
-        throw.pins.extend((!pin.is_empty()).then_some(pin));
+        let is_empty = pin.is_empty();
+        throw.pins.push(pin);
+        free_where(throw, |pin| is_empty && self.holds(pin));
     }
 
     pub fn free(&self, shot: &mut Shot) {
-        self.throw.get_mut(shot).into_iter().for_each(|throw| throw.pins.retain(|pin| !self.holds(pin)));
+        self.throw.get_mut(shot).into_iter().for_each(|throw| free_where(throw, |pin| self.holds(pin)));
+    }
+}
+
+/// A route that was there to hold the pins goes with the last of them. One that an aim goes by stays.
+fn free_where(throw: &mut BallisticSegment, is_freed: impl Fn(&Pin) -> bool) {
+    if throw.pins.extract_if(.., |pin| is_freed(pin)).count() > 0 && throw.pins.is_empty() && throw.aim.is_none() {
+        throw.route.clear();
     }
 }
 
@@ -138,10 +150,11 @@ pub(crate) fn moments(shot: &Shot, bake: &Bake, name: &str) -> Vec<TrailMoment> 
         }
         let site = PinSite::new(bake, own, PinKind::Rest);
         let pins = site.throw.get(shot).into_iter().flat_map(|throw| &throw.pins).filter(|pin| pin.ball == site.ball);
+        let on_things: Vec<&Pin> = pins.clone().filter(|pin| pin.kind == PinKind::Impact).collect();
         let on_frames = pins.filter(|pin| pin.kind == PinKind::Frame).filter_map(|pin| pin.frame);
         let on_frames = on_frames.map(|frame| (PinKind::Frame, Some(frame), shot.fps.seconds(frame)));
         let rests = end > start && path.velocity(before(end)).length() < 0.01;
-        let bounces: Vec<f64> = impacts(baked, segment).map(|event| event.time).take(MOST_BOUNCES).collect();
+        let bounces: Vec<f64> = baked.motion.impacts_of(segment).map(|event| event.time).take(MOST_BOUNCES).collect();
         let arcs = [start].into_iter().chain(bounces.iter().copied()).zip(bounces.iter().copied());
         let apexes = (1..).zip(arcs).filter_map(|(count, (from, to))| {
             let time = top(|time| path.velocity(time), [from, to]);
@@ -154,8 +167,16 @@ pub(crate) fn moments(shot: &Shot, bake: &Bake, name: &str) -> Vec<TrailMoment> 
             .chain(on_frames)
             .chain(bounces)
             .chain(apexes);
+        // A bounce that is pinned by what it is with goes by that.
+        let first_with =
+            |pin: &&Pin| baked.motion.impacts_of(segment).position(|it| Some(&*it.with) == pin.on.as_deref());
+        let site_of = |kind: PinKind, frame| {
+            let is_it = |pin: &&&Pin| first_with(pin).is_some_and(|place| kind == PinKind::Bounce(place as u32 + 1));
+            let own = || PinSite { kind, frame, ..site.clone() };
+            on_things.iter().find(is_it).map_or_else(own, |pin| PinSite::of(site.throw.clone(), pin))
+        };
         moments.extend(all.map(|(kind, frame, time)| TrailMoment {
-            site: PinSite { kind, frame, ..site.clone() },
+            site: site_of(kind, frame),
             frame: shot.fps.frame(time),
             place: path.state(time).position,
         }));
@@ -188,7 +209,7 @@ pub(crate) fn has_pins(shot: &Shot, name: &str) -> bool {
 pub(crate) fn free_all(shot: &mut Shot, name: &str) {
     for object in &mut shot.objects {
         for throw in object.path.iter_mut().filter_map(Segment::throw_mut) {
-            throw.pins.retain(|pin| object.name != name && pin.ball.as_deref() != Some(name));
+            free_where(throw, |pin| object.name == name || pin.ball.as_deref() == Some(name));
         }
     }
 }

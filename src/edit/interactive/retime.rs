@@ -205,7 +205,7 @@ pub(crate) fn lengthen_flight(throw: &mut BallisticSegment, launch_height: f64, 
             *speed = tidy(*speed * if *arc == ThrowArc::High { stretch } else { 1.0 / stretch })
         }
         Some(AimBy::Apex(apex)) => *apex = tidy(launch_height + (*apex - launch_height) * stretch * stretch),
-        Some(AimBy::Arrival(..)) | None => {}
+        Some(AimBy::Arrival(..) | AimBy::Next) | None => {}
     }
     throw.velocity = throw.velocity.map(|velocity| velocity.map(|part| tidy(part * stretch)));
 }

@@ -2,7 +2,7 @@
 
 use super::picked_keys::Axes;
 use crate::edit::naming::{free_name, rename_everywhere};
-use crate::shot::{Channel, Object, OrbitSegment, Segment, Set, Shot, Target};
+use crate::shot::{AimBy, Channel, Object, OrbitSegment, Segment, Set, Shot, Target};
 use glam::DVec3;
 use std::collections::HashMap;
 
@@ -261,7 +261,7 @@ pub(crate) fn aims(segment: &Segment) -> Vec<Aim> {
         Segment::Ballistic(throw) => [
             (Aim::Launch, throw.from.is_some()),
             (Aim::Velocity, throw.velocity.is_some()),
-            (Aim::Apex, throw.aim.is_some()),
+            (Aim::Apex, throw.aim.as_ref().is_some_and(|aim| aim.by != AimBy::Next)),
             (Aim::Curl, throw.aim.is_some() || throw.velocity.is_some_and(|[x, _, z]| (x, z) != (0.0, 0.0))),
             (Aim::Target, matches!(throw.target(), Some(Target::Point(_)))),
         ]

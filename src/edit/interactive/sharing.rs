@@ -31,7 +31,7 @@ pub(crate) fn share_with_set(before: &Set, after: &Set, other: &mut Set) {
     other.move_like(null);
 }
 
-/// Keys, points, pins, parts and names are each thing's own.
+/// Keys, points, pins, routes, hits, parts and names are each thing's own.
 fn share<T: Serialize + DeserializeOwned>(before: &T, after: &T, other: &mut T) {
     let [Ok(before), Ok(after), Ok(mut changed)] = [before, after, &*other].map(serde_json::to_value) else { return };
     patch(&before, &after, &mut changed);
@@ -56,7 +56,8 @@ fn patch(before: &Value, after: &Value, other: &mut Value) {
             }
             for name in old.keys().chain(new.keys()).filter(|name| before[name] != after[name]) {
                 match name.as_str() {
-                    "name" | "points" | "pins" | "parts" | "scene" | "without" => {}
+                    "name" | "points" | "pins" | "route" | "nudges" | "hit" | "chosen" | "parts" | "scene"
+                    | "without" => {}
                     // A part of a preset, or of a list of ground, would be neither the old one nor the new.
                     "surface" | "ground" => _ = own.insert(name.clone(), after[name].clone()),
                     _ => patch(&before[name], &after[name], own.entry(name).or_insert(Value::Null)),

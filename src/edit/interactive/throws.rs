@@ -4,7 +4,7 @@ use super::templates::rounded;
 use crate::edit::locator::{Locator, local_state};
 use crate::edit::path::frames_of;
 use crate::readable::round_to;
-use crate::shot::{Aim, AimBy, BallKind, BallisticSegment, Ground, Object, Shot, ThrowArc};
+use crate::shot::{Aim, AimBy, BallKind, BallisticSegment, Ground, Object, Segment, Shot, Target, ThrowArc};
 use glam::DVec3;
 
 /// The choices for what a throw is given, from which its launch is worked out.
@@ -15,6 +15,7 @@ pub(crate) enum AimKind {
     Speed,
     Apex,
     Arrival,
+    Next,
 }
 
 pub(crate) fn aim_of(throw: &BallisticSegment) -> AimKind {
@@ -22,6 +23,7 @@ pub(crate) fn aim_of(throw: &BallisticSegment) -> AimKind {
         Some(AimBy::Speed(..)) => AimKind::Speed,
         Some(AimBy::Apex(_)) => AimKind::Apex,
         Some(AimBy::Arrival(..)) => AimKind::Arrival,
+        Some(AimBy::Next) => AimKind::Next,
         None if throw.velocity.is_some() => AimKind::Velocity,
         None => AimKind::Momentum,
     }
@@ -44,10 +46,16 @@ pub(crate) fn change_aim(shot: &Shot, locator: &Locator, index: usize, throw: &m
     let own = own.filter(|velocity| velocity.length() > 0.1);
     let top = locator.top(index).map(|top| round_to(top.y, 3)).filter(|top| *top > launch.y + 0.01);
     let had_target = throw.aim.is_some();
-    let Some(Aim { to, .. }) = throw.aim.take().or(fresh.aim) else { return };
+    let Some(Aim { mut to, .. }) = throw.aim.take().or(fresh.aim) else { return };
+    if let Some(next) =
+        locator.object.path.get(index + 1).and_then(Segment::first_frame).filter(|_| kind == AimKind::Next)
+    {
+        to = if had_target { to } else { Target::Point(rounded(locator.position(next)).into()) };
+    }
     throw.velocity = (kind == AimKind::Velocity).then(|| rounded(own.unwrap_or(velocity)).into());
     let by = match kind {
         AimKind::Momentum | AimKind::Velocity => return,
+        AimKind::Next => AimBy::Next,
         AimKind::Apex => AimBy::Apex(top.unwrap_or(round_to(launch.y + 2.0, 3))),
         AimKind::Speed => {
             let speed = (100.0 * velocity.length()).ceil().max(if had_target { 0.0 } else { 700.0 }) / 100.0;

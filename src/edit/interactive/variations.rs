@@ -51,8 +51,10 @@ impl Varied {
                     let Some([start, _]) = baked.motion.spans.get(site.segment) else { continue };
                     let found = baked.motion.launches.iter().find(|found| found.segment == site.segment);
                     if let Some(missed) = found.and_then(|found| found.missed.as_ref()) {
-                        throw.pins.remove(missed.pin);
+                        missed.pin.into_iter().for_each(|pin| _ = throw.pins.remove(pin));
                     }
+                    // A variation is another way for it to go.
+                    throw.route.clear();
                     let velocity = throw.velocity.map_or(local_state(baked, after(*start)).velocity, Into::into);
                     // A prime stride keeps the balls of a heap from all leaning the same way.
                     let nudge = DVec3::from_slice(&in_ball(number + 1009 * place, 3));

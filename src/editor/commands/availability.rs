@@ -3,7 +3,7 @@
 use super::command::{Command, ObjectCommand, TimeCommand, ViewportCommand};
 use crate::edit::selection::{Item, Part};
 use crate::edit::templates::BodyKind;
-use crate::edit::{bounce, keys, parenting, pins, points, pose};
+use crate::edit::{bounce, keys, pins, points, pose};
 use crate::editor::document::{ToolChoice, Verb, View};
 use crate::shot::{Channel, Object, Segment, Visible};
 
@@ -114,7 +114,7 @@ pub(super) fn can_parent(view: &View) -> bool {
 }
 
 pub(super) fn has_selected_child(view: &View) -> bool {
-    view.selected_names().iter().any(|name| parenting::parent_of(view.shot, name).is_some())
+    view.selected_names().iter().any(|name| view.shot.parent_of(name).is_some())
 }
 
 pub(super) fn can_pass_aim(view: &View) -> bool {
@@ -146,6 +146,7 @@ pub(super) fn need(command: Command, view: &View) -> &'static str {
         Freeze | FreezeToHere if view.bake.is_none() => "a shot that bakes",
         Freeze | FreezeToHere => "the shot to be saved first, as the take is kept beside it",
         Unfreeze => "a frozen take",
+        StopSearch => "a search that is under way",
         ExportAgain => "an earlier export",
         Time(MoveKeys | ScaleKeys | DuplicateKeys | CutKeys | CopyKeys | DeleteKeys | RoundKeys | RangeAroundKeys) => {
             "selected keys"
@@ -158,6 +159,9 @@ pub(super) fn need(command: Command, view: &View) -> &'static str {
         Viewport(PinHere) => "something that is on a throw on this frame, after its launch",
         Viewport(FreePins) => "something that has pins",
         Viewport(Use(ToolChoice::Variations)) => "something that is thrown, or a pool table with a shot",
+        Viewport(Use(ToolChoice::Route)) => "something that is thrown",
+        Viewport(Use(ToolChoice::Hit)) => "a ball",
+        Viewport(Use(ToolChoice::Choose)) => "a thrown ball",
         SetKey => "an object that is on keys here",
         Viewport(Bounce) => "a ball that is keyed on and after this frame",
         Object(Duplicate | DuplicateHere | ObjectCommand::Copy) => "an object or a set. A pool table cannot be copied",

@@ -70,6 +70,7 @@ pub(crate) enum Command {
     Render,
     RenderStill,
     CancelRender,
+    StopSearch,
     AddMenu,
     Palette,
     Shortcuts,

@@ -229,6 +229,19 @@ command_table! {
                     .tip("Hold a thrown ball to where it is on this frame, whatever else is changed"),
                 Viewport(FreePins) => named("Free All Pins").when(has_selected_pins)
                     .tip("Remove the pins of the selected balls. Their motion stays as it is"),
+                Viewport(Use(ToolChoice::Route)) => named("Click a Route").when(|view| view.directed_throw().is_some())
+                    .ticked(|view| view.preferences().viewport.tool == ToolChoice::Route)
+                    .tip("Click the things that a throw must hit, in order"),
+                Viewport(Use(ToolChoice::Hit)) => named("Hit Here").keys(&[bare(Key::J)])
+                    .when(|view| view.active_ball().is_some())
+                    .ticked(|view| view.preferences().viewport.tool == ToolChoice::Hit)
+                    .tip("Click a bat, and then where the ball goes. The bat is keyed to hit it on this frame"),
+                Viewport(Use(ToolChoice::Choose)) => named("Make It the One")
+                    .when(|view| view.active_ball().is_some_and(|ball| ball.is_thrown_ball()))
+                    .ticked(|view| view.preferences().viewport.tool == ToolChoice::Choose)
+                    .tip("Click the ball that comes out of a drum or a heap, and the selected ball takes its place"),
+                StopSearch => named("Stop the Search").when(|view| view.baker.search_progress().is_some())
+                    .tip("Take the nearest that has been found so far"),
                 Viewport(Use(ToolChoice::Variations)) => named("Variations").keys(&[bare(Key::V)]).in_viewport()
                     .when(|view| view.varied().is_some())
                     .ticked(|view| view.preferences().viewport.tool == ToolChoice::Variations)

@@ -13,6 +13,7 @@ use crate::editor::document::ToolChoice;
 pub(crate) const VIEWPORT_MENU: Groups = &[
     &[SetKey, AddPoint, ConvertToKeys],
     &[Viewport(PinHere), Viewport(FreePins), Viewport(Use(ToolChoice::Variations))],
+    &[Viewport(Use(ToolChoice::Hit)), Viewport(Use(ToolChoice::Route)), Viewport(Use(ToolChoice::Choose))],
     &[Viewport(Bounce), Viewport(FaceCamera)],
     &[FrameSelection, FrameAll, LookThrough],
     &[AddMenu],

@@ -2,6 +2,7 @@
 
 use super::command::Command;
 use crate::edit::answers::{self, Steered};
+use crate::edit::pins::ThrowSite;
 use crate::edit::selection::Selection;
 use crate::editor::document::{Edit, GltfRequest, Import, View};
 use crate::shot::{Object, Shot};
@@ -19,6 +20,8 @@ pub(crate) enum Request {
     Edit(Change, Box<dyn Edit>),
     /// Says what the edit before it asks of a search.
     Steer(Steered),
+    /// Lets the edit after it send a throw by another route.
+    FreeRoutes,
     Rename {
         object: String,
         to: String,
@@ -34,6 +37,8 @@ pub(crate) enum Request {
     LookThrough(Option<String>),
     /// A notice of something that an edit did besides what was asked.
     Tell(String),
+    /// A notice of why something could not be done.
+    Warn(String),
 }
 
 /// What the panels asked for on this frame, in order.
@@ -70,6 +75,18 @@ impl Requests {
     pub fn steer(&mut self, label: impl Into<String>, steered: Steered, edit: impl FnOnce(&mut Shot) + 'static) {
         self.preview(label, |shot, _| edit(shot));
         self.push(Request::Steer(steered));
+    }
+
+    /// The same for a pin of a throw. That keeps its route, unless it `strays`.
+    pub fn steer_pin(&mut self, label: String, site: ThrowSite, strays: bool, edit: impl FnOnce(&mut Shot) + 'static) {
+        self.queue.extend(strays.then_some(Request::FreeRoutes));
+        self.steer(label, Steered::Pin(site.clone()), move |shot| {
+            edit(shot);
+            site.get_mut(shot)
+                .filter(|it| strays && it.binding_aim().is_none())
+                .into_iter()
+                .for_each(|it| it.route.clear());
+        });
     }
 
     /// One undo step that lets go of a pin or a leave. What was found for it is written in first, so nothing moves.

@@ -10,9 +10,12 @@ use std::time::{Duration, Instant};
 
 /// A long simulation is shown after this long, as far as it has got. Each later slice is twice as long as the last.
 const FIRST_SLICE: Duration = Duration::from_millis(150);
+/// A search gets this long in one moment of a drag. The best that it has then is shown, and it goes on if the pointer rests.
+const GLIMPSE: Duration = Duration::from_millis(40);
 
 #[derive(Clone)]
 struct Request {
+    is_dragged: bool,
     shot: Arc<Shot>,
     /// These stop its first slice, and the rest.
     cancels: [Cancel; 2],
@@ -20,7 +23,7 @@ struct Request {
 
 pub(crate) struct Baker {
     requests: Sender<Request>,
-    results: Receiver<(Arc<Shot>, Result<Arc<Bake>>)>,
+    results: Receiver<(Arc<Shot>, Result<Arc<Bake>>, bool)>,
     wanted: Option<Request>,
     is_busy: bool,
     bake: Option<Arc<Bake>>,
@@ -53,24 +56,35 @@ fn bake_slice(shot: &Shot, previous: Option<&Bake>, patience: Patience) -> Resul
     Ok(Arc::new(bake))
 }
 
-fn work(inbox: &Receiver<Request>, deliver: impl Fn(Arc<Shot>, Result<Arc<Bake>>)) {
+/// `deliver` is also told whether a bake is the last for its shot.
+fn work(inbox: &Receiver<Request>, deliver: impl Fn(Arc<Shot>, Result<Arc<Bake>>, bool)) {
     let (mut previous, mut latest) = (None::<Arc<Bake>>, None);
     while let Some(request) = next_request(inbox, latest.take(), previous.as_deref()) {
-        let (mut slice, mut cancel) = (FIRST_SLICE, &request.cancels[0]);
+        let searching = if request.is_dragged { GLIMPSE } else { FIRST_SLICE };
+        let (mut slice, mut cancel) = (FIRST_SLICE, request.cancels[0].with_searches_until(Instant::now() + searching));
         loop {
             let patience = Patience { cancel: cancel.clone(), pause_at: Some(Instant::now() + slice) };
             let result = bake_slice(&request.shot, previous.as_deref(), patience);
             if result.as_ref().is_err_and(|error| error.kind() == ErrorKind::Cancelled) {
                 break;
             }
+            let is_cut_short = slice == FIRST_SLICE && result.as_ref().is_ok_and(|bake| bake.has_unfinished_search());
+            if is_cut_short {
+                result
+                    .iter()
+                    .filter(|_| request.is_dragged)
+                    .for_each(|it| deliver(request.shot.clone(), Ok(it.clone()), false));
+                (slice, cancel) = (slice * 2, request.cancels[1].clone());
+                continue;
+            }
             let has_paused = result.as_ref().is_ok_and(|bake| bake.paused_at().is_some());
             latest = result.is_ok().then(|| request.clone());
             previous = result.clone().ok().or(previous);
-            deliver(request.shot.clone(), result);
+            deliver(request.shot.clone(), result, !has_paused);
             if !has_paused {
                 break;
             }
-            (slice, cancel) = (slice * 2, &request.cancels[1]);
+            (slice, cancel) = (slice * 2, request.cancels[1].clone());
         }
     }
 }
@@ -86,7 +100,7 @@ impl Baker {
     pub fn new(wake: impl Fn() + Send + 'static) -> Self {
         let ((requests, inbox), (outbox, results)) = (channel(), channel());
         std::thread::spawn(move || {
-            work(&inbox, |shot, result| outbox.send((shot, result)).iter().for_each(|()| wake()))
+            work(&inbox, |shot, result, is_last| outbox.send((shot, result, is_last)).iter().for_each(|()| wake()))
         });
         Self { requests, results, wanted: None, is_busy: false, bake: None, error: None }
     }
@@ -104,7 +118,7 @@ impl Baker {
             if !is_dragging {
                 std::mem::take(&mut first).cancel();
             }
-            let request = Request { shot: shot.clone(), cancels: [first, Cancel::new()] };
+            let request = Request { is_dragged: is_dragging, shot: shot.clone(), cancels: [first, Cancel::new()] };
             self.is_busy = self.requests.send(request.clone()).is_ok();
             self.wanted = Some(request);
         }
@@ -114,8 +128,10 @@ impl Baker {
     /// Blocks until the newest request is baked, or no result has come for `patience`.
     pub fn wait(&mut self, patience: Duration) {
         // A bake also comes unasked, when one of the shot's files has changed.
-        while let Ok((shot, result)) = self.results.recv_timeout(if self.is_busy { patience } else { Duration::ZERO }) {
-            self.is_busy = !self.is_wanted(&shot) || result.as_ref().is_ok_and(|bake| bake.paused_at().is_some());
+        while let Ok((shot, result, is_last)) =
+            self.results.recv_timeout(if self.is_busy { patience } else { Duration::ZERO })
+        {
+            self.is_busy = !self.is_wanted(&shot) || !is_last;
             self.error = result.as_ref().err().cloned();
             self.bake = result.ok().or(self.bake.take());
         }
@@ -127,6 +143,16 @@ impl Baker {
 
     pub fn is_busy(&self) -> bool {
         self.is_busy
+    }
+
+    /// While a long search is under way, the share of its allowance that it has used.
+    pub fn search_progress(&self) -> Option<f64> {
+        self.wanted.as_ref().filter(|_| self.is_busy)?.cancels[1].search_progress()
+    }
+
+    /// Makes that search give the best that it has found.
+    pub fn stop_search(&self) {
+        self.wanted.iter().for_each(|request| request.cancels[1].stop_searches());
     }
 
     /// While a long simulation is under way, the frame of the output up to which it can be played.

@@ -58,6 +58,7 @@ fn names(place: &[PlaceStep], shot: &Shot) -> Vec<String> {
             ("path" | "keys" | "points" | "shots" | "pins", Some(index)) => {
                 Some(format!("{} {}", capitalised(field.trim_end_matches('s')), index + 1))
             }
+            ("route" | "nudges", Some(index)) => Some(format!("{} {}", label(field), index + 1)),
             (_, Some(index)) => Some(format!("{} › Key {}", label(field), index + 1)),
             (_, None) => Some(label(field)),
         });

@@ -3,7 +3,7 @@
 use super::view::View;
 use crate::edit::selection::{Item, Part};
 use crate::edit::transform::{DragSubject, Reach};
-use crate::edit::{parenting, pose, segment_at};
+use crate::edit::{pose, segment_at};
 use crate::shot::{Body, Segment, Set};
 use glam::{DAffine3, DQuat, DVec3};
 
@@ -99,7 +99,7 @@ pub(crate) fn selected(view: &View, verb: Verb) -> Vec<DragSubject> {
     }
     // What a selected parent carries must not be moved twice.
     let is_carried = |item: &Item| {
-        let mut parents = parenting::ancestry(view.shot, &item.object).skip(1);
+        let mut parents = view.shot.ancestry(&item.object).skip(1);
         item.part == Part::Whole && parents.any(|parent| view.selection.touches(parent))
     };
     let is_free = |item: &Item| {

@@ -9,10 +9,11 @@ use crate::Error;
 use crate::bake::{Bake, BakedObject};
 use crate::collider::Bounds;
 use crate::edit::generators::is_generator;
+use crate::edit::pins::ThrowSite;
 use crate::edit::place::Locator;
 use crate::edit::selection::Selection;
 use crate::edit::{Channel, segment_at, visibility};
-use crate::shot::{Cut, Object, Set, Shot, Visible};
+use crate::shot::{Body, Cut, Object, Set, Shot, Visible};
 use glam::DAffine3;
 
 /// All that a panel may read while a shot is open.
@@ -75,6 +76,20 @@ impl<'a> View<'a> {
 
     pub fn active_object(&self) -> Option<&'a Object> {
         self.shot.object(&self.selection.active()?.object)
+    }
+
+    pub fn active_ball(&self) -> Option<&'a Object> {
+        self.active_object().filter(|it| matches!(it.body, Body::Ball { .. }) && !it.locked)
+    }
+
+    /// The active object's throw that is selected, or else is under way at the playhead, or else its first.
+    pub fn directed_throw(&self) -> Option<ThrowSite> {
+        let object = self.active_object().filter(|it| !it.locked)?;
+        let picked = self.selection.active().and_then(|item| item.part.segment());
+        let mut segments =
+            picked.into_iter().chain([self.locate(object).segment_on(self.frame)]).chain(0..object.path.len());
+        let segment = segments.find(|index| object.path.get(*index).is_some_and(|it| it.throw().is_some()))?;
+        Some(ThrowSite { object: object.name.clone(), segment })
     }
 
     pub fn selected_objects(&self) -> impl Iterator<Item = &'a Object> {

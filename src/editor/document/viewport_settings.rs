@@ -10,6 +10,9 @@ pub(crate) enum ToolChoice {
     Rotate,
     Draw,
     Variations,
+    Route,
+    Hit,
+    Choose,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

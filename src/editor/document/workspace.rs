@@ -6,8 +6,7 @@ use super::playback::Playback;
 use super::preferences::Preferences;
 use super::shot::Edit;
 use super::view::{DocumentView, GltfView, View};
-use crate::Error;
-use crate::edit::answers::{self, Steered};
+use crate::edit::answers::{self, HeldBack, Steered};
 use crate::edit::selection::Selection;
 use crate::edit::upkeep;
 use crate::readable::round_to;
@@ -25,6 +24,8 @@ pub(crate) struct Workspace {
     pub through: Option<String>,
     /// What the latest edit asked of a search, if it was a drag that may give way.
     pub steered: Option<Steered>,
+    /// Whether the next edit lets its throws take other routes.
+    pub frees_routes: bool,
     /// The latest moment of a drag, before the last answers were put into it.
     asked: Option<Shot>,
     /// The latest state of the shot that holds the answers to its own searches.
@@ -35,8 +36,9 @@ impl Workspace {
     /// `wake` is called from another thread when a bake is ready.
     pub fn new(document: Document, preferences: Preferences, wake: impl Fn() + Send + 'static) -> Self {
         let playback = Playback::at_start(document.timebase());
-        let (baker, (through, steered, asked, settled)) = (Baker::new(wake), Default::default());
-        let mut workspace = Self { document, baker, playback, preferences, through, steered, asked, settled };
+        let (baker, (through, steered, frees_routes, asked, settled)) = (Baker::new(wake), Default::default());
+        let mut workspace =
+            Self { document, baker, playback, preferences, through, steered, frees_routes, asked, settled };
         workspace.update(false);
         workspace
     }
@@ -95,7 +97,7 @@ impl Workspace {
     /// Once an edit is baked, writes in the launches and strokes that were found for it, as a part of that edit.
     ///
     /// Gives what held a drag back, if it had to give way.
-    pub fn settle(&mut self) -> Option<Error> {
+    pub fn settle(&mut self) -> Option<HeldBack> {
         let document = self.document.as_shot_mut().filter(|it| it.has_unsaved_changes() && !it.is_previewing())?;
         let is_due = self.settled.as_ptr() != Arc::as_ptr(document.shot()) && answers::has_goals(document.shot());
         let bake = self.baker.bake_of(document.shot()).filter(|_| is_due)?;
@@ -122,7 +124,7 @@ impl Workspace {
         let Some(document) = self.document.as_shot_mut() else { return false };
         let before = document.shot().clone();
         self.steered = None;
-        document.edit(label, kept_in_step(edit, &self.baker));
+        document.edit(label, kept_in_step(edit, &self.baker, std::mem::take(&mut self.frees_routes)));
         !Arc::ptr_eq(&before, document.shot())
     }
 
@@ -131,7 +133,8 @@ impl Workspace {
         let Some(document) = self.document.as_shot_mut() else { return };
         // Until a drag has begun, the bake may be of a state that has since been undone.
         let last_moment = self.baker.bake().filter(|_| document.is_previewing());
-        let (edit, now, asked) = (kept_in_step(edit, &self.baker), document.shot().clone(), &mut self.asked);
+        let edit = kept_in_step(edit, &self.baker, std::mem::take(&mut self.frees_routes));
+        let (now, asked) = (document.shot().clone(), &mut self.asked);
         let asked_before = asked.take().filter(|_| document.is_previewing());
         document.preview(label, move |shot: &mut Shot, selection: &mut Selection| {
             let base = last_moment.filter(|bake| bake.has_answers()).map(|bake| (shot.clone(), bake));
@@ -145,6 +148,10 @@ impl Workspace {
             }
         });
         self.steered = None;
+    }
+
+    pub fn stop_search(&self) {
+        self.baker.stop_search();
     }
 
     pub fn select(&mut self, selection: Selection) {
@@ -163,10 +170,11 @@ impl Workspace {
 }
 
 /// The same edit, with what must be put right after it.
-fn kept_in_step(edit: impl Edit, baker: &Baker) -> impl Edit {
+fn kept_in_step(edit: impl Edit, baker: &Baker, frees_routes: bool) -> impl Edit {
     move |shot: &mut Shot, selection: &mut Selection| {
         let earlier = upkeep::is_needed(shot).then(|| shot.clone());
         edit(shot, selection);
-        earlier.iter().for_each(|earlier| upkeep::keep_in_step(earlier, shot, baker.bake()));
+        let keep = if frees_routes { upkeep::keep_all_but_routes } else { upkeep::keep_in_step };
+        earlier.iter().for_each(|earlier| keep(earlier, shot, baker.bake()));
     }
 }

@@ -2,11 +2,12 @@
 
 use crate::Report;
 use crate::edit::answers;
+use crate::editor::commands::{Command, Requests};
 use crate::editor::document::DocumentView;
 use crate::editor::document::View;
 use crate::editor::document::problem;
 use crate::editor::widgets::theme::{color, font, size};
-use crate::editor::widgets::{Icon, row_in};
+use crate::editor::widgets::{Icon, icon_button, row_in};
 use eframe::egui::{Align, Color32, Label, Response, RichText, Ui, vec2};
 
 const MOST_PROBLEMS_LISTED: usize = 12;
@@ -14,13 +15,21 @@ const MOST_PROBLEMS_LISTED: usize = 12;
 pub(crate) fn show(
     ui: &mut Ui,
     view: &DocumentView,
-    hints: &[(&str, &str)],
+    requests: &mut Requests,
     is_exporting: bool,
     last_export: Option<&Report>,
 ) {
     let bar = ui.max_rect().shrink2(vec2(size::PADDING + 4.0, 0.0));
     let mut right = row_in(ui, bar, Align::Max);
-    let progress = view.shot().and_then(simulation_progress);
+    let search = view.shot().and_then(|view| view.baker.search_progress());
+    if search.is_some() {
+        let (_, place) = right.allocate_space(vec2(size::ICON + 4.0, size::ICON + 4.0));
+        if icon_button(&right, place, Icon::Cross, color::TEXT, Command::StopSearch.label()).clicked() {
+            requests.run(Command::StopSearch);
+        }
+    }
+    let search = search.map(|share| format!("Searching… {:.0}%", 100.0 * share));
+    let progress = search.or_else(|| view.shot().and_then(simulation_progress));
     let state = match view {
         DocumentView::Gltf(view) if view.file.is_busy() => "Working…",
         DocumentView::Gltf(_) => "",
@@ -43,14 +52,17 @@ pub(crate) fn show(
         say(&mut right, &format!("Last export: {} keys{within}", report.keys), color::MUTED)
             .on_hover_text(if places.is_empty() { "Every row is exact".to_owned() } else { places.join("\n") });
     }
-    if let Some(view) = view.shot() {
+    // What a search has yet to meet is no error.
+    if let Some(view) =
+        view.shot().filter(|it| !(it.baker.is_busy() && it.bake.is_some_and(|it| it.has_unfinished_search())))
+    {
         problems(&mut right, view);
     }
 
     let room = bar.with_max_x(right.min_rect().left() - 16.0);
     let mut left = row_in(ui, room, Align::Min);
     left.shrink_clip_rect(room);
-    for (gesture, effect) in hints {
+    for (gesture, effect) in &requests.hints {
         say(&mut left, gesture, color::TEXT);
         say(&mut left, effect, color::MUTED);
         left.add_space(12.0);

@@ -23,6 +23,7 @@ impl Editor {
             Request::Run(command) => self.notices.warn(command.refusal(&workspace.view())),
             Request::Edit(Change { label, is_preview }, edit) => {
                 let earlier = workspace.shot().cloned();
+                self.notices.withdraw_offers();
                 match is_preview {
                     true => workspace.preview(&label, edit),
                     false => _ = workspace.edit(&label, edit),
@@ -30,6 +31,7 @@ impl Editor {
                 self.tell_if_frozen(earlier);
             }
             Request::Steer(steered) => workspace.steered = Some(steered),
+            Request::FreeRoutes => workspace.frees_routes = true,
             Request::Rename { object, to } => self.rename(&object, &to),
             Request::Gltf(request) => {
                 if let Some(gltf) = workspace.document.as_gltf_mut() {
@@ -46,10 +48,12 @@ impl Editor {
             }
             Request::LookThrough(camera) => workspace.through = camera,
             Request::Tell(text) => self.notices.tell(text),
+            Request::Warn(text) => self.notices.warn(text),
         }
     }
 
     fn run(&mut self, command: Command) {
+        self.notices.withdraw_offers();
         let workspace = &mut self.workspace;
         let (timebase, frame) = (workspace.document.timebase(), workspace.playback.frame());
         let [first, last] = workspace.playback.range(timebase);
@@ -71,6 +75,7 @@ impl Editor {
             Command::ExportAgain => self.export_again(),
             Command::Render | Command::RenderStill => self.ask_where_to_render(command == Command::RenderStill),
             Command::CancelRender => self.cancel_render(),
+            Command::StopSearch => workspace.stop_search(),
             Command::History => self.dialog = Some(Dialog::History),
             Command::Palette => self.dialog = Some(Dialog::Palette(Default::default())),
             Command::Shortcuts => self.dialog = Some(Dialog::Shortcuts),

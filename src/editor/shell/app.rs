@@ -4,6 +4,7 @@ use super::background::{Exports, Profile, Renders};
 use super::type_ahead::TypeAhead;
 use crate::Error;
 use crate::Result;
+use crate::edit::answers::HeldBack;
 use crate::editor::commands::Area;
 use crate::editor::commands::Requests;
 use crate::editor::commands::take_pressed;
@@ -175,14 +176,8 @@ impl Editor {
             .max_size(room.x * 0.3)
             .show(ui, |ui| self.outliner.show(ui, view, requests));
         let viewport = CentralPanel::no_frame().show(ui, |ui| self.viewport.show(ui, view, requests));
-        status_bar::show(
-            &mut status,
-            view,
-            &requests.hints,
-            self.exports.is_running(),
-            self.exports.last_report.as_ref(),
-        );
-        self.notices.show(ui, viewport.response.rect);
+        status_bar::show(&mut status, view, requests, self.exports.is_running(), self.exports.last_report.as_ref());
+        self.notices.show(ui, viewport.response.rect, requests);
         if let Some((file, progress)) = self.renders.progress() {
             render_progress::show(ui.ctx(), viewport.response.rect, file, progress, requests);
         }
@@ -214,6 +209,7 @@ impl Editor {
         self.type_ahead.admit(&ctx, self.workspace.preferences.keymap, self.area);
         self.workspace.advance(ctx.time());
         if ctx.input(|input| input.key_pressed(Key::Escape)) {
+            self.workspace.stop_search();
             self.workspace.cancel_preview();
         }
         self.workspace.update(false);
@@ -273,8 +269,9 @@ impl Editor {
 
     /// Writes in what the searches for pins and leaves have found, if they have ended.
     pub(super) fn settle(&mut self) {
-        if let Some(hindrance) = self.workspace.settle() {
-            self.notices.warn(format!("{} It is now at the nearest that can be had.", problem::cause(&hindrance)));
+        if let Some(HeldBack { error, asked }) = self.workspace.settle() {
+            self.notices.warn(format!("{} It is now at the nearest that can be had.", problem::cause(&error)));
+            self.notices.offer(asked);
             self.ctx.request_repaint();
         }
     }

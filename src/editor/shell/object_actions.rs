@@ -22,8 +22,7 @@ impl Editor {
         let reparent = |shot: &mut Shot, parent: Option<&str>| {
             for (name, bake) in names.iter().zip(bake.iter().cycle()) {
                 // What goes with its own parent stays under that.
-                let is_carried =
-                    parenting::ancestry(shot, name).skip(1).any(|it| Some(it) != parent && is_picked(&it.to_owned()));
+                let is_carried = shot.ancestry(name).skip(1).any(|it| Some(it) != parent && is_picked(&it.to_owned()));
                 if parent.is_none() || !is_carried {
                     parenting::set_parent(shot, bake, name, parent, frame);
                 }
@@ -65,7 +64,7 @@ impl Editor {
                     shot.objects.push(null);
                     let Ok(bake) = crate::bake::rebake(shot, bake.as_ref()) else { return };
                     for child in &names {
-                        if !parenting::ancestry(shot, child).skip(1).any(|it| is_picked(&it.to_owned())) {
+                        if !shot.ancestry(child).skip(1).any(|it| is_picked(&it.to_owned())) {
                             parenting::set_parent(shot, &bake, child, Some(&name), frame);
                         }
                     }
@@ -103,7 +102,7 @@ impl Editor {
                 self.workspace.select(rest.map(Item::whole).collect());
             }
             SelectChildren => {
-                let is_under = |name: &&str| parenting::ancestry(view.shot, name).any(|it| view.selection.touches(it));
+                let is_under = |name: &&str| view.shot.ancestry(name).any(|it| view.selection.touches(it));
                 let all: Selection = view.shot.names().filter(is_under).map(Item::whole).collect();
                 self.workspace.select(all.keeping_active(view.selection));
             }

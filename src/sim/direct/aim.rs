@@ -9,7 +9,7 @@ use crate::limits;
 use crate::motion::Path;
 use crate::motion::stepped::{Kinematics, Rates, Step};
 use crate::sim::world::Air;
-use crate::tuning::{AIM_ACCURACY, AIM_NUDGE, APEX_ACCURACY, FLIGHT_TIMES};
+use crate::tuning::{AIM_ACCURACY, AIM_STEP, APEX_ACCURACY, FLIGHT_TIMES};
 use glam::{DMat3, DVec3};
 use std::cell::Cell;
 
@@ -61,6 +61,14 @@ impl TrialFlight {
     }
 }
 
+/// Where a ball would be after so many seconds with nothing in its way. Before its start, it ignores the air.
+pub(super) fn flown_on(air: Air, from: Kinematics, duration: f64) -> Option<DVec3> {
+    let air = if duration > 0.0 { air } else { Air { drag: 0.0, lift: 0.0, ..air } };
+    let (spin, relative_spin, target) = (from.spin, RelativeSpin::default(), &Path::default());
+    let aimer = ThrowAimer { air, spin, relative_spin, from: from.position, start: 0.0, target };
+    Some(from.position + aimer.fly(from.velocity, duration)?.end)
+}
+
 impl ThrowAimer<'_> {
     fn is_in_vacuum(&self) -> bool {
         let spins = self.spin != DVec3::ZERO || self.relative_spin != RelativeSpin::default();
@@ -105,9 +113,8 @@ impl ThrowAimer<'_> {
             if miss.length() < AIM_ACCURACY * (1.0 + goal.length()) {
                 return Some(flight);
             }
-            let nudge = AIM_NUDGE * (1.0 + flight.launch.length());
-            let column =
-                |axis: DVec3| Some((self.fly(flight.launch + axis * nudge, duration)?.end - flight.end) / nudge);
+            let step = AIM_STEP * (1.0 + flight.launch.length());
+            let column = |axis: DVec3| Some((self.fly(flight.launch + axis * step, duration)?.end - flight.end) / step);
             let change =
                 DMat3::from_cols(column(DVec3::X)?, column(DVec3::Y)?, column(DVec3::Z)?).try_inverse()? * miss;
             let tries = [1.0, 0.5, 0.2, 0.05].map(|share| flight.launch + change * share);
@@ -192,7 +199,7 @@ impl ThrowAimer<'_> {
                 (0..tried.len()).min_by(|a, b| tried[*a].1.total_cmp(&tried[*b].1)).ok_or(AimMiss::TooMuchDrag)?;
             let (low, high) = (tried[best.saturating_sub(1)].0, tried[(best + 1).min(tried.len() - 1)].0);
             let easiest = bisect(low, high, |duration| {
-                needed(duration * (1.0 + AIM_NUDGE / 10.0)) > needed(duration * (1.0 - AIM_NUDGE / 10.0))
+                needed(duration * (1.0 + AIM_STEP / 10.0)) > needed(duration * (1.0 - AIM_STEP / 10.0))
             });
             match needed(easiest).min(tried[best].1) {
                 f64::INFINITY => return Err(AimMiss::TooMuchDrag),

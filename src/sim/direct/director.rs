@@ -1,170 +1,183 @@
 //! Changes a launch, by as little as it can, until a throw meets its goals.
 
+use super::by_way::Destination;
 use super::goal::{Goal, Moment, Reached};
-use crate::cancel::Cancel;
+use super::misses::Miss;
+use super::rehearsal::{Audition, Effort, Staging, Trial};
+use super::route::{Route, RouteStep};
+use super::toss::{NudgeLimits, Thrower, Toss};
 use crate::limits;
-use crate::sim::search::{Change, Score, Search, Tried};
-use crate::sim::world::{Projectile, World};
-use crate::tuning::CHAOS_NUDGE;
-use glam::DVec3;
-use rayon::prelude::*;
+use crate::sim::search::{Change, Problem, Score, Search, Tried};
+use glam::{DMat3, DVec3};
 
-/// While one goal gives way, the others weigh this many times as much.
-const FIRM: f64 = 30.0;
+/// The parts of a change that take a ball out of the upright plane of its launch.
+pub(super) const SIDEWAYS: [usize; 3] = [2, 3, 4];
 
-/// All that a search may change.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Toss {
-    pub velocity: DVec3,
-    pub spin: DVec3,
-}
-
-/// A try at a throw, which can be played on a little at a time.
-pub(crate) trait Rehearsal {
-    /// Gives `None` if it cannot go on.
-    fn play_to(&mut self, time: f64) -> Option<()>;
-    fn world(&self) -> &World;
-}
-
-impl Rehearsal for World {
-    fn play_to(&mut self, time: f64) -> Option<()> {
-        self.run(time).ok().map(|_| ())
-    }
-
-    fn world(&self) -> &World {
-        self
-    }
-}
-
-/// The goal that cannot be met, as it stands with the nearest launch.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Miss {
-    pub goal: usize,
-    pub reached: Reached,
-    pub hindrance: Hindrance,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Hindrance {
-    /// It could be met, but for the other goals.
-    OtherGoals,
-    /// The least change to the launch makes a great one to the motion.
-    Chaos,
-    /// The search used all the steps that it may.
-    Work,
-    Unknown,
-}
-
-pub(crate) struct Director<'a, R> {
+#[derive(Clone, Copy)]
+pub(crate) struct Director<'a> {
+    /// A route comes first, and the goal that is the first to give way comes last.
     pub goals: &'a [Goal],
-    pub body: &'a Projectile,
-    pub start: f64,
-    pub given: Toss,
-    /// Launches a try.
-    pub stage: &'a (dyn Fn(Toss) -> R + Sync),
-    /// Once this is cancelled every try fails and uses up the search, whose answer then means nothing.
-    pub cancel: &'a Cancel,
+    pub thrower: &'a Thrower,
+    /// The world's number for its ball.
+    pub ball: usize,
+    pub given: &'a Toss,
+    /// Where it is aimed, by way of its route.
+    pub destination: Option<&'a Destination>,
+    pub nudge: Option<NudgeLimits>,
+    pub stage: &'a dyn Staging,
+    pub effort: &'a Effort<'a>,
 }
 
-impl<R: Rehearsal> Director<'_, R> {
+impl<'a> Director<'a> {
+    /// Ahead, up and to the side, as the given launch goes.
+    pub(super) fn axes(&self) -> DMat3 {
+        let ahead = self.given.velocity.with_y(0.0).normalize_or(DVec3::X);
+        DMat3::from_cols(ahead, DVec3::Y, ahead.cross(DVec3::Y))
+    }
+
     /// Spin is scaled so that equal changes to it and to the velocity take equal energy.
-    fn toss(&self, change: &Change) -> Toss {
-        let spin = DVec3::from_slice(&change[3..]) * (self.body.spin_response.sqrt() / self.body.radius);
-        let changed = [self.given.velocity + DVec3::from_slice(change), self.given.spin + spin];
+    pub(super) fn toss(&self, change: &Change) -> Toss {
+        let (body, axes) = (&self.thrower.body, self.axes());
+        let spin = axes * DVec3::from_slice(&change[3..]) * (body.spin_response.sqrt() / body.radius);
+        let changed = [self.given.velocity + axes * DVec3::from_slice(change), self.given.spin + spin];
         let [velocity, spin] = changed.map(|it| it.clamp(DVec3::splat(-limits::LAUNCH), DVec3::splat(limits::LAUNCH)));
-        Toss { velocity, spin }
+        Toss { velocity, spin, nudges: self.given.nudges.clone() }
     }
 
-    /// Plays a try only as far as the goals need, or until it has taken `most` steps. Also gives those that it took.
-    fn rehearse(&self, toss: Toss, most: usize) -> (Option<Vec<Reached>>, usize) {
-        self.play(&mut (self.stage)(toss), most)
+    /// The change that gives a toss this velocity.
+    pub(super) fn change_to(&self, velocity: DVec3) -> Change {
+        let [ahead, up, side] = (self.axes().transpose() * (velocity - self.given.velocity)).to_array();
+        [ahead, up, side, 0.0, 0.0, 0.0]
     }
 
-    fn play(&self, rehearsal: &mut R, most: usize) -> (Option<Vec<Reached>>, usize) {
-        let (mut time, work_before) = (self.start, rehearsal.world().work());
-        loop {
-            if self.cancel.is_cancelled() {
-                return (None, limits::SEARCH_STEPS);
-            }
-            let world = rehearsal.world();
-            // Setting up a try is work too.
-            let work = 10 + world.work() - work_before;
-            let needs = self.goals.iter().map(|goal| goal.needs(world.bounces(goal.ball, self.start)));
-            let needed = needs.fold(self.start + crate::tuning::TICK / 4.0, f64::max);
-            if needed <= time {
-                let reached = |goal: &Goal| {
-                    let flown = world.so_far(goal.ball, [self.start, time]);
-                    flown.map_or(Reached::NEVER, |(flight, span)| goal.find_in(&flight, span))
-                };
-                return (Some(self.goals.iter().map(reached).collect()), work);
-            }
-            time = needed.min(time + 0.125 + 0.125 * (time - self.start));
-            if work > most || rehearsal.play_to(time).is_none() {
-                return (None, work.max(10 + rehearsal.world().work() - work_before));
-            }
-        }
+    pub(super) fn audition(&self, most: Option<usize>) -> Audition<'a> {
+        let (&Self { goals, ball, effort, .. }, radius) = (self, self.thrower.body.radius);
+        Audition { goals, ball, radius, start: self.thrower.time, most, effort }
+    }
+
+    pub(super) fn rehearse(&self, toss: &Toss, most: Option<usize>) -> Result<Trial, usize> {
+        self.audition(most).play(&mut *self.stage.launch(toss), self.thrower.time)
     }
 
     /// A goal of no `weight` does not count.
-    fn score(&self, (reached, work): (Option<Vec<Reached>>, usize), weight: impl Fn(usize) -> f64) -> Score {
-        let Some(reached) = reached else { return Score::failed(work) };
-        let each = || self.goals.iter().zip(&reached).enumerate().filter(|(index, _)| weight(*index) > 0.0);
-        let errors = each().flat_map(|(index, (goal, it))| goal.errors(it).map(|error| error * weight(index)));
-        Score { errors: errors.collect(), miss: each().map(|(_, (goal, it))| goal.miss(it)).fold(0.0, f64::max), work }
-    }
-
-    fn worst(&self, reached: &[Reached]) -> Option<Miss> {
-        let misses = self.goals.iter().zip(reached).map(|(goal, reached)| goal.miss(reached)).enumerate();
-        let (goal, _) = misses.filter(|(_, miss)| *miss > 1.0).max_by(|a, b| a.1.total_cmp(&b.1))?;
-        Some(Miss { goal, reached: reached[goal], hindrance: Hindrance::Unknown })
+    pub(super) fn score(&self, trial: &Result<Trial, usize>, weight: impl Fn(usize) -> f64) -> Score {
+        let Trial { reached, work, .. } = match trial {
+            Ok(trial) => trial,
+            Err(work) => return Score::failed(*work),
+        };
+        let each = || self.goals.iter().zip(reached).enumerate().filter(|(index, _)| weight(*index) > 0.0);
+        let strays = || each().filter_map(|(_, (_, reached))| reached.stray());
+        let errors = match strays().next() {
+            Some(first) => first.offset.to_array().into(),
+            None => each().flat_map(|(index, (goal, it))| goal.errors(it).map(|error| error * weight(index))).collect(),
+        };
+        let held = || each().flat_map(|(_, (_, reached))| &reached.held);
+        // A normal that turns by a radian changes what follows about as much as a launch from rest would.
+        let speed = 5.0 * self.spread();
+        Score {
+            // What comes after the first is not played out, so it cannot be counted on.
+            strays: each()
+                .position(|(_, (_, it))| it.stray().is_some())
+                .zip(strays().next())
+                .map_or(0, |(place, first)| {
+                    first.left + (limits::DIRECTED_IMPACTS + 2) * (self.goals.len() - 1 - place)
+                }),
+            errors,
+            miss: each().map(|(_, (goal, it))| goal.miss(it)).fold(0.0, f64::max),
+            normals: held().flat_map(|[normal, _]| (normal * speed).to_array()).collect(),
+            places: held().flat_map(|[_, place]| place.to_array()).collect(),
+            work: *work,
+        }
     }
 
     /// The worst goal that a launch misses. One that cannot be played out has an error of its own.
-    pub fn judge(&self, toss: Toss) -> Option<Miss> {
-        self.worst(&self.rehearse(toss, usize::MAX).0?)
+    pub fn judge(&self, toss: &Toss) -> Option<Miss> {
+        self.worst(&self.rehearse(toss, None).ok()?.reached)
     }
 
-    /// The same, with whether `ball` meets another thrown ball on the way. `None` if it cannot be played out.
-    pub fn judge_in_company(&self, toss: Toss, ball: usize) -> Option<(Option<Miss>, bool)> {
-        let mut rehearsal = (self.stage)(toss);
-        let miss = self.worst(&self.play(&mut rehearsal, usize::MAX).0?);
-        Some((miss, rehearsal.world().has_met_another(ball)))
+    /// The same, with whether the ball meets another thrown ball on the way. `None` if it cannot be played out.
+    pub fn judge_in_company(&self, toss: &Toss) -> Option<(Option<Miss>, bool)> {
+        let mut rehearsal = self.stage.launch(toss);
+        let reached: Vec<Reached> = self.audition(None).play(&mut *rehearsal, self.thrower.time).ok()?.reached;
+        Some((self.worst(&reached), rehearsal.world().has_met_another(self.ball)))
     }
 
     /// The launch that meets the goals, or else the one that comes nearest.
     pub fn solve(&self) -> (Toss, Option<Miss>) {
-        let given = Tried { change: [0.0; 6], score: self.score(self.rehearse(self.given, usize::MAX), |_| 1.0) };
-        if given.is_met() {
-            return (self.given, None);
+        match self.destination {
+            Some(destination) => self.solve_by_way(destination),
+            None => self.solve_goals(),
         }
-        let most = (8 * given.score.work).max(limits::SEARCH_STEPS / 200);
-        let problem = |change: &Change| self.score(self.rehearse(self.toss(change), most), |_| 1.0);
-        let mut search = Search::new(&problem, self.spread());
-        let best = self.search(&mut search, &given, most);
-        if best.is_met() {
-            return (self.toss(&best.change), None);
-        }
-        let best = search.descend(if best.change[3..] == [0.0; 3] { 3 } else { self.freedoms() }, best);
-        let (toss, miss) = self.give_way(&best, most);
-        let hindrance = |miss: &Miss| match miss.hindrance {
-            Hindrance::Unknown if self.is_chaotic(toss, miss, most) => Hindrance::Chaos,
-            Hindrance::Unknown if search.is_spent() => Hindrance::Work,
-            known => known,
-        };
-        (toss, miss.map(|miss| Miss { hindrance: hindrance(&miss), ..miss }))
     }
 
-    fn spread(&self) -> f64 {
+    pub(super) fn solve_goals(&self) -> (Toss, Option<Miss>) {
+        let given = Tried { change: [0.0; 6], score: self.score(&self.rehearse(self.given, None), |_| 1.0) };
+        if given.is_met() {
+            return (self.given.clone(), None);
+        }
+        let most = (8 * given.score.work).max(limits::SEARCH_STEPS / 200);
+        match self.nudge {
+            Some(limits) => self.solve_with_nudges(limits, &given, most),
+            None => {
+                let (best, is_spent) = self.search(&given, most, if given.score.is_on_route() { 0.3 } else { 1.0 });
+                match best.is_met() {
+                    true => (self.toss(&self.or_by_first_impact(best, most).change), None),
+                    false => self.give_way(&best, most, is_spent),
+                }
+            }
+        }
+    }
+
+    /// A large change may have dodged what the throw hit first, where a smaller one that still hits it would do.
+    fn or_by_first_impact(&self, best: Tried, most: usize) -> Tried {
+        if best.distance() < self.spread() || matches!(self.goals[0].moment, Moment::Route(_)) {
+            return best;
+        }
+        let first = |toss: &Toss| Some(self.rehearse(toss, Some(most)).ok()?.flight.hits.first()?.with.clone());
+        let Some(name) = first(self.given).filter(|name| first(&self.toss(&best.change)).as_ref() != Some(name)) else {
+            return best;
+        };
+        let route = Route { steps: vec![RouteStep { name, repeats: false }], is_all_until: None };
+        let goals = [&[Goal::of(self.ball, Moment::Route(route.into()), self.goals[0].until)], self.goals].concat();
+        let director = Director { goals: &goals, ..*self };
+        best.or_better(director.search(&Tried::new(&director.problem(most), [0.0; 6]), most, 0.1).0)
+    }
+
+    pub(super) fn spread(&self) -> f64 {
         (0.2 * self.given.velocity.length()).max(0.5)
     }
 
-    fn freedoms(&self) -> usize {
-        if self.body.rolls() && (self.body.material.friction > 0.0 || self.body.air.lift > 0.0) { 6 } else { 3 }
+    pub(super) fn freedoms(&self) -> usize {
+        let body = &self.thrower.body;
+        if body.rolls() && (body.material.friction > 0.0 || body.air.lift > 0.0) { 6 } else { 3 }
+    }
+
+    pub(super) fn equations(&self) -> usize {
+        self.goals.iter().map(Goal::equations).sum()
+    }
+
+    pub(super) fn problem(&self, most: usize) -> impl Fn(&Change) -> Score + Sync {
+        move |change| self.score(&self.rehearse(&self.toss(change), Some(most)), |_| 1.0)
+    }
+
+    pub(super) fn search_of<'p>(&self, problem: Problem<'p>, share: f64) -> Search<'p> {
+        Search::new(problem, self.spread()).with_sideways(&SIDEWAYS).with_share(share)
+    }
+
+    /// The best launch that is found with a `share` of the usual steps, and whether those were all used.
+    pub(super) fn search(&self, given: &Tried, most: usize, share: f64) -> (Tried, bool) {
+        // More equations than a launch has numbers can be met only by luck.
+        let share = if self.equations() > self.freedoms() { share / 10.0 } else { share };
+        let problem = self.problem(most);
+        let mut search = self.search_of(&problem, share).with_normals_of(&given.score);
+        let best = self.search_by_turns(&mut search, given, most);
+        let freedoms = if best.change[3..] == [0.0; 3] { 3 } else { self.freedoms() };
+        (if best.is_met() { best } else { search.descend(freedoms, best) }, search.is_spent())
     }
 
     /// The velocity alone has its chance first.
-    fn search(&self, search: &mut Search, given: &Tried, most: usize) -> Tried {
-        let (can_spin, is_tight) = (self.freedoms() > 3, self.goals.iter().map(Goal::equations).sum::<usize>() > 3);
+    fn search_by_turns(&self, search: &mut Search, given: &Tried, most: usize) -> Tried {
+        let (can_spin, is_tight) = (self.freedoms() > 3, self.equations() > 3);
         let plain = search.descend(3, given.clone());
         // A velocity has three unknowns, and seldom solves more equations than that, so spin is freed at once.
         let spun = (can_spin && is_tight && !plain.is_met()).then(|| search.descend(6, given.clone()));
@@ -176,6 +189,11 @@ impl<R: Rehearsal> Director<'_, R> {
             (true, false) => 8,
             (false, _) => 16,
         };
+        // A route leaves no other order of events to look for.
+        let is_final = |it: &Tried| it.is_met() && given.score.is_on_route();
+        if let Some(found) = [Some(&plain), spun.as_ref()].into_iter().flatten().find(|it| is_final(it)) {
+            return found.clone();
+        }
         let plain = self.widen(search, 3, plain, rounds, most);
         if plain.is_met() || !can_spin {
             return plain;
@@ -190,69 +208,9 @@ impl<R: Rehearsal> Director<'_, R> {
         if best.is_met() || search.is_spent() {
             return best;
         }
-        let best = search.try_starts(freedoms, self.drops(freedoms, &best, most), best);
+        let starts =
+            if best.score.strays > 0 { self.towards_first_impact() } else { self.drops(freedoms, &best, most) };
+        let best = search.try_starts(freedoms, starts, best);
         search.scatter(freedoms, best, 2..rounds)
-    }
-
-    /// Launches that come down on the worst goal's place from above, after each number of bounces and from several heights.
-    /// A goal on a given frame is also flown straight at.
-    ///
-    /// Descent cannot get from a launch that rolls against the outside of a cup to one that lands in it.
-    fn drops(&self, freedoms: usize, nearest: &Tried, most: usize) -> Vec<Change> {
-        let (gravity, miss) = (self.body.air.gravity, self.judge(self.toss(&nearest.change)));
-        let Some(Miss { goal: missed, reached, .. }) = miss.filter(|_| gravity > 0.0) else { return Vec::new() };
-        let goal = Goal { slack: 0.0, ..self.goals[missed] };
-        let place = reached.place - goal.offset(&reached);
-        // The miss is the only measure of whatever is in the way, so its height is taken to be about the same.
-        let wall = place.distance(reached.place).max(2.0 * self.body.radius);
-        let towards = |stand_in: Goal| {
-            let mut goals = self.goals.to_vec();
-            goals[missed] = stand_in;
-            let director = Director { goals: &goals, ..*self };
-            let problem = |change: &Change| director.score(director.rehearse(self.toss(change), most), |_| 1.0);
-            let search = Search::new(&problem, self.spread()).with_share(0.01);
-            search.close_in(freedoms, Tried::new(&problem, [0.0; 6])).change
-        };
-        let over = |bounces: usize, height: f64| {
-            let place = (place + DVec3::Y * height * wall).to_array().map(Some);
-            Goal { moment: Moment::Drop { bounces, gravity }, place, time: None, ..goal }
-        };
-        let mut ways: Vec<Goal> =
-            (0..5).flat_map(|bounces| [0.7, 1.1, 1.6, 2.5].map(|height| over(bounces, height))).collect();
-        if let Moment::Time(time) = goal.moment {
-            ways.push(Goal { moment: Moment::Unhindered { time, gravity }, ..goal });
-        }
-        ways.into_par_iter().map(towards).collect()
-    }
-
-    /// Keeps all the goals but one, if that can be done: all but the last, or else all but the worst.
-    fn give_way(&self, best: &Tried, most: usize) -> (Toss, Option<Miss>) {
-        let (toss, last) = (self.toss(&best.change), self.goals.len() - 1);
-        let Some(worst) = self.judge(toss).filter(|_| last > 0) else { return (toss, self.judge(toss)) };
-        for loose in [last].into_iter().chain((worst.goal != last).then_some(worst.goal)) {
-            let descend = |[own, others]: [f64; 2], from: Change| {
-                let weight = |goal: usize| if goal == loose { own } else { others };
-                let problem = |change: &Change| self.score(self.rehearse(self.toss(change), most), weight);
-                let tried = Tried::new(&problem, from);
-                Search::new(&problem, self.spread()).with_share(0.1).close_in(self.freedoms(), tried)
-            };
-            let nearest = descend([1.0, FIRM], [0.0; 6]).or_better(descend([1.0, FIRM], best.change));
-            let held = descend([0.0, 1.0], nearest.change);
-            if held.is_met() {
-                let is_possible = [[0.0; 6], best.change].into_iter().any(|from| descend([1.0, 0.0], from).is_met());
-                let hindrance = if is_possible { Hindrance::OtherGoals } else { Hindrance::Unknown };
-                let toss = self.toss(&held.change);
-                return (toss, self.judge(toss).map(|miss| Miss { hindrance, ..miss }));
-            }
-        }
-        (toss, Some(worst))
-    }
-
-    /// Whether a millimetre a second moves the goal's moment by the ball's radius, whichever way it is added.
-    fn is_chaotic(&self, toss: Toss, miss: &Miss, most: usize) -> bool {
-        [CHAOS_NUDGE, -CHAOS_NUDGE].into_iter().all(|nudge| {
-            let (reached, _) = self.rehearse(Toss { velocity: toss.velocity + nudge, ..toss }, most);
-            reached.is_some_and(|it| it[miss.goal].place.distance(miss.reached.place) > self.body.radius.min(0.1))
-        })
     }
 }

@@ -40,7 +40,7 @@ pub(super) fn stroke_for(
         let Rest { place, is_potted, events, .. } = play_out(world, ball, stroke);
         let (offset, scratch) = (place - leave, if is_potted { world.table.half_size.x } else { 0.0 });
         let miss = (offset.length() + scratch) / (0.1 * LEAVE_TOLERANCE);
-        Score { errors: vec![offset.x, offset.y, scratch], miss, work: work + events }
+        Score { errors: vec![offset.x, offset.y, scratch], miss, work: work + events, ..Score::default() }
     };
     let mut best = Tried::new(&problem, [0.0; 6]);
     if !best.is_met() {

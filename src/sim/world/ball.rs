@@ -5,7 +5,7 @@ use super::broad_phase::Volume;
 use super::course::Course;
 use super::exact::Rattle;
 use crate::motion::stepped::{Kinematics, TooManySteps};
-use crate::sim::contact::Load;
+use crate::sim::contact::{Load, Nudge};
 use crate::sim::record::Recorder;
 use crate::tuning::{
     CALM_TIME, COMPANY_TIME, CROWD_REACH, LARGEST_GROUP, SAME_HELD_CONTACT, STALL, STIFF_STRAIN, STRAIN,
@@ -114,6 +114,8 @@ pub(super) struct Ball {
     pub rattle: Rattle,
     /// Whether the world stops when it comes to rest.
     pub is_watched: bool,
+    /// One for each of its first impacts. A crowd's step applies none.
+    pub nudges: Option<Arc<[Nudge]>>,
 }
 
 impl Ball {
@@ -137,6 +139,7 @@ impl Ball {
             crowding: Crowding::new(),
             rattle: Rattle::default(),
             is_watched: false,
+            nudges: None,
             body,
         }
     }

@@ -63,6 +63,8 @@ pub(crate) struct Projectile {
     pub material: Material,
     /// What it does to the balls that meet it.
     pub surface: Surface,
+    /// The names of things that move, each with the only span of time in which it meets that. They are bats that hit it.
+    pub swings: Vec<(Arc<str>, [f64; 2])>,
 }
 
 impl Projectile {

@@ -7,8 +7,8 @@ use super::{Projectile, Pusher, Stopped, World, epoch_end_from};
 use crate::collider::Probe;
 use crate::curve::search::after;
 use crate::motion::stepped::{Kinematics, TooManySteps};
-use crate::sim::contact::{Gap, separate};
-use crate::sim::record::{Flight, Recorder};
+use crate::sim::contact::{Gap, Nudge, separate};
+use crate::sim::record::{Flight, Hit, Recorder};
 use crate::tuning::{CROWD_SKIN, EPOCH, LAUNCH_OVERLAP, LONGEST_SHIFT, SEPARATION_PASSES, SINKING, SKIN};
 use glam::DVec3;
 use std::sync::Arc;
@@ -32,6 +32,16 @@ impl World {
         self.broad_phase.place(index, ball.volume);
         self.balls.0[index] = Some(ball);
         self.wake(index, time);
+    }
+
+    /// Gives a thrown ball a nudge for each of its first impacts, counting those that it has had.
+    pub fn nudge(&mut self, index: usize, nudges: &Arc<[Nudge]>) {
+        self.balls[index].nudges = Some(nudges.clone()).filter(|nudges| !nudges.is_empty());
+    }
+
+    /// The state of a thrown ball at the time up to which the world has been run.
+    pub(in crate::sim) fn state_of(&self, index: usize, time: f64) -> Kinematics {
+        self.balls[index].course.state(time)
     }
 
     /// Lets a ball that has just been launched at rest, and never grows, sleep until something meets it.
@@ -148,10 +158,10 @@ impl World {
         self.finished[index].iter().find(|(span, _)| span[1] > time)
     }
 
-    /// How many impacts that throw has had.
-    pub(in crate::sim) fn bounces(&self, index: usize, time: f64) -> usize {
+    /// The impacts that this throw has had.
+    pub(in crate::sim) fn hits(&self, index: usize, time: f64) -> &[Hit] {
         let present = self.recorders[index].as_ref().map(Recorder::so_far);
-        self.finished_at(index, time).map(|(_, flight)| &**flight).or(present).map_or(0, |flight| flight.hits.len())
+        self.finished_at(index, time).map(|(_, flight)| &**flight).or(present).map_or(&[], |flight| &flight.hits)
     }
 
     /// That throw as far as `now`, up to which the world has been run, with the span of time that this covers.
@@ -182,6 +192,8 @@ impl World {
         let (ball, mut alone, until) = (&self.balls[index], self.without_balls(), epoch_end_from(until));
         alone.launch(0, ball.body.clone(), time, ball.course.state(time), false);
         alone.balls[0].launch = ball.launch;
+        alone.balls[0].nudges =
+            ball.nudges.as_ref().and_then(|it| it.get(self.hits(index, time).len()..)).map(Arc::from);
         let flight = alone.run(until).and_then(|_| alone.take(0, until));
         flight.map_err(|stopped| match stopped {
             Stopped::TooManySteps { time, .. } => Stopped::TooManySteps { ball: index, time },

@@ -22,6 +22,7 @@ mod launch;
 mod legs;
 mod obstacles;
 mod outcome;
+mod proximity;
 mod schedule;
 mod surroundings;
 mod time_of_impact;
@@ -30,6 +31,7 @@ pub(crate) use body::{Air, Projectile};
 pub(crate) use checkpoint::Checkpoint;
 pub(crate) use obstacles::Pusher;
 pub(crate) use outcome::Stopped;
+pub(super) use proximity::Landmark;
 
 use super::record::{Flight, Recorder};
 use crate::cancel::Cancel;
@@ -122,7 +124,19 @@ impl World {
 
     /// Simulates everything before `time`. It stops early when a watched ball comes to rest, and says which and when.
     pub fn run(&mut self, time: f64) -> Result<Option<(usize, f64)>, Stopped> {
+        self.run_unless(time, |_| false)
+    }
+
+    /// The same, but it also stops as soon as the world `is_done`. Stopping changes nothing in what follows.
+    pub(super) fn run_unless(
+        &mut self,
+        time: f64,
+        is_done: impl Fn(&Self) -> bool,
+    ) -> Result<Option<(usize, f64)>, Stopped> {
         loop {
+            if is_done(self) {
+                return Ok(None);
+            }
             if let Some(rested) = self.rested.pop() {
                 return Ok(Some(rested));
             }

@@ -29,6 +29,8 @@ struct Tracked {
     cuts: Option<Arc<[(f64, f64)]>>,
     /// For a ball that is wider than so many of those cuts, the number of the collider that it meets instead.
     evened: Vec<(usize, u32)>,
+    /// The same, for a ball that meets it only for a span of time.
+    shortened: Vec<([f64; 2], u32)>,
 }
 
 #[derive(Clone)]
@@ -87,6 +89,10 @@ impl Obstacles {
         ground.all().iter().for_each(|collider| _ = self.add(collider.clone()));
         self.grounds.insert(address, (ground.clone(), first));
         first
+    }
+
+    pub fn named(&self, name: &str) -> impl Iterator<Item = &Arc<Collider>> {
+        self.entries.iter().map(|entry| &entry.collider).filter(move |collider| &*collider.identity.name == name)
     }
 
     #[inline]
@@ -159,6 +165,20 @@ impl Obstacles {
         met
     }
 
+    /// The collider that a ball meets in place of one that moves, which may be a bat that hits it.
+    fn between_swings(&mut self, number: u32, ball: &Ball) -> u32 {
+        let Entry { collider, tracked: Some(tracked), .. } = &self.entries[number as usize] else { return number };
+        let Some(&(_, span)) = ball.body.swings.iter().find(|(name, _)| *name == collider.identity.name) else {
+            return number;
+        };
+        if let Some((_, known)) = tracked.shortened.iter().find(|(own, _)| *own == span) {
+            return *known;
+        }
+        let met = self.add(Arc::new(collider.during([span[0].max(collider.span[0]), span[1].min(collider.span[1])])));
+        self.entries[number as usize].tracked.iter_mut().for_each(|tracked| tracked.shortened.push((span, met)));
+        met
+    }
+
     /// A box that holds a pusher in this epoch, however it is met. A step on twos is made in the hold before it.
     fn reach_of(&mut self, number: u32) -> Option<Bounds> {
         let mut reach = None;
@@ -208,6 +228,7 @@ impl Obstacles {
         }
         found.retain_mut(|number| {
             *number = self.as_met(*number, width);
+            *number = self.between_swings(*number, ball);
             self.tracked(*number).and_then(|it| it.bounds).is_some_and(|bounds| bounds.meets(region))
         });
     }

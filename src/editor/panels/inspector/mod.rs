@@ -5,6 +5,7 @@
 mod angles;
 mod body;
 mod cue_tip;
+mod direction;
 mod frozen;
 mod gltf;
 mod ground;
@@ -165,6 +166,7 @@ fn show_object(form: &mut Form, view: &View, requests: &mut Requests, index: usi
     body::show(form, &mut inspected, &mut draft);
     form.gap();
     path::show(form, &mut inspected, &mut draft);
+    direction::chosen(form, &mut inspected, &mut draft);
     orient::show(form, &mut inspected, &mut draft);
     ground::show(form, view.shot, &mut draft);
     if draft.collide && form.section("Surface") {

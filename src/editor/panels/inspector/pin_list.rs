@@ -46,9 +46,17 @@ fn rows(form: &mut Form, inspected: &mut Inspected, site: PinSite, pin: &mut Pin
     match site.kind {
         PinKind::Frame => _ = form.number("On frame", pin.frame.get_or_insert(frame), Quantity::FRAME),
         PinKind::Rest => form.optional_number("By frame", &mut pin.frame, frame.ceil() + 1.0, Quantity::FRAME),
-        PinKind::Bounce(_) | PinKind::Apex(_) => {
+        PinKind::Bounce(_) | PinKind::Impact | PinKind::Apex(_) => {
             form.optional_number("On frame", &mut pin.frame, frame.round(), Quantity::FRAME)
         }
+    }
+    if pin.frame.is_some() && !matches!(site.kind, PinKind::Frame | PinKind::Rest) {
+        form.number(
+            "Give or take",
+            &mut pin.frame_slack,
+            Quantity::new(" frames", 0.05, 2).within(0.0, *Pin::SLACKS.end()),
+        );
+        form.tip("So many frames either way will do");
     }
     marker_row::show(form, view.shot, "On marker", &mut pin.marker);
 }

@@ -9,10 +9,10 @@ use crate::shot::Cycle;
 /// A change goes to all that is selected, which stays where it is.
 pub(super) fn parent(form: &mut Form, view: &View, requests: &mut Requests, name: &str) {
     const NONE: &str = "None";
-    let can_carry = |other: &&str| parenting::ancestry(view.shot, other).all(|above| above != name);
+    let can_carry = |other: &&str| view.shot.ancestry(other).all(|above| above != name);
     let others = view.shot.objects.iter().map(|object| object.name.as_str()).filter(can_carry);
     let options: Vec<&str> = [NONE].into_iter().chain(others).collect();
-    let picked = form.dropdown("Parent", parenting::parent_of(view.shot, name).unwrap_or(NONE), &options);
+    let picked = form.dropdown("Parent", view.shot.parent_of(name).unwrap_or(NONE), &options);
     form.tip("What carries it. A ball passes on its position only");
     if let Some((picked, bake)) = picked.zip(view.bake.cloned()) {
         let (parent, names) = ((picked > 0).then(|| options[picked].to_owned()), view.selected_names());

@@ -1,16 +1,17 @@
 //! A ballistic segment.
 
-use super::{Inspected, marker_row, pin_list, target, throw_spin};
+use super::{Inspected, direction, marker_row, pin_list, target, throw_spin};
 use crate::edit::Channel;
 use crate::edit::templates::rounded;
 use crate::edit::throws::{self, AimKind};
 use crate::editor::widgets::{Form, Quantity};
 use crate::shot::{Aim, AimBy, BallisticSegment, ThrowArc};
 
-const AIMS: [(AimKind, &str); 5] = [
+const AIMS: [(AimKind, &str); 6] = [
     (AimKind::Apex, "At a target, by apex"),
     (AimKind::Speed, "At a target, by speed"),
     (AimKind::Arrival, "At a target, by arrival"),
+    (AimKind::Next, "At the next segment"),
     (AimKind::Velocity, "By velocity"),
     (AimKind::Momentum, "Keep its velocity"),
 ];
@@ -21,6 +22,7 @@ const ARCS: [(ThrowArc, &str, &str); 2] =
 pub(super) fn show(form: &mut Form, inspected: &mut Inspected, index: usize, throw: &mut BallisticSegment) {
     let (locator, shot) = (inspected.locator, inspected.view.shot);
     marker_row::show(form, shot, "Start marker", &mut throw.marker);
+    direction::hit(form, inspected, throw);
     let mut is_placed = throw.from.is_some();
     if (index > 0 || !is_placed) && form.switch("Placed", &mut is_placed, "Launch from a set point") {
         throw.from = is_placed.then(|| rounded(locator.launch(index, throw)).into());
@@ -50,6 +52,7 @@ pub(super) fn show(form: &mut Form, inspected: &mut Inspected, index: usize, thr
                 form.number("Apex", apex, Quantity::METRES);
                 form.tip("The height of the top of the arc, above the floor");
             }
+            AimBy::Next => {}
             AimBy::Arrival(frame, marker) => {
                 form.number("Arrives on", frame, Quantity::FRAME);
                 marker_row::show(form, shot, "Arrive marker", marker);
@@ -58,7 +61,9 @@ pub(super) fn show(form: &mut Form, inspected: &mut Inspected, index: usize, thr
     }
     throw_spin::show(form, inspected, index, throw);
     form.gap();
+    direction::route(form, inspected, index, throw);
     pin_list::show(form, inspected, index, throw);
+    direction::nudges(form, inspected, index, throw);
     form.gap();
     material(form, throw);
 }

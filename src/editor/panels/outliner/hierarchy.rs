@@ -12,10 +12,10 @@ struct Dragged(Vec<String>);
 
 /// How many parents are above it. It is 0 if one of them is missing, or they go round in a circle.
 pub(super) fn depth(view: &View, name: &str) -> usize {
-    if parenting::parent_of(view.shot, name).is_none() {
+    if view.shot.parent_of(name).is_none() {
         return 0;
     }
-    let above: Vec<&str> = parenting::ancestry(view.shot, name).skip(1).collect();
+    let above: Vec<&str> = view.shot.ancestry(name).skip(1).collect();
     let is_top = |name: &&str| view.shot.object(name).is_some_and(|object| object.parent.is_none());
     if above.last().is_some_and(is_top) { above.len() } else { 0 }
 }
@@ -27,8 +27,7 @@ pub(super) fn drag_to_parent(ui: &Ui, row: &Response, view: &View, requests: &mu
         row.dnd_set_drag_payload(Dragged(all));
     }
     let can_carry = |dragged: &Dragged| {
-        let is_clear =
-            |name: &String| parenting::ancestry(view.shot, name).all(|it| dragged.0.iter().all(|own| own != it));
+        let is_clear = |name: &String| view.shot.ancestry(name).all(|it| dragged.0.iter().all(|own| own != it));
         name.is_none_or(|name| view.shot.object(name).is_some() && is_clear(name))
     };
     if !row.dnd_hover_payload::<Dragged>().is_some_and(|it| can_carry(&it)) {

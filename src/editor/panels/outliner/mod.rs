@@ -3,7 +3,7 @@
 mod hierarchy;
 mod tree;
 
-use crate::edit::{Channel, parenting};
+use crate::edit::Channel;
 use crate::editor::commands::menus::{OUTLINER_MENU, menu_named};
 use crate::editor::document::DocumentView;
 use crate::editor::document::{GltfDocument, GltfRequest};
@@ -274,7 +274,7 @@ impl Outliner {
         let row = row_background(ui, rect, ui.scope_id().with(salt), &format!("Select {}", item.label()), is_selected);
         let is_folded_in = |other: &Item| {
             !self.tree.is_open(Fold::Children, &item.object)
-                && parenting::ancestry(view.shot, &other.object).any(|above| above == item.object)
+                && view.shot.ancestry(&other.object).any(|above| above == item.object)
         };
         let holds_selected = || view.selection.touches(&item.object) || view.selection.iter().any(is_folded_in);
         if item.part == Part::Whole && !is_selected && holds_selected() {

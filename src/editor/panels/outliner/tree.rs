@@ -1,9 +1,9 @@
 //! Which rows the outliner lists, as things are folded and unfolded, and the selection that a click on one makes.
 
 use super::hierarchy::depth;
+use crate::edit::Channel;
 use crate::edit::place::path_parts;
 use crate::edit::selection::{Item, Part, Selection};
-use crate::edit::{Channel, parenting};
 use crate::editor::document::View;
 use crate::shot::{Object, Shot};
 use eframe::egui::Modifiers;
@@ -70,7 +70,7 @@ impl Tree {
 
     /// Unfolds all that carries a thing, so that it has a row.
     pub fn reveal(&mut self, shot: &Shot, name: &str) {
-        parenting::ancestry(shot, name).skip(1).for_each(|parent| self.set_open(Fold::Children, parent, true));
+        shot.ancestry(name).skip(1).for_each(|parent| self.set_open(Fold::Children, parent, true));
     }
 
     pub fn rows(&self, view: &View) -> Vec<OutlinerRow> {

@@ -3,23 +3,31 @@
 use super::scale::TimeScale;
 use super::sheet::bar_frames;
 use crate::bake::BakedObject;
-use crate::edit::answers::Steered;
-use crate::edit::pins::{self, PinSite, TrailMoment};
+use crate::edit::hit_moves;
+use crate::edit::pins::{self, PinSite, ThrowSite, TrailMoment};
+use crate::edit::selection::{Item, Part};
 use crate::editor::commands::Requests;
 use crate::editor::document::{View, problem};
-use crate::editor::widgets::theme::{color, size};
+use crate::editor::widgets::theme::{color, font, size};
 use crate::editor::widgets::{landmark, paint_readout};
 use crate::motion::{Event, EventKind};
 use crate::readable::round_to;
 use crate::shot::{Marker, MarkerLink, Object, PinKind};
 use eframe::egui::{
-    Color32, CursorIcon, Key, Pos2, Rect, Role, Sense, Shape, Stroke, Tooltip, Ui, WidgetInfo, pos2, vec2,
+    Align2, Color32, CursorIcon, Key, Pos2, Rect, Role, Sense, Shape, Stroke, Tooltip, Ui, WidgetInfo, pos2, vec2,
 };
 
 #[derive(Default)]
 pub(super) struct Notches {
     /// What is being dragged. Its notch may come and go as the throw changes.
-    held: Option<PinSite>,
+    held: Option<Held>,
+}
+
+#[derive(Clone)]
+enum Held {
+    Moment(PinSite),
+    /// The hit that launches this throw.
+    Hit(ThrowSite),
 }
 
 /// One object's row.
@@ -97,6 +105,7 @@ impl Notches {
             let moments =
                 if is_live && !object.locked { pins::moments(view.shot, bake, &object.name) } else { Vec::new() };
             self.show_row(&row, &moments, requests);
+            self.show_hits(&row, object, requests);
         }
         self.drag(ui, scale, view, requests);
     }
@@ -118,7 +127,9 @@ impl Notches {
             row.paint_event(event, foot, other);
             let (noun, verb) = if event.kind == EventKind::Pot { ("potted", "drops into") } else { ("impact", "hits") };
             let (zone, label) = (zone_at(foot), format!("{} {noun} on frame {frame:.1}", baked.name));
-            let bounce = moments.iter().find(|it| matches!(it.site.kind, PinKind::Bounce(_)) && it.frame == frame);
+            let bounce = moments
+                .iter()
+                .find(|it| matches!(it.site.kind, PinKind::Bounce(_) | PinKind::Impact) && it.frame == frame);
             match bounce.filter(|bounce| !is_timed(bounce)) {
                 Some(bounce) => self.offer(row, bounce, &label, false, requests),
                 None => landmark(ui, zone, &label),
@@ -130,6 +141,40 @@ impl Notches {
         for moment in moments.iter().filter(|it| is_timed(it) && row.area.x_range().contains(row.foot(it.frame).x)) {
             row.paint_notch(row.foot(moment.frame), 11.0, color::KEY, Stroke::new(1.0, color::WELL));
             self.offer(row, moment, &format!("{} in the timeline", moment.site.label()), true, requests);
+        }
+    }
+
+    /// A numbered disc for each hit, which can be dragged in time.
+    fn show_hits(&mut self, row: &Row, ball: &Object, requests: &mut Requests) {
+        for (number, (segment, hit)) in (1..).zip(ball.hits()) {
+            let centre = pos2(row.scale.x(row.bars[segment][0]), row.rect.center().y);
+            if !row.area.x_range().contains(centre.x) {
+                continue;
+            }
+            let (ui, zone) = (row.ui, Rect::from_center_size(centre, vec2(14.0, 16.0)).intersect(row.area));
+            let sense = if ball.locked { Sense::hover() } else { Sense::CLICK | Sense::DRAG };
+            let response = ui.interact(zone, ui.scope_id().with(("hit", &ball.name, segment)), sense);
+            response.widget_info(|| {
+                WidgetInfo::labeled(Role::Button, true, format!("{} hit {number} in the timeline", ball.name))
+            });
+            let painter = ui.painter_at(row.area);
+            painter.circle(
+                centre,
+                7.0,
+                if response.hovered() { color::BRIGHT } else { color::KEY },
+                (1.0, color::WELL),
+            );
+            painter.text(centre, Align2::CENTER_CENTER, number, font::strong(10.0), color::WELL);
+            if response.hovered() && !ball.locked {
+                ui.set_cursor_icon(CursorIcon::ResizeHorizontal);
+                requests.hint(&[("Drag", "Put the hit on a frame or a marker"), ("Click", "Select its flight")]);
+            }
+            if response.drag_started_by(eframe::egui::PointerButton::Primary) {
+                self.held = Some(Held::Hit(ThrowSite { object: ball.name.clone(), segment }));
+            } else if response.clicked() {
+                requests.select(Item::new(&ball.name, Part::Segment(segment)));
+            }
+            response.on_hover_text(format!("{} hits {}", hit.bat, ball.name));
         }
     }
 
@@ -145,12 +190,12 @@ impl Notches {
             requests.hints.extend(is_timed.then_some(("Click", "Free its frame")));
         }
         if response.drag_started_by(eframe::egui::PointerButton::Primary) {
-            self.held = Some(site.clone());
+            self.held = Some(Held::Moment(site.clone()));
         } else if response.clicked() && is_timed {
             let site = site.clone();
             requests.free(format!("Free {}", site.label()), row.view, move |shot| match site.kind {
                 PinKind::Frame => site.free(shot),
-                PinKind::Bounce(_) | PinKind::Apex(_) | PinKind::Rest => {
+                PinKind::Bounce(_) | PinKind::Impact | PinKind::Apex(_) | PinKind::Rest => {
                     site.change(shot, |pin| (pin.frame, pin.marker) = (None, None))
                 }
             });
@@ -166,7 +211,7 @@ impl Notches {
                 input.modifiers,
             )
         });
-        let Some((site, pointer)) = self.held.take().filter(|_| !is_escaped).zip(pointer) else { return };
+        let Some((held, pointer)) = self.held.take().filter(|_| !is_escaped).zip(pointer) else { return };
         let snaps = view.preferences.snap_to_frames != modifiers.command;
         let away = |frame: f64| (scale.x(frame) - pointer.x).abs();
         let near = view.shot.markers.iter().filter(|marker| snaps && away(marker.frame) <= size::REACH);
@@ -175,22 +220,44 @@ impl Notches {
         let frame = marker.map_or(round_to(scale.frame(pointer.x), if snaps { 0 } else { 2 }), |it| {
             round_to(view.own_frame(None, it.frame), 4)
         });
-        let launch = view
-            .bake
-            .and_then(|bake| Some(bake.unwarped(&site.throw.object)?.motion.spans.get(site.throw.segment)?[0]));
-        let frame = frame.max(launch.map_or(frame, |launch| view.shot.fps.frame(launch).floor() + 1.0));
+        let (frame, name) = match &held {
+            Held::Moment(site) => {
+                let launch = view
+                    .bake
+                    .and_then(|bake| Some(bake.unwarped(&site.throw.object)?.motion.spans.get(site.throw.segment)?[0]));
+                let earliest = launch.map_or(frame, |launch| view.shot.fps.frame(launch).floor() + 1.0);
+                (frame.max(earliest), problem::capitalised(&site.moment_label()))
+            }
+            Held::Hit(site) => {
+                let Some(ball) = view.shot.object(&site.object) else { return };
+                let number = hit_moves::number(ball, site.segment).unwrap_or_default();
+                (hit_moves::within_reach(ball, site.segment, frame), format!("Hit {number}"))
+            }
+        };
+        let is_unique = |marker: &&Marker| view.shot.markers.iter().filter(|it| it.name == marker.name).count() == 1;
+        let marker = marker.filter(|marker| (view.own_frame(None, marker.frame) - frame).abs() < 1e-3);
+        let link = marker.filter(is_unique).map(|marker| MarkerLink::new(&marker.name));
 
         let beat = marker.map_or(format!("frame {frame}"), |marker| marker.name.clone());
-        paint_readout(ui, pointer, &format!("{} on {beat}", problem::capitalised(&site.moment_label())));
+        paint_readout(ui, pointer, &format!("{name} on {beat}"));
         ui.set_cursor_icon(CursorIcon::ResizeHorizontal);
-        requests.hint(&[("Release", "Pin it"), ("Ctrl", "Switch snapping"), ("Esc", "Cancel")]);
-        self.held = is_down.then(|| site.clone());
-        let (label, steered) = (format!("Time {}", site.label()), Steered::Pin(site.throw.clone()));
-        let is_unique = |marker: &&Marker| view.shot.markers.iter().filter(|it| it.name == marker.name).count() == 1;
-        let is_reached = |marker: &&Marker| (view.own_frame(None, marker.frame) - frame).abs() < 1e-3;
-        let link = marker.filter(is_unique).filter(is_reached).map(|marker| MarkerLink::new(&marker.name));
-        requests
-            .steer(label, steered, move |shot| site.change(shot, |pin| (pin.frame, pin.marker) = (Some(frame), link)));
+        self.held = is_down.then(|| held.clone());
+        match held {
+            Held::Moment(site) => {
+                let strays = ("Shift", "Let it hit other things");
+                requests.hint(&[("Release", "Pin it"), ("Ctrl", "Switch snapping"), strays, ("Esc", "Cancel")]);
+                requests.steer_pin(
+                    format!("Time {}", site.label()),
+                    site.throw.clone(),
+                    modifiers.shift,
+                    move |shot| site.change(shot, |pin| (pin.frame, pin.marker) = (Some(frame), link)),
+                );
+            }
+            Held::Hit(site) => {
+                requests.hint(&[("Release", "Put it here"), ("Ctrl", "Switch snapping"), ("Esc", "Cancel")]);
+                requests.preview(format!("Time {name}"), move |shot, _| hit_moves::retime(shot, &site, frame, link));
+            }
+        }
     }
 }
 

@@ -2,7 +2,6 @@
 
 use super::pool_guides;
 use super::projector::Projector;
-use crate::edit::parenting;
 use crate::edit::selection::Part;
 use crate::editor::document::{View, subjects};
 use crate::render::bounding_radius;
@@ -21,7 +20,7 @@ pub(super) fn of_thing(view: &View, name: &str) -> Option<Sphere> {
 /// Round what is selected, and all that it carries.
 pub(super) fn of_selection(view: &View) -> Vec<Sphere> {
     let is_picked = |name: &str| view.selection.targets().any(|it| it.part == Part::Whole && it.object == name);
-    let is_carried = |name: &&str| parenting::ancestry(view.shot, name).skip(1).any(is_picked) && !view.is_hidden(name);
+    let is_carried = |name: &&str| view.shot.ancestry(name).skip(1).any(is_picked) && !view.is_hidden(name);
     let mut spheres: Vec<Sphere> = view.shot.names().filter(is_carried).filter_map(|it| of_thing(view, it)).collect();
     let has_size = spheres.iter().any(|(_, radius)| *radius > 0.0);
     spheres.extend(subjects::selected_places(view).map(|(item, place)| match of_thing(view, &item.object) {

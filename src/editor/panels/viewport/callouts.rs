@@ -13,7 +13,8 @@ use eframe::egui::{Pos2, Rect, Shape, Stroke, StrokeKind, Ui, vec2};
 const WIDTH: f32 = 220.0;
 
 pub(super) fn paint(ui: &Ui, view: &View, projector: &Projector) {
-    for object in view.selected_objects() {
+    let is_searching = view.baker.is_busy() && view.bake.is_some_and(|bake| bake.has_unfinished_search());
+    for object in view.selected_objects().filter(|_| !is_searching) {
         let Some(error) = view.failure(&object.name) else { continue };
         let [_, _, _, PlaceStep::Index(segment), within @ ..] = error.place() else { continue };
         // A pin that is missed is explained where it is.

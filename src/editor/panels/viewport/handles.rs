@@ -4,13 +4,13 @@ use super::pool_guides;
 use super::projector::Projector;
 use crate::edit::place::path_parts;
 use crate::edit::selection::{Item, Part, Selection};
-use crate::edit::tracks;
+use crate::edit::{hit_moves, tracks};
 use crate::editor::document::{View, subjects};
 use crate::editor::widgets::theme::{color, font, size};
 use crate::editor::widgets::{diamond, landmark};
 use crate::render::{Ray, bounding_radius};
 use crate::shot::Body;
-use eframe::egui::{Pos2, Rect, Stroke, StrokeKind, Ui, Vec2};
+use eframe::egui::{Align2, Pos2, Rect, Stroke, StrokeKind, Ui, Vec2};
 use glam::DVec3;
 
 /// The length of a drawn camera, in points.
@@ -41,6 +41,10 @@ pub(super) fn set_at(view: &View, ray: &Ray) -> Option<(Item, DVec3)> {
     Some((Item::whole(&set.source.name), ray.origin + ray.direction * distance))
 }
 
+fn hit_number(view: &View, item: &Item) -> Option<usize> {
+    matches!(item.part, Part::Aim { .. }).then(|| hit_moves::moved_by(view.shot.object(&item.object)?, item.part))?
+}
+
 pub(super) struct Handles(Vec<Handle>);
 
 impl Handles {
@@ -51,7 +55,8 @@ impl Handles {
             let current = locator.segment_on(moment);
             let mut add = |part: Part, place: DVec3, reach: f32| {
                 if let Some(centre) = projector.project(place).filter(|it| projector.rect.expand(reach).contains(*it)) {
-                    let is_dormant = part.segment().is_some_and(|segment| segment != current);
+                    let is_dormant = part.segment().is_some_and(|segment| segment != current)
+                        && hit_moves::moved_by(object, part).is_none();
                     handles.push(Handle { item: Item::new(&object.name, part), place, centre, reach, is_dormant });
                 }
             };
@@ -112,11 +117,17 @@ impl Handles {
 
     /// The key or point under the pointer, or else the nearest object there. The segment at the playhead comes first.
     pub fn at(&self, pointer: Pos2, projector: &Projector) -> Option<&Handle> {
+        self.at_such(pointer, projector, |_| true)
+    }
+
+    /// The same, among those that are wanted.
+    pub fn at_such(&self, pointer: Pos2, projector: &Projector, is_wanted: impl Fn(&Item) -> bool) -> Option<&Handle> {
         let rank = |handle: &Handle| match handle.item.part {
             Part::Whole => (2, handle.place.distance(projector.camera.position)),
             _ => (u8::from(handle.is_dormant), f64::from(handle.centre.distance(pointer))),
         };
-        let under = self.0.iter().filter(|handle| handle.centre.distance(pointer) <= handle.reach);
+        let under =
+            self.0.iter().filter(|handle| handle.centre.distance(pointer) <= handle.reach && is_wanted(&handle.item));
         under.min_by(|a, b| rank(a).partial_cmp(&rank(b)).unwrap_or(std::cmp::Ordering::Equal))
     }
 
@@ -140,6 +151,10 @@ impl Handles {
                 Part::Key { frame, .. } if frame == view.frame && view.through.is_some() => {}
                 Part::Key { .. } if is_crowded && scale == 1.0 => {}
                 Part::Key { .. } => _ = ui.painter().add(diamond(*centre, 1.1 * scale, fill(color::KEY), edge)),
+                Part::Aim { .. } if let Some(number) = hit_number(view, item) => {
+                    ui.painter().circle(*centre, 7.0 * scale, fill(color::KEY), edge);
+                    ui.painter().text(*centre, Align2::CENTER_CENTER, number, font::strong(10.0), color::WELL);
+                }
                 Part::Aim { .. } if *is_dormant && scale == 1.0 => {
                     ui.painter().circle(*centre, 3.0, color::MUTED, edge);
                 }
@@ -166,7 +181,8 @@ impl Handles {
             let zone = Rect::from_center_size(*centre, Vec2::splat(2.0 * reach));
             // Thousands of names would be no help to a screen reader, and would cost most of the frame.
             if item.part == Part::Whole || self.0.len() <= 1000 {
-                landmark(ui, zone, &format!("{} in the viewport", item.label()));
+                let hit = hit_number(view, item).map(|number| format!("{} hit {number}", item.object));
+                landmark(ui, zone, &format!("{} in the viewport", hit.unwrap_or_else(|| item.label())));
             }
         }
     }

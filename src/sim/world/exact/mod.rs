@@ -3,6 +3,7 @@
 
 mod group;
 mod lone;
+mod nudged;
 mod support;
 mod support_events;
 
@@ -15,7 +16,7 @@ use super::surroundings::Found;
 use super::{Stopped, World};
 use crate::collider::Probe;
 use crate::curve::search::after;
-use crate::sim::contact::{Contact, Other, strike};
+use crate::sim::contact::{Contact, Other};
 use crate::tuning::{
     CALM, CONTACT_MARGIN, DEAD_STILL, DEEP_OVERLAP, HARD_IMPACT, LARGEST_GROUP, LEAST_BOUNCE, PROBE_SLACK, SKIN, TICK,
     TOUCHING_GAP,
@@ -151,7 +152,7 @@ impl World {
         }
         let touching: Vec<Contact> = group.contacts.iter().filter(|it| self.is_touching(group, it)).copied().collect();
         let island = &mut group.island;
-        let speeds = strike(&touching, &mut island.states, LEAST_BOUNCE);
+        let speeds = self.strike_nudged(&touching, island);
         // The hardest is listed first, since the others only pass it on.
         let mut struck: Vec<_> = touching.iter().zip(speeds).filter(|(_, speed)| *speed > 0.0).collect();
         struck.sort_by(|a, b| b.1.total_cmp(&a.1));

@@ -1,16 +1,20 @@
 //! The viewport's tools, and the list that runs them.
 
 mod call_tool;
+mod choose_tool;
 mod drag;
 mod draw_tool;
 mod fly_tool;
 mod gizmo;
+mod hit_tool;
 mod insert;
 mod move_tool;
 mod pin_drag;
 mod pin_tool;
+mod pointing;
 mod pool_tool;
 mod rings;
+mod route_tool;
 mod tangents;
 mod tool;
 mod variations_panel;
@@ -33,6 +37,9 @@ impl Default for Tools {
             Box::<fly_tool::FlyTool>::default(),
             Box::<draw_tool::DrawTool>::default(),
             Box::<variations_tool::VariationsTool>::default(),
+            Box::<route_tool::RouteTool>::default(),
+            Box::<hit_tool::HitTool>::default(),
+            Box::new(choose_tool::ChooseTool),
             Box::<move_tool::MoveTool>::default(),
             Box::<pin_tool::PinTool>::default(),
             Box::<pool_tool::PoolTool>::default(),

@@ -3,8 +3,8 @@
 use super::super::projector::Projector;
 use super::super::{handles, overlay};
 use super::tool::ToolInput;
+use crate::bake::BakedObject;
 use crate::collider::Colliders;
-use crate::edit::answers::Steered;
 use crate::edit::pins::{TrailMoment, pinned_place};
 use crate::editor::commands::Requests;
 use crate::editor::document::View;
@@ -28,7 +28,28 @@ pub(super) struct PinDrag {
     time: f64,
     /// Whether the ball touches its ground there, in plain sight.
     is_seen: bool,
+    /// If the ball is on a track there, places along its trail. A frame's pin slides along those.
+    rail: Vec<DVec3>,
     axis: Option<usize>,
+}
+
+/// The trail of a ball for as long as it stays on the track that it is on at a moment. It is empty if there is none.
+fn rail_of(moment: &TrailMoment, baked: &BakedObject, view: &View) -> Vec<DVec3> {
+    const STEP: f64 = 1.0 / 240.0;
+    const FURTHEST: u32 = 1200;
+    let (motion, time) = (&baked.motion, view.shot.fps.seconds(moment.frame));
+    let set = motion.ground.nearest_name(moment.place, time).and_then(|name| view.shot.set(name));
+    let track = set.filter(|it| it.shape.track().is_some() && moment.site.kind == PinKind::Frame);
+    let Some(track) = track.and_then(|set| view.bake?.ground_of_set(&set.name)) else { return Vec::new() };
+    let on_track = |time: f64| {
+        let place = motion.path.state(time).position;
+        track
+            .nearest_at(place, time)
+            .is_some_and(|(it, _)| it.distance < 1.5 * motion.radius.value(time))
+            .then_some(place)
+    };
+    let stretch = |way: f64| (0..FURTHEST).map_while(move |step| on_track(time + way * STEP * f64::from(step)));
+    stretch(-1.0).chain(stretch(1.0)).collect()
 }
 
 impl PinDrag {
@@ -37,8 +58,9 @@ impl PinDrag {
         let (baked, projector) = (input.view.bake?.unwarped(name)?, *input.projector);
         let (spot, time) = (projector.project(moment.place)?, input.view.shot.fps.seconds(moment.frame));
         let (ground, radius) = (baked.motion.ground.clone(), baked.radius(moment.frame));
+        let rail = rail_of(&moment, baked, input.view);
         let mut drag =
-            Self { moment, projector, offset: spot - pointer, ground, radius, time, is_seen: false, axis: None };
+            Self { moment, projector, offset: spot - pointer, ground, radius, time, is_seen: false, rail, axis: None };
         let near = 0.5 * radius + 4.0 * projector.metres_per_point(drag.moment.place);
         drag.is_seen = drag.touch(&projector.ray(spot)).is_some_and(|place| place.distance(drag.moment.place) < near);
         Some(drag)
@@ -73,6 +95,10 @@ impl PinDrag {
         nearest.filter(|it| it.distance < 1.05 * self.radius + 0.025).map_or(DVec3::Y, |it| it.normal)
     }
 
+    fn slides(&self, lands: bool) -> bool {
+        !self.rail.is_empty() && !lands && self.axis.is_none()
+    }
+
     /// What the pin asks for, with the pointer at a spot. `lands` puts a frame's pin on the ground.
     fn wanted(&self, pointer: Pos2, lands: bool, view: &View) -> Option<[Option<f64>; 3]> {
         let (ray, from, kind) = (self.projector.ray(pointer + self.offset), self.moment.place, self.moment.site.kind);
@@ -83,6 +109,10 @@ impl PinDrag {
         let place = match (kind, self.axis) {
             (_, Some(axis)) => ray.on_line(from, DVec3::AXES[axis]),
             (PinKind::Apex(_), _) => ray.on_line(from, DVec3::Y),
+            (PinKind::Frame, _) if self.slides(lands) => {
+                let away = |place: &&DVec3| (**place - ray.origin).reject_from(ray.direction).length();
+                self.rail.iter().min_by(|a, b| away(a).total_cmp(&away(b))).copied()
+            }
             (PinKind::Frame, _) => {
                 if lands {
                     on_ground(true)
@@ -90,7 +120,7 @@ impl PinDrag {
                     across_view()
                 }
             }
-            (PinKind::Bounce(_) | PinKind::Rest, _) => {
+            (PinKind::Bounce(_) | PinKind::Impact | PinKind::Rest, _) => {
                 on_ground(self.is_seen).or_else(|| ray.on_plane(from, self.normal(from))).or_else(across_view)
             }
         }?;
@@ -99,7 +129,7 @@ impl PinDrag {
             _ if self.axis == Some(axis) => true,
             PinKind::Frame => true,
             PinKind::Apex(_) => axis == 1 && self.axis.is_none(),
-            PinKind::Bounce(_) => axis != self.normal(place).abs().max_position(),
+            PinKind::Bounce(_) | PinKind::Impact => axis != self.normal(place).abs().max_position(),
             PinKind::Rest => axis != 1,
         };
         Some(std::array::from_fn(|axis| pinned_place(place)[axis].filter(|_| is_held(axis))))
@@ -112,24 +142,33 @@ impl PinDrag {
         if let Some(axis) = ui.input(|input| [Key::X, Key::Y, Key::Z].iter().position(|key| input.key_pressed(*key))) {
             self.axis = Some(axis).filter(|axis| self.axis != Some(*axis));
         }
-        if let Some(wanted) = self.wanted(pointer, ui.input(|input| input.modifiers.command), view) {
+        let (lands, strays) = ui.input(|input| (input.modifiers.command, input.modifiers.shift));
+        if let Some(wanted) = self.wanted(pointer, lands, view) {
             let (site, label) = (self.moment.site.clone(), format!("Pin {}", self.moment.site.label()));
             let words = (0..3).filter_map(|axis| Some(format!("    {} {:.3} m", AXIS_NAMES[axis], wanted[axis]?)));
             overlay::readout(ui, self.projector.rect, &format!("{label}{}", words.collect::<String>()));
             // A rest may be anywhere in a cup. Where a ball stops after rattling round one is too chaotic to choose.
             let is_free_rest = site.kind == PinKind::Rest && self.axis.is_none();
             let cup = is_free_rest.then(|| self.in_cup(&self.projector.ray(pointer + self.offset), view)).flatten();
-            requests.steer(label, Steered::Pin(site.throw.clone()), move |shot| {
+            // A ball rocks a little from side to side on a track, which no launch should have to match.
+            let slack =
+                if self.slides(lands) { round_to(self.radius / 4.0, 4) } else { cup.map_or(0.0, |(_, room)| room) };
+            requests.steer_pin(label, site.throw.clone(), strays, move |shot| {
                 site.change(shot, |pin| {
                     // An apex is dragged along one axis at a time, and keeps the others.
                     let kept = if matches!(site.kind, PinKind::Apex(_)) { pin.position } else { [None; 3] };
                     pin.position = std::array::from_fn(|axis| wanted[axis].or(kept[axis]));
-                    pin.slack = cup.map_or(0.0, |(_, room)| room);
+                    pin.slack = slack;
                 })
             });
         }
         ui.set_cursor_icon(CursorIcon::Grabbing);
-        requests.hint(&[("Release", "Pin it"), ("X Y Z", "Axis"), ("Esc", "Cancel")]);
+        requests.hint(&[
+            ("Release", "Pin it"),
+            ("X Y Z", "Axis"),
+            ("Shift", "Let it hit other things"),
+            ("Esc", "Cancel"),
+        ]);
         requests.hints.extend(matches!(self.moment.site.kind, PinKind::Frame).then_some(("Ctrl", "On the ground")));
         response.dragged()
     }

@@ -14,6 +14,7 @@ use crate::readable::round_to;
 use crate::shot::{Object, PinKind};
 use eframe::egui::{CursorIcon, PointerButton, Pos2, Rect, Shape, Stroke, StrokeKind, Ui, Vec2, vec2};
 use glam::DVec3;
+use std::f32::consts::TAU;
 
 /// Handles are thinned until they are this many points apart.
 const ROOM: f32 = 13.0;
@@ -67,7 +68,9 @@ impl PinHandle {
             false => (color::WELL.gamma_multiply(0.7), Stroke::new(1.5, ink)),
         };
         match self.moment.site.kind {
-            PinKind::Bounce(_) | PinKind::Frame => _ = painter.circle(centre, 4.5 * scale, fill, edge),
+            PinKind::Bounce(_) | PinKind::Impact | PinKind::Frame => {
+                _ = painter.circle(centre, 4.5 * scale, fill, edge)
+            }
             PinKind::Apex(_) => {
                 let corners = [vec2(0.0, -5.0), vec2(4.5, 3.0), vec2(-4.5, 3.0)].map(|it| centre + it * scale);
                 painter.add(Shape::convex_polygon(corners.to_vec(), fill, edge));
@@ -95,13 +98,34 @@ impl PinHandle {
     }
 }
 
+/// Beside each impact that is nudged, an arc that is full when that is at its limit. Pointing at one says by how much.
+fn paint_nudges(object: &Object, input: &ToolInput) {
+    let ToolInput { ui, view, projector, .. } = *input;
+    let Some(baked) = view.locate(object).baked else { return };
+    for (segment, nudge) in
+        (0..baked.motion.spans.len()).flat_map(|it| baked.motion.nudges(it).into_iter().map(move |nudge| (it, nudge)))
+    {
+        let impact = baked.motion.impacts_of(segment).nth(nudge.impact as usize - 1);
+        let Some(spot) = impact.and_then(|it| projector.project(baked.motion.path.state(it.time).position)) else {
+            continue;
+        };
+        let limits = baked.motion.source.path[segment].throw().and_then(|throw| throw.nudge).unwrap_or_default();
+        let share = (nudge.degrees / limits.degrees).max(nudge.bounce.abs() / limits.bounce).clamp(0.04, 1.0) as f32;
+        let arc = (0..=16_u8).map(|step| spot + 9.0 * Vec2::angled((f32::from(step) / 16.0 * share - 0.25) * TAU));
+        ui.painter().add(Shape::line(arc.collect(), (2.0, color::ACCENT)));
+        if input.pointer().is_some_and(|pointer| pointer.distance(spot) <= size::REACH) {
+            overlay::tag(ui, spot + vec2(0.0, 34.0), &format!("Nudged by {}", nudge.description()));
+        }
+    }
+}
+
 /// For each pin that is missed: a ring where it is wanted, a line from the nearest that can be had, and why.
 fn paint_misses(input: &ToolInput) {
     let ToolInput { ui, view, projector, .. } = *input;
     for baked in view.bake.iter().flat_map(|bake| &bake.unwarped) {
         for (found, missed) in baked.motion.launches.iter().filter_map(|it| Some((it, it.missed.as_ref()?))) {
-            let Some(throw) = baked.motion.source.path[found.segment].throw() else { continue };
-            let pin = &throw.pins[missed.pin];
+            let throw = baked.motion.source.path[found.segment].throw();
+            let Some(pin) = throw.zip(missed.pin).map(|(throw, pin)| &throw.pins[pin]) else { continue };
             if ![&baked.name].into_iter().chain(&pin.ball).any(|name| view.selection.touches(name)) {
                 continue;
             }
@@ -113,7 +137,9 @@ fn paint_misses(input: &ToolInput) {
                 ui.painter().extend(Shape::dashed_line(&[from, to], stroke, 5.0, 4.0));
             }
             ui.painter().circle_stroke(to, 7.0, stroke);
-            callouts::card(ui, projector, to, &missed.error);
+            if !(missed.is_unfinished && view.baker.is_busy()) {
+                callouts::card(ui, projector, to, &missed.error);
+            }
         }
     }
 }
@@ -147,6 +173,7 @@ impl Tool for PinTool {
         let lit = pointed.map(|handle| &handle.moment.site).or(held);
         handles.iter().for_each(|handle| handle.paint(ui, lit == Some(&handle.moment.site)));
         if !others.is_exclusive {
+            object.into_iter().for_each(|object| paint_nudges(object, input));
             paint_misses(input);
         }
 

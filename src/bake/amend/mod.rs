@@ -1,0 +1,36 @@
+//! Changes to a shot that only its bake can show the need for: the keys of a bat that must meet a ball, and the
+//! balls that trade places so that a chosen one gets somewhere. The shot is then baked again with them.
+
+mod choice;
+mod face;
+mod swing;
+mod swing_keys;
+
+use super::baked::{Bake, Failure};
+use crate::error::Result;
+use crate::shot::Shot;
+use std::sync::Arc;
+
+/// Bakes a shot, and then again as it is amended. `bake` is given the one before to reuse.
+pub(super) fn bake_amended(shot: &Shot, bake: impl Fn(&Shot, Option<&Bake>) -> Result<Bake>) -> Result<Bake> {
+    let (mut baked, mut amended) = (bake(shot, None)?, None::<Shot>);
+    if !shot.objects.iter().any(|it| it.chosen.is_some() || it.hits().next().is_some()) || baked.is_paused() {
+        return Ok(baked);
+    }
+    let mut failures: Vec<Failure> = Vec::new();
+    for amend in [choice::traded, swing::rekeyed] {
+        if let Some(next) = amend(amended.as_ref().unwrap_or(shot), &baked, &mut failures) {
+            (baked, amended) = (bake(&next, Some(&baked))?, Some(next));
+        }
+    }
+    let warnings = swing::warnings(amended.as_ref().unwrap_or(shot), &baked);
+    baked.failures.extend(failures);
+    baked.overlaps.extend(warnings);
+    Ok(Bake { amended: amended.map(Arc::new), ..baked })
+}
+
+impl Bake {
+    fn is_paused(&self) -> bool {
+        self.results.collisions.as_ref().is_some_and(|it| it.paused_at.is_some())
+    }
+}

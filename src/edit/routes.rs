@@ -1,0 +1,116 @@
+//! Writes down what a throw hits, so that a change to its pins cannot change that.
+
+use crate::bake::{Bake, BakedObject, route_of};
+use crate::limits;
+use crate::motion::Event;
+use crate::shot::{BallisticSegment, Object, PinKind, RouteStep, Segment, Shot};
+
+/// An impact that is softer than this share of a throw's hardest is not worth keeping for its own sake.
+const SOFT: f64 = 0.15;
+
+/// The route that a baked throw takes, for it to have these pins. It keeps at least its first `least` impacts.
+///
+/// Impacts are counted exactly as far as a pin counts them. After that any number in a row will do, and what the
+/// ball ends by bouncing on is left out.
+pub(crate) fn route_taken(
+    shot: &Shot,
+    baked: &BakedObject,
+    segment: usize,
+    throw: &BallisticSegment,
+    least: usize,
+) -> Vec<RouteStep> {
+    let impacts: Vec<&Event> = baked.motion.impacts_of(segment).take(limits::DIRECTED_IMPACTS).collect();
+    let own = || throw.pins.iter().filter(|pin| pin.ball.is_none());
+    let counted =
+        own().map(|pin| if let PinKind::Bounce(count) | PinKind::Apex(count) = pin.kind { count as usize } else { 0 });
+    let counted = counted.max().unwrap_or(0).min(impacts.len());
+    let hardest = impacts.iter().map(|it| it.speed).fold(0.0, f64::max);
+    let by = |frame: f64| impacts.iter().rposition(|it| it.time < shot.fps.seconds(frame) && it.speed > SOFT * hardest);
+    let pinned = own().filter_map(|pin| match pin.kind {
+        PinKind::Frame => by(pin.frame?),
+        PinKind::Impact => impacts.iter().position(|it| Some(&*it.with) == pin.on.as_deref()),
+        PinKind::Bounce(_) | PinKind::Apex(_) | PinKind::Rest => None,
+    });
+    let runs = || impacts.chunk_by(|a, b| a.with == b.with);
+    let ending = runs().next_back().filter(|run| run.len() > 2 || &*run[0].with == "floor").map_or(0, <[_]>::len);
+    let telling = by(super::path::own_range(shot, Some(&baked.motion.source))[1]).map_or(0, |last| last + 1);
+    let kept =
+        pinned.map(|last| last + 1).chain([counted, least, telling.min(impacts.len() - ending)]).max().unwrap_or(0);
+    let mut route: Vec<RouteStep> = impacts[..counted].iter().map(|it| RouteStep::once(&*it.with)).collect();
+    for run in impacts[counted..kept.min(impacts.len())].chunk_by(|a, b| a.with == b.with) {
+        match route.last_mut().filter(|last| *last.on == *run[0].with) {
+            Some(last) => last.repeats = true,
+            None => route.push(RouteStep { on: run[0].with.to_string(), repeats: run.len() > 1 }),
+        }
+    }
+    route
+}
+
+/// Gives a route to each throw of `shot` whose pins an edit of `earlier` has set, moved or retimed.
+pub(super) fn keep(earlier: &Shot, shot: &mut Shot, bake: &Bake) {
+    let is_same = |old: &&Object, new: &Object| old.name == new.name && old.path.len() == new.path.len();
+    for place in 0..shot.objects.len() {
+        let object = &shot.objects[place];
+        let Some(old) = earlier.objects.get(place).filter(|old| is_same(old, object) && object.is_directed()) else {
+            continue;
+        };
+        let Some(baked) = bake.unwarped(&object.name).filter(|it| it.motion.spans.len() == old.path.len()) else {
+            continue;
+        };
+        let written = |(index, (old, new)): (usize, (&Segment, &Segment))| {
+            let (old, new) = old.throw().zip(new.throw())?;
+            let is_retimed =
+                (old.frame, earlier.fps) != (new.frame, shot.fps) && new.pins.iter().any(|pin| pin.frame.is_some());
+            let asks_anew = is_retimed || new.pins.iter().any(|pin| !old.pins.contains(pin));
+            let route = (asks_anew && old.route == new.route && earlier.fps == shot.fps)
+                .then(|| needed(shot, baked, index, new))??;
+            Some((index, route, new.binding_aim().is_none().then(|| baked.motion.launch_velocity(index)).flatten()))
+        };
+        let routes: Vec<_> = old.path.iter().zip(&object.path).enumerate().filter_map(written).collect();
+        for (index, route, velocity) in routes {
+            let Some(throw) = shot.objects[place].path[index].throw_mut() else { continue };
+            // Its aim was only where the search starts, and by way of a route it would mean another launch.
+            if let Some(velocity) = velocity.filter(|_| throw.aim.is_some()) {
+                throw.set_velocity(velocity.into());
+            }
+            throw.route = route;
+        }
+    }
+}
+
+/// A route for a throw, unless the one that it has holds all of its pins, or it is not baked as it was asked to be.
+fn needed(shot: &Shot, baked: &BakedObject, segment: usize, throw: &BallisticSegment) -> Option<Vec<RouteStep>> {
+    let (motion, exact) = (&baked.motion, throw.route.iter().take_while(|step| !step.repeats).count());
+    let last = motion.source.path[segment].throw()?;
+    // Each moment of a drag keeps the route of the one before.
+    if last.route != throw.route && !last.route.is_empty() {
+        return Some(last.route.clone());
+    }
+    let counts_more = |kind: PinKind| matches!(kind, PinKind::Bounce(count) if count as usize > exact + 1);
+    let is_enough =
+        !throw.route.is_empty() && !throw.pins.iter().any(|pin| pin.ball.is_none() && counts_more(pin.kind));
+    let progress = route_of(throw).progress(motion.impacts_of(segment).map(|it| &*it.with));
+    let is_kept =
+        progress.firsts.len() == throw.route.len() && motion.frozen.as_ref().is_none_or(|it| it.is_before(segment));
+    let least = progress.firsts.last().map_or(0, |last| last + 1);
+    (is_kept && !is_enough).then(|| route_taken(shot, baked, segment, throw, least)).filter(|route| !route.is_empty())
+}
+
+/// Takes something that has been deleted out of every route, pin and hit. Later bounces keep their pins.
+pub(super) fn forget(shot: &mut Shot, name: &str) {
+    for throw in shot.objects.iter_mut().flat_map(|object| &mut object.path).filter_map(Segment::throw_mut) {
+        let counted: Vec<bool> = throw.route.iter().take_while(|step| !step.repeats).map(|it| it.on == name).collect();
+        throw.pins.retain_mut(|pin| match (&pin.ball, &mut pin.kind) {
+            (None, PinKind::Bounce(count) | PinKind::Apex(count)) => {
+                let is_gone = counted.get((*count as usize).wrapping_sub(1)) == Some(&true);
+                *count -= counted.iter().take(*count as usize).filter(|is_gone| **is_gone).count() as u32;
+                !is_gone
+            }
+            _ => true,
+        });
+        // What came after it was hit only because it was.
+        throw.route.truncate(throw.route.iter().position(|step| step.on == name).unwrap_or(usize::MAX));
+        throw.pins.retain(|pin| pin.on.as_deref() != Some(name));
+        throw.hit.take_if(|hit| hit.bat == name);
+    }
+}

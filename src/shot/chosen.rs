@@ -1,0 +1,91 @@
+//! A ball that is chosen to end up somewhere, and how it trades places with the like ball that does.
+
+use super::body::Body;
+use super::check::{bounded, number, numbers, within};
+use super::fields::{FieldMut, HasFields};
+use super::object::Object;
+use super::path::Segment;
+use super::pins::Pin;
+use super::whole::Shot;
+use crate::error::{Error, Locate, Result};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// Makes a thrown ball the one that gets to a place, as out of a lottery drum. It trades its path with whichever ball
+/// of its size does, so the simulation stays exactly as it was.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Chosen {
+    /// It is the ball whose centre is nearest to this, in the world.
+    pub position: [f64; 3],
+    /// The scene's frame on which it is there. By default the last.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub frame: Option<f64>,
+    /// It is an error if no ball is within so many metres. By default, twice its width.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(transform = bounded(Pin::SLACKS))]
+    pub slack: Option<f64>,
+}
+
+impl Chosen {
+    /// The ball that ends nearest to `position`.
+    pub fn at(position: impl Into<[f64; 3]>) -> Self {
+        Self { position: position.into(), frame: None, slack: None }
+    }
+
+    pub(super) fn validate(&self, owner: &Object) -> Result<()> {
+        numbers(&self.position).at("position")?;
+        self.frame.map_or(Ok(()), number).at("frame")?;
+        self.slack.map_or(Ok(()), |slack| within(slack, Pin::SLACKS)).at("slack")?;
+        match owner.is_thrown_ball() {
+            true => Ok(()),
+            false => Err(Error::new("only a thrown ball can be chosen").with_remedy("Give it a throw, or remove this")),
+        }
+    }
+}
+
+impl Object {
+    /// Whether it could take the place of a ball with nothing else changed: both are thrown, and of one size.
+    pub(crate) fn is_like(&self, ball: &Self) -> bool {
+        let is_one_size =
+            matches!((&self.body, &ball.body), (Body::Ball { radius: a, .. }, Body::Ball { radius: b, .. }) if a == b);
+        is_one_size && self.is_thrown_ball() && self.real_time == ball.real_time
+    }
+
+    /// What it is called and looks like, in the place of another ball and with all that decides how that one moves.
+    fn in_place_of(&self, own_index: usize, other: &Self) -> Self {
+        let mut body = self.body.clone();
+        if let (Body::Ball { mass, inertia, .. }, Body::Ball { mass: their_mass, inertia: theirs, .. }) =
+            (&mut body, &other.body)
+        {
+            (*mass, *inertia) = (*their_mass, *theirs);
+        }
+        let Self { name, visible, hidden, locked, orient, chosen, .. } = self.clone();
+        // A colour may have come from its place in the list.
+        let color = self.color.or((self.number_at(own_index).is_none()).then(|| self.color_at(own_index)));
+        Self { name, body, color, visible, hidden, locked, orient, chosen, ..other.clone() }
+    }
+}
+
+impl Shot {
+    /// Makes the balls at two places in the list trade those places, and so their motion.
+    ///
+    /// The order of the list settles a simulation's rounding, so it is their names and looks that move.
+    pub(crate) fn trade_places(&mut self, [first, second]: [usize; 2]) {
+        let [a, b] = [first, second].map(|index| self.objects[index].clone());
+        (self.objects[first], self.objects[second]) = (b.in_place_of(second, &a), a.in_place_of(first, &b));
+        let throws = self.objects.iter_mut().flat_map(|object| &mut object.path).filter_map(Segment::throw_mut);
+        for name in throws.flat_map(HasFields::fields_mut).flat_map(FieldMut::names_mut) {
+            [(&a, &b), (&b, &a)]
+                .into_iter()
+                .find(|(old, _)| old.name == *name)
+                .iter()
+                .for_each(|(_, new)| name.clone_from(&new.name));
+        }
+        // No name is empty, so that can hold one of them meanwhile.
+        for (old, new) in [(&*a.name, ""), (&b.name, &a.name), ("", &b.name)] {
+            self.note_new_name(old, Some(new));
+        }
+    }
+}
