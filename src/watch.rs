@@ -2,6 +2,7 @@
 
 use crate::assets::{AssetSource, LoadedAssets};
 use crate::bake::{Bake, bake_loaded};
+use crate::cancel::Cancel;
 use crate::disk::Stamp;
 use crate::error::Result;
 use crate::shot::Shot;
@@ -52,10 +53,15 @@ impl Watch {
 
     /// Opens the shot and bakes it. If that fails, it is next due when one of the files changes.
     pub fn bake(&mut self) -> Result<Bake> {
+        self.bake_cancellable(&Cancel::new())
+    }
+
+    /// The same, but another thread can stop it, and see how its searches are getting on.
+    pub fn bake_cancellable(&mut self, cancel: &Cancel) -> Result<Bake> {
         self.baked = vec![Stamp::of(&self.shot)];
         let shot = Shot::open(&self.shot)?;
         let assets = LoadedAssets::load(&shot, &AssetSource::Disk, None);
         self.baked.extend(assets.stamps().cloned());
-        bake_loaded(&shot, assets).map_err(|error| error.in_file(&self.shot))
+        bake_loaded(&shot, assets, cancel).map_err(|error| error.in_file(&self.shot))
     }
 }

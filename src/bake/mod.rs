@@ -181,8 +181,8 @@ pub(crate) fn rebake_until(shot: &Shot, previous: Option<&Bake>, patience: Patie
 }
 
 /// The same as [`bake`], for a shot that has been checked and whose files have been read.
-pub(crate) fn bake_loaded(shot: &Shot, assets: LoadedAssets) -> Result<Bake> {
-    bake_with_amendments(shot, &assets, None, &Patience::default())?.or_first_failure()
+pub(crate) fn bake_loaded(shot: &Shot, assets: LoadedAssets, cancel: &Cancel) -> Result<Bake> {
+    bake_with_amendments(shot, &assets, None, &Patience { cancel: cancel.clone(), pause_at: None })?.or_first_failure()
 }
 
 fn bake_what_works(shot: &Shot, source: &AssetSource, previous: Option<&Bake>, patience: Patience) -> Result<Bake> {

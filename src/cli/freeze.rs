@@ -29,7 +29,7 @@ pub fn run(args: &FreezeArgs) -> Result<ExitCode> {
     let opened = shot.clone();
     let frozen = spinner::during(|stage| {
         stage("Simulating".to_owned());
-        let bake = trundle::bake(&shot)?;
+        let bake = trundle::bake_cancellable(&shot, &spinner::SHOWN)?;
         stage("Freezing".to_owned());
         edit::freeze(&mut shot, &bake, &args.shot, args.until)
     });

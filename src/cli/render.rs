@@ -85,7 +85,7 @@ pub fn run(args: &RenderArgs) -> Result<ExitCode> {
         if is_gltf {
             GltfFilm::open(&args.shot, args.animation.as_deref(), args.fps.map(FrameRate::per_second)).map(Source::Gltf)
         } else {
-            trundle::bake(&Shot::open(&args.shot)?)
+            trundle::bake_cancellable(&Shot::open(&args.shot)?, &spinner::SHOWN)
                 .map(Box::new)
                 .map(Source::Shot)
                 .map_err(|error| error.in_file(&args.shot))

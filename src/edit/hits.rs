@@ -41,7 +41,6 @@ pub fn add_hit(shot: &mut Shot, bake: &Bake, ball: &str, bat: &str, frame: f64, 
         let index = baked.motion.spans.partition_point(|[start, _]| *start < time - 1e-9);
         let is_replaced = baked.motion.spans.get(index).is_some_and(|[start, _]| *start < time + 1e-9);
         let like = path[..index + usize::from(is_replaced)].iter().rev().chain(&path).find_map(Segment::throw);
-        let place = baked.motion.path.state(time).position;
         let from = (index == 0).then(|| super::locator::local_state(baked, time).position.into());
         let throw = BallisticSegment {
             frame: Some(frame),
@@ -55,20 +54,30 @@ pub fn add_hit(shot: &mut Shot, bake: &Bake, ball: &str, bat: &str, frame: f64, 
             None => throw,
         };
         let next = index + usize::from(is_replaced);
-        let flights = flights(shot, &bake, baked, &throw, (place, to.into()), next);
-        path.splice(index..next, [Segment::Ballistic(throw)]);
+        path.splice(index..next, [Segment::Ballistic(throw.clone())]);
+        let with_path = |path: &[Segment]| {
+            let mut tried = shot.clone();
+            tried.object_mut(ball).into_iter().for_each(|object| object.path = path.into());
+            tried.validate().map(|()| tried)
+        };
+        // The bat may have been left lying in the ball's way, and will not be there once it is keyed.
+        let mut before = baked.motion.impacts_of(index.saturating_sub(1));
+        let is_in_the_way = before.any(|it| it.time < time && shot.parts_of(&bat).any(|part| part == &*it.with));
+        let cleared =
+            (is_in_the_way && !is_replaced).then(|| bake::rebake(&with_path(&path)?, Some(&bake))).transpose()?;
+        let arriving = cleared.as_ref().and_then(|it| it.unwarped(ball)).unwrap_or(baked);
+        let flights = flights(shot, &bake, baked, &throw, (arriving.motion.path.state(time).position, to.into()), next);
 
         // The first that bakes with no fault is taken, and else the first of all.
         let arrivals =
-            aimed_at_hit(shot, baked, index, frame).filter(|_| !is_replaced).into_iter().map(Some).chain([None]);
+            aimed_at_hit(shot, arriving, index, frame).filter(|_| !is_replaced).into_iter().map(Some).chain([None]);
         let tries = arrivals.flat_map(|arrival| flights.iter().map(move |flight| (arrival.clone(), flight.clone())));
         let mut first = None;
         for (arrival, flight) in tries {
-            let (mut tried, mut path) = (shot.clone(), path.clone());
+            let mut path = path.clone();
             arrival.into_iter().for_each(|arrival| path[index - 1] = Segment::Ballistic(arrival));
             path[index] = Segment::Ballistic(flight);
-            tried.object_mut(ball).into_iter().for_each(|object| object.path.clone_from(&path));
-            tried.validate()?;
+            let tried = with_path(&path)?;
             let result = bake::rebake(&tried, Some(&bake))?;
             let failure = result.failures.iter().find(|failure| failure.object == ball).map(|it| it.error.clone());
             let is_clean = failure.is_none() && result.warnings().len() <= bake.warnings().len();
@@ -118,7 +127,7 @@ fn aimed_at_hit(shot: &Shot, baked: &BakedObject, index: usize, frame: f64) -> O
     let (velocity, pins, nudges) = Default::default();
     // A ball that has met others, or has all but stopped bouncing, is left as it is.
     let is_simple = route.len() <= 3 && route.iter().all(|step| shot.object(&step.on).is_none());
-    (is_simple && motion.path.velocity(time).y != 0.0).then(|| BallisticSegment {
+    (is_simple && motion.path.arrival(time).velocity.y != 0.0).then(|| BallisticSegment {
         aim,
         route,
         velocity,

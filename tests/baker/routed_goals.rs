@@ -234,9 +234,6 @@ fn attempt(seed: usize) -> (f64, bool) {
     let asked = ask(&mut dice, &known.bake());
     let guess = known.velocity + DVec3::from(dice.point([-1.0; 3], [1.0; 3])) * DVec3::from(known.error);
     let (shot, start) = (known.thrown(with(asked.clone(), json!({"velocity": guess}))), Instant::now());
-    if let Some(folder) = std::env::var_os("TRUNDLE_KEEP") {
-        std::fs::write(std::path::Path::new(&folder).join(format!("{seed}.trundle.json")), shot.to_string()).unwrap();
-    }
     let (found, seconds) = (try_bake(&shot), start.elapsed().as_secs_f64());
     let Ok(found) = found.inspect_err(|error| println!("{seed}, {kind}, {seconds:.2} s: {error}")) else {
         return (seconds, false);
@@ -269,7 +266,5 @@ fn goals_of_each_kind_are_met_on_their_routes() {
 #[test]
 #[ignore = "it takes some minutes"]
 fn a_thousand_routed_goals() {
-    let only = std::env::var("K").unwrap_or("01234567".into());
-    let count: usize = std::env::var("N").map_or(1000, |it| it.parse().unwrap());
-    assert!(tally((0..count).filter(|it| only.contains(&(it % 8).to_string()))) >= 980);
+    assert!(tally(0..1000) >= 980);
 }

@@ -184,3 +184,18 @@ fn the_report_gives_the_launch_of_a_route() {
     assert_close(report["launches"][0]["velocity"][0].as_f64().unwrap(), 10.0, 1e-5);
     assert_eq!(report["launches"][0]["nudges"], json!([]));
 }
+
+#[test]
+fn a_landing_is_kept_before_the_next_segment_when_the_post_is_hit_later() {
+    let sets = json!([{"name": "Post", "cylinder": {"radius": 0.06, "height": 2.5}, "position": [3.72, 0, -20]}]);
+    let throw = json!({
+        "velocity": [10.02809, 6.78017, -24.14405], "spin": [0, 100, 0], "drag": 0.0239, "lift": 0.004668, "restitution": 0.889,
+        "friction": 0.6, "route": ["Post", "floor"], "pins": [{"bounce": 2, "position": [1.685, null, -21.5]}, {"bounce": 1, "frame": 27}],
+    });
+    let mut kick = thrown("Ball", 0.11, [0.0, 0.11, 0.0], throw);
+    kick["path"].as_array_mut().unwrap().push(json!({"type": "ballistic", "frame": 32}));
+    let impacts = bake(&world(48, sets, &[kick])).impacts();
+    assert_close(impacts[0].frame, 27.0, 0.01);
+    assert_near(impacts[1].position, [1.685, 0.11, -21.5], 1e-3);
+    assert!(impacts[0].with == "Post" && impacts[1].frame < 32.0);
+}

@@ -28,6 +28,7 @@ mod profile;
 mod random_edits;
 mod render;
 mod rotation_curves;
+mod routes;
 mod showing;
 mod timeline;
 mod tools;

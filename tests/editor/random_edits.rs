@@ -3,6 +3,7 @@
 use crate::dope_sheet::{drag_with, everything, open};
 use crate::driver::{CONTROL, Driver};
 use crate::notes::run;
+use crate::routes::{open_shot, rally};
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, vec2};
 use egui_kittest::kittest::Queryable;
 use proptest::prelude::Rng;
@@ -110,22 +111,58 @@ fn do_something(editor: &mut Driver, dice: &mut Dice) {
     editor.press(Key::Escape);
 }
 
-#[test]
-fn random_edits_are_all_undone_and_all_redone() {
+fn direct_something(editor: &mut Driver, dice: &mut Dice) {
+    let word = dice.pick(&[" hit ", " hit ", "Ball impact on", "Ball bounce", "Ball apex", "Ball rest", "Marker Beat"]);
+    let place = dice.place(editor, word).unwrap_or(editor.place("Frames of the shot"));
+    let by = vec2(dice.below(120) as f32 - 60.0, dice.below(60) as f32 - 30.0);
+    match dice.below(10) {
+        0..=5 => {
+            let modifiers = dice.pick(&[Modifiers::NONE, Modifiers::NONE, Modifiers::SHIFT]);
+            drag_with(editor, modifiers, PointerButton::Primary, place, by);
+            let offer = dice.pick(&["Allow Nudges", "Change the Route"]);
+            editor.offers(offer).then(|| editor.click(offer));
+        }
+        6 => {
+            editor.click_at(editor.place("Frames of the shot") + vec2(5.0 * by.x, 0.0), Modifiers::NONE);
+            [Key::J, Key::Enter].into_iter().for_each(|key| editor.press(key));
+            editor.click_at(editor.place("Point of view") + vec2(350.0, 600.0) + by, Modifiers::NONE);
+        }
+        7 => {
+            let button = dice.pick(&["Free the Route", "Key the Bat Again", "Let Go of the Bat"]);
+            editor.offers(button).then(|| editor.click(button));
+        }
+        8 => editor.click_at(place, Modifiers::NONE),
+        _ => do_something(editor, dice),
+    }
+    editor.press(Key::Escape);
+    editor.offers("Select Ball").then(|| editor.click("Select Ball"));
+}
+
+fn assert_undone_and_redone(start: fn() -> Driver, turns: usize, turn: fn(&mut Driver, &mut Dice)) {
     for seed in 1..=3 {
-        let (mut editor, mut dice) = (open(everything()), Dice(TestRng::from_seed(RngAlgorithm::ChaCha, &[seed; 32])));
+        let (mut editor, mut dice) = (start(), Dice(TestRng::from_seed(RngAlgorithm::ChaCha, &[seed; 32])));
         let mut shots = vec![editor.shot()];
-        for _ in 0..60 {
-            do_something(&mut editor, &mut dice);
+        for _ in 0..turns {
+            turn(&mut editor, &mut dice);
             shots.push(editor.shot());
         }
         shots.dedup();
         assert!(shots.len() > 12, "seed {seed} made only {} edits", shots.len() - 1);
         for (modifiers, ends_on) in [(CONTROL, shots.first()), (CONTROL | Modifiers::SHIFT, shots.last())] {
             // No turn makes more than two edits.
-            (0..120).for_each(|_| editor.harness.key_press_modifiers(modifiers, Key::Z));
+            (0..2 * turns).for_each(|_| editor.harness.key_press_modifiers(modifiers, Key::Z));
             editor.settle();
             assert_eq!(Some(&editor.shot()), ends_on, "seed {seed}");
         }
     }
+}
+
+#[test]
+fn random_edits_are_all_undone_and_all_redone() {
+    assert_undone_and_redone(|| open(everything()), 60, do_something);
+}
+
+#[test]
+fn random_drags_of_pins_and_hits_are_all_undone_and_all_redone() {
+    assert_undone_and_redone(|| open_shot(&rally().shot()), 40, direct_something);
 }

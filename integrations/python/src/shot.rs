@@ -101,6 +101,10 @@ impl Shot {
         self.edit(py, |shot, bake| edit::add_bounce(shot, bake, name, frame))
     }
 
+    fn add_hit(&mut self, py: Python<'_>, ball: &str, bat: &str, frame: f64, to: [f64; 3]) -> Result<()> {
+        self.edit(py, |shot, bake| edit::add_hit(shot, bake, ball, bat, frame, to))
+    }
+
     fn convert_to_keys(&mut self, py: Python<'_>, name: &str, segment: usize, metres: f64) -> Result<()> {
         self.edit(py, |shot, bake| edit::convert_to_keys(shot, bake, name, segment, metres))
     }

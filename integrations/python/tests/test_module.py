@@ -86,6 +86,23 @@ def test_impacts_and_launches():
     assert bake.launches[0]["velocity"][0] * bake.impacts("Ball")[0].frame / 24 == pytest.approx(3, abs=1e-3)
 
 
+def test_nudges_put_bounces_on_beats():
+    fields = {**dropped(), "version": 2, "frames": [0, 96]}
+    pins = [{"bounce": 1, "frame": 24}, {"bounce": 2, "frame": 49}]
+    fields["objects"][0]["path"][0] |= {"restitution": 0.5, "friction": 0, "nudge": {}, "pins": pins}
+    (nudge,) = trundle.bake(fields).launches[0]["nudges"]
+    assert (nudge["impact"], nudge["bounce"]) == (1, pytest.approx(25 / 24 - 1, abs=1e-3))
+
+
+def test_a_hit_sends_the_ball_where_it_is_told():
+    bat = {"name": "Bat", "box": [0.1, 2, 2], "position": [0, 0, 9]}
+    edited = trundle.Shot({**dropped(), "version": 2, "frames": [0, 96], "floor": True, "sets": [bat]})
+    edited.add_hit("Ball", "Bat", 12, np.array([-6, 0.5, 1]))
+    hit, landing = trundle.bake(edited).impacts("Ball")[:2]
+    assert (hit.other, hit.frame, landing.other) == ("Bat", 12, "floor")
+    assert landing.position == pytest.approx([-6, 0.5, 1], abs=1e-3)
+
+
 def test_a_dict_may_hold_arrays_and_its_files_may_be_bytes():
     fields = shot(np.float32(0.5))
     fields["objects"][0]["path"] = [{"type": "file", "file": Path("way.csv")}]

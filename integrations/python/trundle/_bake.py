@@ -73,7 +73,7 @@ class Bake:
 
     @property
     def launches(self) -> list[Report]:
-        """The launch that was found for each throw with pins."""
+        """The launch that was found for each throw with pins or a route, with its nudges."""
         return list(json.loads(self._native.launches()))
 
     @property

@@ -108,6 +108,11 @@ class Shot:
         return self._native.add_bounce(name, frame)
 
     @checked
+    def add_hit(self, ball: str, bat: str, frame: float, to: Sequence[float]) -> None:
+        """Keys `bat` to hit `ball` on `frame`, wherever that then is, and sends the ball's centre `to` a place."""
+        self._native.add_hit(ball, bat, frame, to)
+
+    @checked
     def convert_to_keys(self, name: str, segment: int = 0, metres: float = 0.001) -> None:
         """Replaces a segment of an object's path with keys that move and spin it the same way, to within `metres`."""
         self._native.convert_to_keys(name, segment, metres)

@@ -29,11 +29,16 @@ impl Blow {
 /// As [`Projectile::swings`](crate::sim::world::Projectile::swings), for the throw that comes next in a motion.
 pub(super) fn swings(context: &BakeContext, motion: &Motion, start: f64) -> Vec<(Arc<str>, [f64; 2])> {
     let (shot, index) = (context.shot, motion.spans.len());
-    let bat_of = |index: usize| Some(&*motion.source.path.get(index)?.throw()?.hit.as_ref()?.bat);
+    let hit_of = |index: usize| motion.source.path.get(index)?.throw()?.hit.as_ref();
     let start = motion.resumed_by(index).map_or(start, |frozen| frozen.began);
     let end = motion.source.path.get(index + 1).and_then(Segment::first_frame).map(|frame| shot.fps.seconds(frame));
-    let bats = [bat_of(index), bat_of(index + 1)];
+    let hits = [hit_of(index), hit_of(index + 1)];
+    let bats = hits.map(|hit| Some(&*hit?.bat));
     let span = |bat: &str| {
+        // Until a bat is keyed, it is not where it will be.
+        if hits.iter().flatten().any(|hit| hit.bat == bat && hit.keyed.is_none()) {
+            return [start; 2];
+        }
         let from = if bats[0] == Some(bat) { start + Hit::SWING } else { f64::NEG_INFINITY };
         [from, end.filter(|_| bats[1] == Some(bat)).map_or(f64::INFINITY, |end| end - Hit::SWING)]
     };

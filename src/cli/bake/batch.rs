@@ -5,7 +5,7 @@ use super::job::{Job, keep_watching};
 use super::listing::{Entry, Listing};
 use crate::cli::output::{BAD_INPUT, refuse, report, say, warn};
 use crate::cli::spinner;
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::ProgressBar;
 use serde_json::json;
 use std::collections::{BTreeMap, HashSet};
 use std::ffi::OsStr;
@@ -97,8 +97,7 @@ impl Batch {
 
 /// Carries on after a shot fails. The progress bar shows only on a terminal.
 fn bake_many(jobs: Vec<&mut Job>, args: &BakeArgs) -> ExitCode {
-    let style = ProgressStyle::with_template("{bar:30} {pos}/{len} {elapsed:>3} {wide_msg}")
-        .unwrap_or_else(|_| ProgressStyle::default_bar());
+    let style = spinner::style("{bar:30} {pos}/{len} {elapsed:>3} {search}{wide_msg}");
     let bar = ProgressBar::new(jobs.len() as u64).with_style(style);
     if !bar.is_hidden() {
         bar.enable_steady_tick(spinner::TICK);

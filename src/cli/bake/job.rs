@@ -2,6 +2,7 @@
 
 use super::args::BakeArgs;
 use crate::cli::output::with_flags;
+use crate::cli::spinner;
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::Duration;
@@ -44,7 +45,7 @@ impl Job {
         options.impacts.clone_from(&self.impacts);
         tell(format!("Baking {}", self.shot.display()));
         // A shot that is refused is baked all the same, so that the watch learns of its files.
-        let baked = self.watch.bake();
+        let baked = self.watch.bake_cancellable(&spinner::SHOWN);
         tell(format!("Writing {}", self.output.display()));
         let written = self.refusal.clone().map_or(baked, Err).and_then(|bake| bake.export(&self.output, &options));
         written.map_err(|error| with_flags(&error.in_file(&self.shot)))

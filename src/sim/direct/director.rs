@@ -67,9 +67,13 @@ impl<'a> Director<'a> {
         };
         let each = || self.goals.iter().zip(reached).enumerate().filter(|(index, _)| weight(*index) > 0.0);
         let strays = || each().filter_map(|(_, (_, reached))| reached.stray());
+        let latest = self.goals.iter().filter_map(|goal| goal.time).fold(f64::NEG_INFINITY, f64::max);
         let errors = match strays().next() {
             Some(first) => first.offset.to_array().into(),
-            None => each().flat_map(|(index, (goal, it))| goal.errors(it).map(|error| error * weight(index))).collect(),
+            None => each()
+                .flat_map(|(index, (goal, it))| goal.errors(it).map(|error| error * weight(index)))
+                .chain(each().map(|(_, (goal, it))| goal.closeness_to_end(it, latest)))
+                .collect(),
         };
         let held = || each().flat_map(|(_, (_, reached))| &reached.held);
         // A normal that turns by a radian changes what follows about as much as a launch from rest would.

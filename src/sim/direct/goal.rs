@@ -263,6 +263,15 @@ impl Goal {
         }
     }
 
+    /// An impact that slips past the end of its throw is lost, which no slope would show. So one that gets near to the
+    /// end counts as a small error, unless the `latest` time that is asked for is as near.
+    pub(super) fn closeness_to_end(&self, reached: &Reached, latest: f64) -> f64 {
+        const NEAR: f64 = 0.02;
+        const WEIGHT: f64 = 0.1;
+        let can_slip = !reached.held.is_empty() || matches!(self.moment, Moment::Bounce(..)) && reached.lack.is_none();
+        if can_slip && latest < self.until - NEAR { WEIGHT * (reached.time + NEAR - self.until).max(0.0) } else { 0.0 }
+    }
+
     /// All in metres, or what weighs as much.
     pub(super) fn errors(&self, reached: &Reached) -> [f64; 5] {
         let offset = self.offset(reached);

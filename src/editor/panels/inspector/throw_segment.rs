@@ -31,12 +31,14 @@ pub(super) fn show(form: &mut Form, inspected: &mut Inspected, index: usize, thr
         form.vector("From", from, Quantity::METRES);
     }
 
-    // A first segment has no velocity to keep.
-    let labels = AIMS
-        .map(|(aim, label)| if aim == AimKind::Momentum && index == 0 { "None: it drops, or waits" } else { label });
-    let current = AIMS.iter().position(|(aim, _)| *aim == throws::aim_of(throw)).map_or("", |at| labels[at]);
+    // A first segment has no velocity to keep, and a last one nothing to aim at.
+    let (current, is_last) = (throws::aim_of(throw), index + 1 == locator.object.path.len());
+    let label = |aim, label| if aim == AimKind::Momentum && index == 0 { "None: it drops, or waits" } else { label };
+    let offered = AIMS.into_iter().filter(|(aim, _)| *aim != AimKind::Next || !is_last || *aim == current);
+    let (aims, labels): (Vec<AimKind>, Vec<&str>) = offered.map(|(aim, own)| (aim, label(aim, own))).unzip();
+    let current = aims.iter().position(|aim| *aim == current).map_or("", |at| labels[at]);
     if let Some(picked) = form.dropdown("Aim", current, &labels) {
-        throws::change_aim(shot, &locator, index, throw, AIMS[picked].0);
+        throws::change_aim(shot, &locator, index, throw, aims[picked]);
     }
     if let Some(velocity) = &mut throw.velocity {
         form.vector("Velocity", velocity, Quantity::SPEED);

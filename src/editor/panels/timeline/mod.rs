@@ -46,6 +46,8 @@ pub(crate) struct Timeline {
     scroll: f32,
     /// The active item on the last frame. A new one is scrolled into view.
     active: Option<Item>,
+    /// The height of all the tracks on the last frame. When rows come or go, the active item is kept in view.
+    height: f32,
     graph: Graph,
     pointer: KeyPointer,
     notches: notches::Notches,
@@ -174,6 +176,8 @@ impl Timeline {
             }
             DocumentView::Shot(view) => {
                 let mut tracks = Tracks::new(view, lanes, scale);
+                let has_grown = std::mem::replace(&mut self.height, tracks.height()) != tracks.height();
+                let wanted = wanted.or(self.active.clone().filter(|_| has_grown && self.pointer.gesture.is_none()));
                 let scroll = wanted.map_or(self.scroll, |item| tracks.scroll_showing(&item, self.scroll));
                 self.scroll = tracks.scroll_to(scroll);
                 tracks.show_names(ui, names, requests);

@@ -51,7 +51,7 @@ impl<'a> Tracks<'a> {
         Self { view, tracks, picked: Picked::of(view.selection), area, scroll: 0.0, scale }
     }
 
-    fn height(&self) -> f32 {
+    pub fn height(&self) -> f32 {
         self.tracks.len() as f32 * size::ROW + size::PADDING
     }
 

@@ -4,6 +4,7 @@ use super::super::overlay;
 use super::super::projector::Projector;
 use super::gizmo::Grip;
 use super::rings;
+use crate::edit::hit_moves;
 use crate::edit::pose::Turn;
 use crate::edit::selection::{Item, Part};
 use crate::edit::transform::{DragSubject, GroupTransform, Reach, SpatialChange};
@@ -40,6 +41,8 @@ pub(super) struct Drag {
     typed: Vec<String>,
     /// Whether it goes on with no button held.
     pub is_modal: bool,
+    /// Whether it holds the place of a hit, which is the target of the throw before.
+    is_hit: bool,
 }
 
 impl Drag {
@@ -51,6 +54,8 @@ impl Drag {
         start: Pos2,
     ) -> Self {
         let (verb, grip, pivot) = hold;
+        let moves_hit = |item: &Item| view.shot.object(&item.object).and_then(|it| hit_moves::moved_by(it, item.part));
+        let is_hit = subjects.iter().all(|it| moves_hit(&it.item).is_some());
         let objects = view.shot.objects.iter().filter(|_| verb == Verb::Move).map(|object| view.locate(object));
         let transform = Rc::new(GroupTransform::new(subjects, view.frame, objects, subjects::reach(view, verb)));
         let (projector, typed, axes) = (*projector, Vec::new(), subjects::axes(view));
@@ -66,6 +71,7 @@ impl Drag {
             swept: 0.0,
             typed,
             is_modal: false,
+            is_hit,
         }
     }
 
@@ -235,6 +241,7 @@ impl Drag {
                 Part::Whole if self.transform.reach == Reach::Pivot => "Pivot",
                 Part::Whole => object,
                 Part::Point { .. } => "Point",
+                Part::Aim { .. } if self.is_hit => "Hit",
                 Part::Aim { aim, .. } => aim.label(),
                 _ => "Key",
             },

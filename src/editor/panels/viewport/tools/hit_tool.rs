@@ -1,14 +1,15 @@
 //! The tool that adds a hit at the playhead: a click on the bat, and then one where the ball goes.
 
 use super::super::overlay;
-use super::pointing::{self, Pointed};
+use super::pointing::{self, Pointed, is_null};
 use super::tool::{Claim, Tool, ToolInput};
 use crate::edit;
 use crate::editor::commands::{Request, Requests};
 use crate::editor::document::{ToolChoice, View, problem};
 use crate::editor::widgets::theme::color;
-use crate::shot::{Body, Object};
-use eframe::egui::{Shape, Stroke};
+use crate::readable::round_to;
+use crate::shot::Object;
+use eframe::egui::{Key, Shape, Stroke};
 use glam::DVec3;
 
 #[derive(Default)]
@@ -19,13 +20,20 @@ pub(super) struct HitTool {
 /// What is swung when a part is clicked: the null that carries it, unless that has more to carry than a bat would.
 fn bat_of<'a>(view: &View<'a>, part: &'a str) -> &'a str {
     const MOST_PARTS: usize = 6;
-    let is_grip = |name: &&str| view.shot.object(name).is_some_and(|it| matches!(it.body, Body::Empty {}));
+    let is_grip = |name: &&str| view.shot.object(name).is_some_and(is_null);
     let moves_itself = view.mover(part).is_some_and(|it| !it.path.is_empty());
     view.shot
         .parent_of(part)
         .filter(is_grip)
         .filter(|it| !moves_itself && view.shot.parts_of(it).count() <= MOST_PARTS)
         .unwrap_or(part)
+}
+
+/// The bat whose turn it is: the one before last, as in a rally, or else the only one so far.
+fn next_bat(ball: &Object, frame: f64) -> Option<&str> {
+    let earlier = ball.hits().filter(|(index, _)| ball.path[*index].first_frame().is_some_and(|it| it < frame));
+    let bats: Vec<&str> = earlier.map(|(_, hit)| &*hit.bat).collect();
+    bats.get(bats.len().saturating_sub(2)).copied()
 }
 
 /// Where a ball's centre is when it touches what is pointed at.
@@ -68,13 +76,28 @@ impl Tool for HitTool {
             return self.bat = None;
         }
         let Some(ball) = view.active_ball().filter(|_| !input.is_escaped()) else { return pointing::leave(requests) };
-        let pointed = pointing::pointed(input, |name| name != ball.name);
+        // A bat that is seen edge on is easier to click by the null that carries it.
+        let carries =
+            |name: &str| self.bat.is_none() && view.shot.sets.iter().any(|it| it.parent.as_deref() == Some(name));
+        let can_be_clicked =
+            |name: &str| carries(name) || name != ball.name && !view.shot.object(name).is_some_and(is_null);
+        let pointed = pointing::pointed(input, can_be_clicked);
         let Some(bat) = &self.bat else {
-            overlay::readout(ui, projector.rect, &format!("Hit {} on frame {} › click the bat", ball.name, view.frame));
+            let next = next_bat(ball, view.frame);
+            let or_next = next.map(|bat| format!(", or press Enter for {bat}")).unwrap_or_default();
+            let frame = round_to(view.frame, 2);
+            overlay::readout(
+                ui,
+                projector.rect,
+                &format!("Hit {} on frame {frame} › click the bat{or_next}", ball.name),
+            );
             requests.hint(&[("Click", "Hit it with this"), ("Esc", "Cancel")]);
             if let Some(part) = pointed.filter(|it| view.mover(&it.name).is_some()) {
                 pointing::invite(input, bat_of(view, &part.name));
                 self.bat = response.clicked().then(|| bat_of(view, &part.name).to_owned());
+            }
+            if ui.input(|input| input.key_pressed(Key::Enter)) {
+                self.bat = next.map(str::to_owned);
             }
             return;
         };

@@ -6,7 +6,7 @@ use super::tool::ToolInput;
 use crate::edit::selection::Part;
 use crate::editor::commands::{Command, Requests, ViewportCommand};
 use crate::editor::document::ToolChoice;
-use crate::shot::Body;
+use crate::shot::{Body, Object};
 use eframe::egui::CursorIcon;
 use glam::DVec3;
 
@@ -20,8 +20,7 @@ pub(super) struct Pointed {
 pub(super) fn pointed(input: &ToolInput, is_wanted: impl Fn(&str) -> bool) -> Option<Pointed> {
     let (ToolInput { view, projector, .. }, pointer) = (*input, input.pointer()?);
     let (ray, handles) = (projector.ray(pointer), Handles::new(view, projector));
-    let is_solid =
-        |name: &str| view.shot.object(name).is_some_and(|it| !matches!(it.body, Body::Camera { .. } | Body::Empty {}));
+    let is_solid = |name: &str| view.shot.object(name).is_some_and(|it| !matches!(it.body, Body::Camera { .. }));
     let object = handles
         .at_such(pointer, projector, |it| it.part == Part::Whole && is_solid(&it.object) && is_wanted(&it.object));
     let object = object.map(|handle| (handle.item.object.clone(), handle.place));
@@ -38,4 +37,8 @@ pub(super) fn invite(input: &ToolInput, name: &str) {
 
 pub(super) fn leave(requests: &mut Requests) {
     requests.run(Command::Viewport(ViewportCommand::Use(ToolChoice::Move)));
+}
+
+pub(super) fn is_null(object: &Object) -> bool {
+    matches!(object.body, Body::Empty {})
 }

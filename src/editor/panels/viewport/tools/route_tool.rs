@@ -1,7 +1,7 @@
 //! The tool that makes a throw's route, from things that are clicked in order.
 
 use super::super::overlay;
-use super::pointing::{self, Pointed};
+use super::pointing::{self, Pointed, is_null};
 use super::tool::{Claim, Tool, ToolInput};
 use crate::editor::commands::{Request, Requests};
 use crate::editor::document::{ToolChoice, View};
@@ -45,7 +45,8 @@ impl Tool for RouteTool {
         overlay::readout(ui, projector.rect, &format!("{}{steps} › click what it hits next", site.object));
         requests.hint(&[("Click", "It hits this next"), ("Enter", "Done")]);
 
-        let can_meet = |name: &str| name != site.object && view.shot.object(name).is_some_and(|it| it.collide);
+        let can_meet =
+            |name: &str| name != site.object && view.shot.object(name).is_some_and(|it| it.collide && !is_null(it));
         let Some(pointed) = pointing::pointed(input, can_meet) else { return };
         pointing::invite(input, &pointed.name);
         if response.clicked() && self.clicked.len() < limits::DIRECTED_IMPACTS {
