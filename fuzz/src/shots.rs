@@ -155,6 +155,9 @@ fn object(dice: &mut Dice, index: usize) -> Value {
     let mut object = json!({"name": NAMES[index], "body": body, "path": path, "orient": orient(dice, is_ball)});
     if is_ball {
         object = dice.with(object, &[("collide", |d| d.flag()), ("surface", surface)]);
+        if dice.below(16) == 15 {
+            object["chosen"] = json!({"position": dice.vector(), "slack": dice.size()});
+        }
     }
     object = dice.with(object, &[("visible", visible)]);
     object["hidden"] = json!(dice.below(8) == 7);
@@ -254,7 +257,32 @@ fn throw(dice: &mut Dice, index: usize, start: f64) -> Value {
     if dice.below(4) == 3 {
         throw["pins"] = (0..=dice.below(3)).map(|_| pin(dice, start)).collect();
     }
+    if dice.below(4) == 3 {
+        throw = directed(dice, throw);
+    }
     dice.with(throw, &[&vectors[..], &shares].concat())
+}
+
+fn thing(dice: &mut Dice) -> Value {
+    if dice.below(4) == 3 { json!(dice.pick(&NAMES)) } else { dice.word("floor floor box ramp other") }
+}
+
+fn directed(dice: &mut Dice, mut throw: Value) -> Value {
+    fn step(dice: &mut Dice) -> Value {
+        if dice.below(4) == 3 { json!({"several": thing(dice)}) } else { thing(dice) }
+    }
+    if throw["arrive"].is_number() && dice.below(2) == 1 {
+        throw["arrive"] = json!("next");
+    }
+    let fields: [(_, Maker); 4] = [
+        ("route", |dice| (0..=dice.below(3)).map(|_| step(dice)).collect()),
+        ("nudge", |dice| json!({"degrees": dice.between(0.0, 45.0), "bounce": dice.share()})),
+        ("nudges", |dice| {
+            json!([{"impact": 1 + dice.below(4), "degrees": dice.between(0.0, 45.0), "towards": dice.vector(), "bounce": dice.share()}])
+        }),
+        ("hit", |dice| json!({"bat": thing(dice)})),
+    ];
+    dice.with(throw, &fields)
 }
 
 fn pin(dice: &mut Dice, start: f64) -> Value {
@@ -268,6 +296,9 @@ fn pin(dice: &mut Dice, start: f64) -> Value {
     };
     pin["position"] = dice.vector();
     pin["position"].get_mut(dice.below(4)).map(Value::take);
+    if pin["bounce"].is_number() && dice.below(4) == 3 {
+        pin = dice.with(pin, &[("on", thing), ("frame_slack", |dice| dice.share())]);
+    }
     dice.with(pin, &[("slack", |dice| dice.share()), ("ball", |dice| json!(dice.pick(&NAMES)))])
 }
 

@@ -219,3 +219,12 @@ fn a_pin_above_the_first_bounce_is_met_by_a_higher_arc() {
     ball["path"].as_array_mut().unwrap().push(json!({"type": "keys", "keys": [{"frame": 30}]}));
     assert_near(place(&bake(&world(48, &[], &[ball])), "Ball", 20.0), [2.0, 0.5, 0.0], 1e-3);
 }
+
+#[test]
+fn a_keyed_ball_rolls_on_the_floor_while_a_box_moves_far_away() {
+    let moving = keys("linear", &[(0.0, [9.0, 3.0, 0.0]), (48.0, [9.0, 3.0, 5.0])]);
+    let rolled = crate::support::ball(0.5, &[keys("linear", &[(0.0, [0.0, 0.5, 0.0]), (48.0, [1.0, 0.5, 0.0])])]);
+    let fields = json!({"version": 2, "sets": [{"name": "Box", "box": [1, 1, 1], "path": [moving]}]});
+    let bake = bake(&with(shot(48, &[with(rolled, json!({"ground": "all"}))]), fields));
+    assert_near(bake.object("Ball").unwrap().pose(48.0).rotation.to_scaled_axis(), [0.0, 0.0, -2.0], 1e-6);
+}

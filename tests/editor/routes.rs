@@ -166,7 +166,7 @@ fn assert_rally(editor: &Driver, beats: [f64; 4]) {
         let bat = editor.object(1 + hit % 2);
         assert!(bat["path"][0]["keys"].as_array().unwrap().iter().any(|key| key["frame"] == frame), "{bat}");
     }
-    assert_eq!(baked(editor).warnings(), [""; 0]);
+    assert_eq!(baked(editor).warnings(), [""; 0], "{}", editor.object(0));
 }
 
 #[test]

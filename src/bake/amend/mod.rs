@@ -11,6 +11,9 @@ use crate::error::Result;
 use crate::shot::Shot;
 use std::sync::Arc;
 
+/// A bat that has been keyed may be met on the way to a hit, which then needs keys of its own.
+const MOST_KEYINGS: usize = 4;
+
 /// Bakes a shot, and then again as it is amended. `bake` is given the one before to reuse.
 pub(super) fn bake_amended(shot: &Shot, bake: impl Fn(&Shot, Option<&Bake>) -> Result<Bake>) -> Result<Bake> {
     let (mut baked, mut amended) = (bake(shot, None)?, None::<Shot>);
@@ -18,10 +21,12 @@ pub(super) fn bake_amended(shot: &Shot, bake: impl Fn(&Shot, Option<&Bake>) -> R
         return Ok(baked);
     }
     let mut failures: Vec<Failure> = Vec::new();
-    for amend in [choice::traded, swing::rekeyed] {
-        if let Some(next) = amend(amended.as_ref().unwrap_or(shot), &baked, &mut failures) {
-            (baked, amended) = (bake(&next, Some(&baked))?, Some(next));
-        }
+    if let Some(next) = choice::traded(shot, &baked, &mut failures) {
+        (baked, amended) = (bake(&next, Some(&baked))?, Some(next));
+    }
+    for _ in 0..MOST_KEYINGS {
+        let Some(next) = swing::rekeyed(amended.as_ref().unwrap_or(shot), &baked, &mut failures) else { break };
+        (baked, amended) = (bake(&next, Some(&baked))?, Some(next));
     }
     let warnings = swing::warnings(amended.as_ref().unwrap_or(shot), &baked);
     baked.failures.extend(failures);

@@ -25,8 +25,9 @@ impl Colliders {
     pub fn nearest_at(&self, point: DVec3, time: f64) -> Option<(Nearest, Drift)> {
         let still = self.nearest(point).map(|still| (still, Drift::default()));
         self.moving_facets(time).fold(still, |best, facets| {
-            let reach = best.map_or(f64::MAX, |(best, _)| best.distance * (1.0 + MOVER_LEAD));
-            facets.nearest(point, reach).or(best)
+            let reach = best.map_or(f64::MAX, |(best, _)| best.distance + best.distance.abs() * MOVER_LEAD);
+            // A convex part answers from any distance, since the point may be deep inside it.
+            facets.nearest(point, reach).filter(|(nearest, _)| nearest.distance <= reach).or(best)
         })
     }
 

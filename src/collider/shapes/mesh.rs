@@ -108,7 +108,8 @@ impl Mesh {
         let reach = if self.convex { f64::MAX } else { reach };
         let distance = |triangle: &Triangle, _| Some(nearest_on(triangle, point)).map(|it| (it.distance, it));
         let nearest = self.best(reach, place, |bounds| bounds.distance(point), distance)?;
-        let is_behind = |triangle: &Triangle| (point - triangle.a).dot(triangle.scaled_normal()) < 0.0;
+        let own = place.filter(|_| self.convex).map_or(point, |place| place.inverse().transform_point3(point));
+        let is_behind = |triangle: &Triangle| (own - triangle.a).dot(triangle.scaled_normal()) < 0.0;
         Some(if self.convex && self.triangles.iter().all(is_behind) { nearest.inverted() } else { nearest })
     }
 

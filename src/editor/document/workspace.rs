@@ -28,8 +28,12 @@ pub(crate) struct Workspace {
     pub frees_routes: bool,
     /// The latest moment of a drag, before the last answers were put into it.
     asked: Option<Shot>,
-    /// The latest state of the shot that holds the answers to its own searches.
-    settled: Weak<Shot>,
+    /// The states of the shot that hold the answers to their own searches. An undo or a redo leaves those as they are.
+    settled: Vec<Weak<Shot>>,
+}
+
+fn is_among(states: &[Weak<Shot>], shot: &Arc<Shot>) -> bool {
+    states.iter().any(|state| state.as_ptr() == Arc::as_ptr(shot))
 }
 
 impl Workspace {
@@ -99,13 +103,14 @@ impl Workspace {
     /// Gives what held a drag back, if it had to give way.
     pub fn settle(&mut self) -> Option<HeldBack> {
         let document = self.document.as_shot_mut().filter(|it| it.has_unsaved_changes() && !it.is_previewing())?;
-        let is_due = self.settled.as_ptr() != Arc::as_ptr(document.shot()) && answers::has_goals(document.shot());
+        let is_due = !is_among(&self.settled, document.shot()) && answers::has_goals(document.shot());
         let bake = self.baker.bake_of(document.shot()).filter(|_| is_due)?;
         let mut shot = Shot::clone(document.shot());
         answers::write_back(&mut shot, bake);
         let hindrance = self.steered.take().and_then(|steered| answers::give_way(&mut shot, bake, &steered));
         document.amend(shot);
-        self.settled = Arc::downgrade(document.shot());
+        self.settled.retain(|it| it.strong_count() > 0);
+        self.settled.push(Arc::downgrade(document.shot()));
         hindrance
     }
 
@@ -113,7 +118,7 @@ impl Workspace {
     pub fn finish_searches(&mut self) {
         let Some(document) = self.document.as_shot_mut() else { return };
         document.commit();
-        let is_settled = self.settled.as_ptr() == Arc::as_ptr(document.shot());
+        let is_settled = is_among(&self.settled, document.shot());
         if !is_settled && document.has_unsaved_changes() && answers::has_goals(document.shot()) {
             self.update(true);
         }
