@@ -101,8 +101,14 @@ impl Squash {
 
 /// How far a ball's centre is from its ground, and the normal of that. With no ground known, it rests on level ground.
 fn footing(motion: &Motion, centre: DVec3, time: f64) -> (f64, DVec3) {
-    let radius = motion.radius.value(time);
-    let distance = |point: DVec3| motion.ground.nearest_at(point, time).map_or(radius, |(nearest, _)| nearest.distance);
+    let (ground, radius) = (&motion.ground, motion.radius.value(time));
+    let stands = || ground.nearest(centre).is_some_and(|it| it.normal.y > STEEP && it.distance < 1.02 * radius);
+    let distance = |point: DVec3| {
+        let nearest = ground.nearest_at(point, time).map(|(nearest, _)| nearest);
+        // A ball that stands on the ground does not hang from a press that comes down on it.
+        let is_pressed = nearest.is_some_and(|it| it.normal.y < -STEEP && stands());
+        if is_pressed { ground.nearest(point) } else { nearest }.map_or(radius, |nearest| nearest.distance)
+    };
     let slope = FEELERS.map(|feeler| feeler * radius).map(|step| distance(centre + step) - distance(centre - step));
     (distance(centre), DVec3::from(slope).normalize_or(DVec3::Y))
 }
