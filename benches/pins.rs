@@ -95,10 +95,10 @@ fn tracks(criterion: &mut Criterion) {
 
 fn cup(criterion: &mut Criterion) {
     let sets = json!([{"name": "Cup", "cup": {"radius": 0.5, "height": 0.6}, "position": [3, 0, 0]}]);
-    let balls = vec![("Ball", 0.08, [0.0, 1.5, 0.0], DVec3::new(3.0, 3.9, 0.1))];
+    let balls = vec![("Ball", 0.08, [0.0, 1.5, 0.0], DVec3::new(3.05, 3.89, 0.06))];
     Scene { sets, balls, restitution: 0.45, rolling_friction: 0.15 }.time_drag(criterion, "cup", |plain, step| {
         let rest = plain.object("Ball").unwrap().pose(120.0).position;
-        json!({"route": bounce(plain, 1, 0.0)["route"], "pins": [{"rest": true, "position": level(rest, step)}]})
+        json!({"route": ["Cup"], "pins": [{"rest": true, "position": level(rest, step)}]})
     });
 }
 

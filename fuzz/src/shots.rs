@@ -277,9 +277,10 @@ fn directed(dice: &mut Dice, mut throw: Value) -> Value {
     let fields: [(_, Maker); 4] = [
         ("route", |dice| (0..=dice.below(3)).map(|_| step(dice)).collect()),
         ("nudge", |dice| json!({"degrees": dice.between(0.0, 45.0), "bounce": dice.share()})),
-        ("nudges", |dice| {
-            json!([{"impact": 1 + dice.below(4), "degrees": dice.between(0.0, 45.0), "towards": dice.vector(), "bounce": dice.share()}])
-        }),
+        (
+            "nudges",
+            |dice| json!([{"impact": 1 + dice.below(4), "degrees": dice.between(0.0, 45.0), "towards": dice.vector(), "bounce": dice.share()}]),
+        ),
         ("hit", |dice| json!({"bat": thing(dice)})),
     ];
     dice.with(throw, &fields)

@@ -161,7 +161,8 @@ fn bake_node(context: &BakeContext, node: BakeNode, last: Option<LastBake>, budg
         BakeNode::Table(index) => {
             let solve = || {
                 let setup = table_inputs::gather(context, &shot.tables[index])?;
-                last.and_then(|last| last.table(&setup)).map_or_else(|| BakedTable::solve(setup).map(Arc::new), Ok)
+                last.and_then(|last| last.table(&setup))
+                    .map_or_else(|| BakedTable::solve(setup, context.cancel).map(Arc::new), Ok)
             };
             budget.spend(solve, |table| table.size()).map(NodeOutput::Table)
         }

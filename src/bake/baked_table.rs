@@ -3,11 +3,13 @@
 use super::body_prop::LazyProp;
 use super::motion::BuiltSegment;
 use super::table_setup::{StayOwner, TableSetup, not_on_table};
+use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::motion::{Event, EventKind, State, Trajectory};
 use crate::readable::{length_text, round_to};
 use crate::shot::{PoolShot, Table};
 use crate::sim::pool::{self, Cue, Entry, Fault, Met, Misplaced, MissedLeave, Outcome, PotMiss, Stay, Stroke, TooBusy};
+use crate::sim::search::Effort;
 use glam::{DVec2, DVec3};
 use std::sync::Arc;
 
@@ -20,6 +22,9 @@ pub(crate) struct BakedTable {
     outcome: Outcome,
     pub prop: LazyProp,
     pub(super) cue: Option<Arc<BakedCue>>,
+    /// Whether a search for a leave may have been stopped before its end.
+    #[cfg_attr(not(feature = "editor"), expect(dead_code))]
+    pub(super) is_unfinished: bool,
 }
 
 /// The cue stick that plays a table's shots.
@@ -32,8 +37,9 @@ pub(crate) struct BakedCue {
 }
 
 impl BakedTable {
-    pub(super) fn solve(setup: TableSetup) -> Result<Self> {
-        let outcome = setup.problem.solve().map_err(|TooBusy(time)| {
+    pub(super) fn solve(setup: TableSetup, cancel: &Cancel) -> Result<Self> {
+        let effort = Effort::new(cancel);
+        let outcome = setup.problem.solve(&effort).map_err(|TooBusy(time)| {
             Error::overrun(format!(
                 "its balls pass the limit of a million events by frame {:.0}",
                 setup.fps.frame(time)
@@ -49,7 +55,7 @@ impl BakedTable {
             Arc::new(BakedCue { motion, origin: setup.problem.origin, prop })
         });
         let prop = LazyProp::new(Box::new(move || crate::props::pool::table(&table, color)));
-        Ok(Self { setup, outcome, prop, cue })
+        Ok(Self { setup, outcome, prop, cue, is_unfinished: effort.has_begun() && effort.is_stopped() })
     }
 
     pub(super) fn setup(&self) -> &TableSetup {

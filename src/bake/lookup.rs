@@ -33,6 +33,7 @@ impl Bake {
     pub(crate) fn has_unfinished_search(&self) -> bool {
         let launches = self.unwarped.iter().flat_map(|object| &object.motion.launches);
         launches.filter_map(|found| found.missed.as_ref()).any(|missed| missed.is_unfinished)
+            || self.tables().any(|table| table.is_unfinished)
     }
 
     /// The tables that were solved, in the shot's order.

@@ -80,7 +80,7 @@ fn what_was_found_bakes_again_as_it_is_on_any_number_of_threads() {
             .install(|| bake(&dropped(fields.clone())).launches())
     };
     let launch = on(1).remove(0);
-    assert_eq!(on(5), [launch.clone()]);
+    assert_eq!(on(5), std::slice::from_ref(&launch));
     let saved = json!({"velocity": launch.velocity, "spin": launch.spin, "nudges": launch.nudges});
     assert_eq!(bake(&dropped(with(fields, saved))).launches(), [launch]);
 }

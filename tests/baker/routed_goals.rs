@@ -15,10 +15,12 @@ struct Known {
     error: [f64; 3],
 }
 
+type Staging = fn(&mut Dice) -> Known;
+
 /// The fields of a throw that ask for something, given the known one's bake.
 type Asking = fn(&mut Dice, &Bake) -> Value;
 
-const KINDS: [(&str, fn(&mut Dice) -> Known, Asking); 8] = [
+const KINDS: [(&str, Staging, Asking); 8] = [
     ("tracks", track, on_the_track),
     ("cups", cup, in_the_cup),
     ("pegs", pegs, through_these_pegs),

@@ -28,7 +28,7 @@ pub(super) enum Phase {
     /// The next segment takes over at `end`. If that is infinite, it does when the ball comes to rest.
     Thrown {
         handover: Handover,
-        launched: Launched,
+        launched: Box<Launched>,
         end: f64,
     },
     Done,

@@ -184,7 +184,7 @@ impl<'a> Together<'a> {
         }
         match std::mem::replace(&mut Arc::make_mut(&mut self.players[place]).phase, Phase::Done) {
             Phase::Waiting(handover) => self.launch(place, handover).map_err(|error| self.players[place].blame(error)),
-            Phase::Thrown { handover, launched, .. } => self.end_throw(place, &handover, launched, time),
+            Phase::Thrown { handover, launched, .. } => self.end_throw(place, &handover, *launched, time),
             Phase::Done => Ok(()),
         }
     }
@@ -258,7 +258,7 @@ impl<'a> Together<'a> {
         {
             self.world.leave_asleep(place);
         }
-        player.phase = Phase::Thrown { handover, launched, end: end.max(handover.start) };
+        player.phase = Phase::Thrown { handover, launched: launched.into(), end: end.max(handover.start) };
         self.expect_change(place);
     }
 

@@ -8,9 +8,9 @@ use crate::error::{Error, Locate, Result};
 use crate::readable::round_to;
 use crate::shot::{AimBy, BallisticSegment, FrameRate, Pin, PinKind, Segment};
 use crate::sim::direct::{
-    Alone, Destination, Director, Effort, Goal, Miss, Moment, NudgeLimits, Pace, Route, RouteStep, Staging, Thrower,
-    Toss,
+    Alone, Destination, Director, Goal, Miss, Moment, NudgeLimits, Pace, Route, RouteStep, Staging, Thrower, Toss,
 };
+use crate::sim::search::Effort;
 use crate::sim::world::World;
 
 /// A bounce or a rest is waited for this many seconds, even if the shot ends sooner.

@@ -69,7 +69,7 @@ impl Director<'_> {
             Ok(toss) => (toss, None),
             // The route may go on from the target, as it does when that is the first thing to be hit.
             Err(_) if route.is_all_until.is_none() && way(true).is_straight_enough() => (self.given.clone(), None),
-            Err((toss, miss)) => (toss, Some(miss)),
+            Err((toss, miss)) => (toss, Some(*miss)),
         };
         match (self.goals.len(), miss) {
             (1, miss) => (toss, miss),
@@ -128,7 +128,8 @@ impl Way<'_> {
             Pace::Apex(height) => {
                 let top = flight.state(top(|time| flight.velocity(time), [thrower.time, before(flight.hits[0].time)]));
                 // An arc that a wall cuts short would have gone on rising.
-                top.position.y + top.velocity.y.max(0.0).powi(2) / (2.0 * thrower.body.air.gravity).max(1e-9) - height
+                let rising = top.velocity.y.max(0.0);
+                top.position.y + rising * rising / (2.0 * thrower.body.air.gravity).max(1e-9) - height
             }
         };
         let errors = vec![offset.x, offset.y, offset.z, pace];
@@ -262,18 +263,18 @@ impl Way<'_> {
     }
 
     /// The first of those that nothing blocks, or else the nearest.
-    fn choose(&self, ends: Vec<Tried>) -> Result<Toss, (Toss, Miss)> {
+    fn choose(&self, ends: Vec<Tried>) -> Result<Toss, (Toss, Box<Miss>)> {
         let mut blocked = None;
         for tried in ends.iter().filter(|tried| tried.is_met()) {
             let Some(miss) = self.obstruction(&tried.change) else { return Ok(self.toss(&tried.change)) };
-            blocked.get_or_insert((self.toss(&tried.change), miss));
+            blocked.get_or_insert((self.toss(&tried.change), miss.into()));
         }
         Err(blocked.unwrap_or_else(|| {
             let nearest = ends.first().filter(|it| it.cost().is_finite());
             let toss = nearest.map_or(self.director.given.clone(), |nearest| self.toss(&nearest.change));
             let never = Miss { goal: 0, reached: super::goal::Reached::NEVER, hindrance: Hindrance::Aim };
             let miss = self.play(&toss, None, None).map_or(never, |trial| self.out_of_reach(trial));
-            (toss, miss)
+            (toss, miss.into())
         }))
     }
 }

@@ -3,11 +3,11 @@
 use super::by_way::Destination;
 use super::goal::{Goal, Moment, Reached};
 use super::misses::Miss;
-use super::rehearsal::{Audition, Effort, Staging, Trial};
+use super::rehearsal::{Audition, Staging, Trial};
 use super::route::{Route, RouteStep};
 use super::toss::{NudgeLimits, Thrower, Toss};
 use crate::limits;
-use crate::sim::search::{Change, Problem, Score, Search, Tried};
+use crate::sim::search::{Change, Effort, Problem, Score, Search, Tried};
 use glam::{DMat3, DVec3};
 
 /// The parts of a change that take a ball out of the upright plane of its launch.

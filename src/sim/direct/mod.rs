@@ -18,7 +18,7 @@ pub(crate) use by_way::{Destination, Pace};
 pub(crate) use director::Director;
 pub(crate) use goal::{Goal, Lack, Moment};
 pub(crate) use misses::{Hindrance, Miss};
-pub(crate) use rehearsal::{Alone, Effort, Rehearsal, Staging};
+pub(crate) use rehearsal::{Alone, Rehearsal, Staging};
 pub(crate) use route::{Route, RouteStep, Stray};
 pub(crate) use spin::RelativeSpin;
 pub(crate) use toss::{NudgeLimits, Thrower, Toss};

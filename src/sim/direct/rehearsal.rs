@@ -2,13 +2,12 @@
 
 use super::goal::{Flown, Goal, Reached};
 use super::toss::{Thrower, Toss};
-use crate::cancel::Cancel;
 use crate::limits;
 use crate::sim::record::Flight;
+use crate::sim::search::Effort;
 use crate::sim::world::World;
 use crate::tuning::TICK;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
 /// A try at a throw, which can be played on a little at a time.
 pub(crate) trait Rehearsal {
@@ -49,34 +48,6 @@ impl Staging for Alone<'_> {
         let mut world = self.1.clone();
         self.0.tossed(toss).launch(&mut world, 0, false);
         Box::new(world)
-    }
-}
-
-/// Shows how far a search has got, and tells it when to stop. Nothing else reads its count, which depends on timing.
-pub(crate) struct Effort<'a> {
-    cancel: &'a Cancel,
-    spent: AtomicUsize,
-}
-
-impl<'a> Effort<'a> {
-    pub fn new(cancel: &'a Cancel) -> Self {
-        Self { cancel, spent: AtomicUsize::new(0) }
-    }
-
-    pub(super) fn is_stopped(&self) -> bool {
-        self.cancel.stops_searches()
-    }
-
-    fn add(&self, work: usize) {
-        let share = (self.spent.fetch_add(work, Ordering::Relaxed) + work) as f64 / limits::SEARCH_STEPS as f64;
-        // Each phase of a search has an allowance of its own, and how many are needed is not known until the end.
-        self.cancel.report_search(Some(share / (share + 0.5)));
-    }
-}
-
-impl Drop for Effort<'_> {
-    fn drop(&mut self) {
-        self.cancel.report_search(None);
     }
 }
 

@@ -6,7 +6,8 @@ use super::route::Route;
 use super::route_search::RouteSearch;
 use super::stroke::Stroke;
 use super::world::World;
-use crate::sim::search::{Change, Score, Search, Tried};
+use crate::limits;
+use crate::sim::search::{Change, Effort, Score, Search, Tried};
 use glam::{DVec2, Vec3Swizzles, dvec2};
 
 /// A leave is met within this many metres. The search aims for a tenth of that.
@@ -22,6 +23,7 @@ pub(super) fn stroke_for(
     ball: usize,
     given: Stroke,
     call: &Call,
+    effort: &Effort,
 ) -> Result<(Stroke, Option<f64>), PotMiss> {
     let pot = |stroke: Stroke| match call.is_direct() {
         true => PotSearch { world, ball, object: call.object, pocket: call.pocket, stroke }.solve(),
@@ -44,6 +46,10 @@ pub(super) fn stroke_for(
     };
     let mut best = Tried::new(&problem, [0.0; 6]);
     if !best.is_met() {
+        let problem = |change: &Change| {
+            effort.add(work);
+            if effort.is_stopped() { Score::failed(limits::SEARCH_STEPS) } else { problem(change) }
+        };
         let mut search = Search::new(&problem, 1.0).with_share(0.3);
         let near = search.descend(3, best);
         // Any stroke that is near will do, since no other is more the animator's own.

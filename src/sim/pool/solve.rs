@@ -6,6 +6,7 @@ use super::leg::{BallState, Course};
 use super::world::{Collision, Met, World};
 use super::{Stroke, TableGeometry};
 use crate::limits::EVENTS;
+use crate::sim::search::Effort;
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 /// Balls may be placed overlapping by this much: a micrometre, and its rounding.
@@ -120,10 +121,10 @@ enum TableChange {
 }
 
 impl PoolSetup {
-    pub fn solve(&self) -> Result<Outcome, TooBusy> {
+    pub fn solve(&self, effort: &Effort) -> Result<Outcome, TooBusy> {
         let mut table = self.table.clone();
         loop {
-            let outcome = self.solve_on(&table)?;
+            let outcome = self.solve_on(&table, effort)?;
             let potted =
                 |pocket| outcome.collisions.iter().filter(|collision| collision.met == Met::Pocket(pocket)).count();
             let fullest = (0..table.pockets.len()).map(potted).max().unwrap_or(0);
@@ -155,7 +156,7 @@ impl PoolSetup {
         changes
     }
 
-    fn solve_on(&self, table: &TableGeometry) -> Result<Outcome, TooBusy> {
+    fn solve_on(&self, table: &TableGeometry, effort: &Effort) -> Result<Outcome, TooBusy> {
         let changes = self.changes();
         let start = changes.first().map_or(self.horizon, |(time, _)| *time);
         let mut world = World::new(table, self.stays.len(), start, self.horizon + FORESIGHT);
@@ -175,7 +176,7 @@ impl PoolSetup {
                     }
                 }
                 TableChange::Play(index) | TableChange::Pot(index) => {
-                    let played = play(&mut world, &self.plays[index]);
+                    let played = play(&mut world, &self.plays[index], effort);
                     rests.extend(played.ok().and_then(|(_, rest)| Some((index, rest?))));
                     strokes[index] = played.map(|(stroke, _)| stroke);
                 }
@@ -255,7 +256,11 @@ fn in_play(world: &World, ball: usize) -> Result<DVec3, Fault> {
 }
 
 /// Gives the stroke if it is made with the cue, and when the ball should stop if it has a leave.
-fn play(world: &mut World, &Play { ball, ref action, .. }: &Play) -> Result<(Option<Stroke>, Option<f64>), Fault> {
+fn play(
+    world: &mut World,
+    &Play { ball, ref action, .. }: &Play,
+    effort: &Effort,
+) -> Result<(Option<Stroke>, Option<f64>), Fault> {
     let position = in_play(world, ball)?;
     let (stroke, rest) = match *action {
         Action::Set { velocity, spin } => {
@@ -265,7 +270,7 @@ fn play(world: &mut World, &Play { ball, ref action, .. }: &Play) -> Result<(Opt
         Action::Strike(stroke) => (stroke, None),
         Action::Pot(stroke, ref call) => {
             call.via.iter().chain([&call.object]).try_for_each(|ball| in_play(world, *ball).map(|_| ()))?;
-            stroke_for(world, ball, stroke, call).map_err(Fault::Miss)?
+            stroke_for(world, ball, stroke, call, effort).map_err(Fault::Miss)?
         }
     };
     world.set(ball, stroke.strike(position, world.table.radius));

@@ -43,7 +43,8 @@ fn set(ball: usize, velocity: DVec3, spin: DVec3) -> Play {
 
 /// Solves a game, and checks it at every event and between them.
 fn keeps_its_promises(setup: &PoolSetup) -> Result<Outcome, String> {
-    let outcome = setup.solve().map_err(|busy| format!("{busy:?}"))?;
+    let outcome =
+        setup.solve(&crate::sim::search::Effort::new(&crate::Cancel::new())).map_err(|busy| format!("{busy:?}"))?;
     let (table, courses): (_, Vec<&Course>) = (&outcome.table, outcome.courses.iter().flatten().collect());
     if courses.len() < setup.stays.len() {
         return Err("a ball could not be placed".to_owned());

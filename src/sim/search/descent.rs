@@ -27,6 +27,8 @@ pub(super) struct Descent<'a> {
     /// Whether its Jacobians are mostly noise, once that has been measured.
     is_rough: Option<bool>,
     tries: usize,
+    /// How many have been measured.
+    jacobians: usize,
     pub spent: usize,
 }
 
@@ -36,21 +38,26 @@ fn moved(change: &Change, step: &Change, share: f64) -> Change {
 
 impl<'a> Descent<'a> {
     pub fn new(search: &'a Search, freedoms: usize, allowance: usize, is_patient: bool) -> Self {
-        Self { search, freedoms, allowance, is_patient, jacobian: None, is_rough: None, tries: 0, spent: 0 }
+        Self {
+            search,
+            freedoms,
+            allowance,
+            is_patient,
+            jacobian: None,
+            is_rough: None,
+            tries: 0,
+            jacobians: 0,
+            spent: 0,
+        }
     }
 
     pub fn run(&mut self, start: Tried) -> Tried {
         let is_from_nothing = start.distance() == 0.0;
         let found = self.close_in(start, false);
         // The shortest step from no change is the least, unless it went far enough for the Jacobian to turn.
-        if found.is_met()
-            && self.is_rough != Some(true)
-            && !(is_from_nothing && found.distance() < 0.1 * self.search.spread)
-        {
-            self.shorten(found)
-        } else {
-            found
-        }
+        let is_linear = found.distance() < 0.1 * self.search.spread || self.jacobians == 1;
+        let is_least = is_from_nothing && is_linear || self.is_rough == Some(true);
+        if found.is_met() && !is_least { self.shorten(found) } else { found }
     }
 
     fn try_at(&mut self, change: Change) -> Tried {
@@ -79,6 +86,7 @@ impl<'a> Descent<'a> {
             false => (0..self.freedoms).map(column).collect(),
         };
         (self.tries, self.spent) = (self.tries + self.freedoms, self.spent + self.freedoms * at.score.work);
+        self.jacobians += 1;
         Jacobian::new(&at.score, &columns)
     }
 
@@ -99,6 +107,8 @@ impl<'a> Descent<'a> {
         let (least_gain, most_patience) = if self.is_patient { (1e-4, 12) } else { (0.02, 4) };
         let (spread, mut patience) = (self.search.spread, most_patience);
         let (mut reach, mut grip, mut is_fresh) = (spread, 0.0_f64, false);
+        // One step that fails may only have been too long.
+        let mut has_failed = false;
         while best.score.miss > TIGHT && best.cost().is_finite() && patience > 0 && self.can_go_on() {
             let mut jacobian = match self.jacobian.take().filter(|_| has_jacobian) {
                 Some(jacobian) => jacobian,
@@ -119,11 +129,11 @@ impl<'a> Descent<'a> {
                     jacobian.correct(&step, errors, &next.score.errors);
                     patience -= u32::from(next.cost() > 0.9 * cost && length(&step) < 0.3 * spread);
                     (has_jacobian, is_fresh, reach) = (next.cost() < 0.5 * cost, false, reach.max(2.0 * length(&step)));
-                    best = next;
+                    (best, has_failed) = (next, false);
                 }
                 _ if best.is_met() => patience = 0,
                 _ if !is_fresh => has_jacobian = false,
-                Some(next) if self.may_be_rough(&best, &next, &step) => {
+                Some(next) if has_failed && self.may_be_rough(&best, &next, &step) => {
                     let (trend, nothing) = (self.measure(&best, WIDE_DIFFERENCE), vec![0.0; errors.len()]);
                     let [fine, wide] = [&jacobian, &trend].map(|it| it.steepness());
                     let foreseen = [&jacobian, &trend].map(|it| it.forecast(&nothing, &step));
@@ -139,7 +149,7 @@ impl<'a> Descent<'a> {
                     let has_slid = next.score.strays > best.score.strays && next.cost().is_finite();
                     grip = if has_slid { (6.0 * grip).clamp(4.0, 1e3) } else { grip };
                     reach = length(&step) / if has_slid { 2.0 } else { 4.0 };
-                    (has_jacobian, patience) = (true, patience - 1);
+                    (has_jacobian, has_failed, patience) = (true, true, patience - 1);
                 }
                 None => patience = 0,
             }
@@ -187,7 +197,7 @@ impl<'a> Descent<'a> {
         };
         let turns =
             |it: &Tried| -> Vec<f64> { it.score.normals.iter().zip(&home).map(|(now, was)| now - was).collect() };
-        let strain = |it: &Tried| it.distance().hypot(length(&turns(it)));
+        let strain = |it: &Tried| length(&[it.distance(), length(&turns(it))]);
         let mut share = 1.0;
         while share > 0.1 && self.can_go_on() {
             let jacobian = self.measure(&best, DIFFERENCE);

@@ -74,7 +74,7 @@ impl Jacobian {
 
     /// The length of a step, with the turn that it gives to the normals that are held.
     pub fn stride(&self, step: &Change) -> f64 {
-        (dot(step, step) + self.normals.iter().map(|row| dot(row, step).powi(2)).sum::<f64>()).sqrt()
+        length(&self.normals.iter().map(|row| dot(row, step)).chain(*step).collect::<Vec<_>>())
     }
 
     /// At least the most that a unit step changes the errors by.

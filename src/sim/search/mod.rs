@@ -5,10 +5,12 @@
 //! list's order, so neither the machine nor its threads change the answer.
 
 mod descent;
+mod effort;
 mod jacobian;
 pub(super) mod staged;
 
 pub(super) use descent::TIGHT;
+pub(crate) use effort::Effort;
 
 use crate::limits;
 use descent::Descent;
