@@ -38,6 +38,18 @@ pub(crate) struct Help {
 }
 
 impl FoundLaunch {
+    /// Nothing is rounded, since a chaotic throw would not forgive that. An aim that still holds keeps its place.
+    pub fn write_into(&self, throw: &mut crate::shot::BallisticSegment) {
+        let (Toss { velocity, spin, .. }, is_aimed) = (&self.toss, throw.binding_aim().is_some());
+        if !is_aimed {
+            throw.set_velocity(velocity.to_array());
+        }
+        if !is_aimed || !throw.pins.is_empty() || throw.nudge.is_some() {
+            throw.spin = (throw.spin.is_some() || *spin != glam::DVec3::ZERO).then_some(spin.to_array());
+        }
+        throw.nudges = self.nudges();
+    }
+
     /// As a shot holds them.
     pub fn nudges(&self) -> Vec<Nudge> {
         let bent = (1..).zip(self.toss.nudges.iter()).filter(|(_, nudge)| !nudge.is_none());

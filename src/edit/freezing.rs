@@ -78,10 +78,22 @@ pub fn freeze(shot: &mut Shot, bake: &Bake, shot_file: impl AsRef<Path>, until: 
     // A take that could not be read must never stand in for the motion.
     Take::from_bytes(&bytes).map_err(|error| error.with_remedy("Freeze fewer frames, or check the shot's units"))?;
     let file = store(&bytes, shot_file.as_ref())?;
+    keep_what_was_found(shot, &bake);
     unfreeze(shot);
     shot.frozen = Some(file.to_string_lossy().into_owned());
     let objects = take.objects.iter().map(|object| object.name.clone()).collect();
     Ok(FreezeReport { file, bytes: bytes.len() as u64, until, objects })
+}
+
+/// Nothing is sought for a frozen launch, so the bats' keys and the nudges that go with it must be in the shot.
+fn keep_what_was_found(shot: &mut Shot, bake: &Bake) {
+    bake.write_amendments(shot);
+    for object in &mut shot.objects {
+        let launches = bake.unwarped(&object.name).into_iter().flat_map(|baked| &baked.motion.launches);
+        for found in launches.filter(|found| found.was_sought && !found.nudges().is_empty()) {
+            object.path[found.segment].throw_mut().into_iter().for_each(|throw| found.write_into(throw));
+        }
+    }
 }
 
 /// Frees a shot's motion, and gives the file of the take that it had. That is left on the disk.

@@ -11,6 +11,8 @@ use glam::DVec3;
 
 /// A ball lands after this share of the time to the next marker, so that it has risen again by then.
 const LANDING_SHARE: f64 = 0.68;
+/// A flight to a place in the air, with no marker to go by, lasts at least as long as one of this many metres.
+const KEEP_UP: f64 = 5.0;
 /// A flight that is blocked is tried this many times as long, and so higher.
 const LOBS: [f64; 6] = [1.0, 1.1, 1.2, 1.4, 1.7, 2.2];
 
@@ -18,7 +20,8 @@ const LOBS: [f64; 6] = [1.0, 1.1, 1.2, 1.4, 1.7, 2.2];
 ///
 /// The bat is a set or an object, and is keyed so that its face meets the ball and swings through. If a marker is on
 /// that frame, the hit keeps to it. The flight before is aimed at the hit by way of what it met, so that the hit can be
-/// moved later. If another segment follows, the ball goes on to that by way of whatever is at `to`.
+/// moved later. If another segment follows, the ball goes on to that by way of whatever is at `to`. Otherwise it
+/// lands there in time to rise again for the next marker, or gets there on that marker if `to` is in the air.
 ///
 /// ```
 /// use trundle::shot::Set;
@@ -151,10 +154,13 @@ fn flights(
         let aim = Some(Aim::new(Target::Point(to.to_array().map(|metres| round_to(metres, 4))), by));
         BallisticSegment { aim, route, ..throw.clone() }
     };
+    let time = shot.fps.seconds(frame);
+    let is_touching = |(nearest, _): (crate::collider::Nearest, _)| nearest.distance < 1.1 * motion.radius.value(time);
+    // A ball that is sent back to where it is goes straight up, whatever is beside it there.
+    let is_touching =
+        from.distance(to) > motion.radius.value(time) && motion.ground.nearest_at(to, time).is_some_and(is_touching);
     if let Some(later) = motion.source.path.get(next).and_then(Segment::first_frame) {
-        let (place, time) = (motion.path.state(shot.fps.seconds(later)).position, shot.fps.seconds(frame));
-        let is_touching =
-            motion.ground.nearest_at(to, time).is_some_and(|(it, _)| it.distance < 1.1 * motion.radius.value(time));
+        let place = motion.path.state(shot.fps.seconds(later)).position;
         let by_way =
             motion.ground.nearest_name(to, time).filter(|_| is_touching).map(|name| vec![RouteStep::once(name)]);
         return by_way.into_iter().chain([Vec::new()]).map(|route| aimed(place, AimBy::Next, route)).collect();
@@ -163,8 +169,10 @@ fn flights(
     let earlier = motion.source.hits().filter_map(|(index, _)| Some(frame - motion.source.path[index].first_frame()?));
     let nearest = |gaps: &mut dyn Iterator<Item = f64>| gaps.filter(|gap| *gap > 0.5).reduce(f64::min);
     let gap = nearest(&mut { beats }).or_else(|| nearest(&mut { earlier })).filter(|gap| shot.fps.seconds(*gap) < 3.0);
-    let easy = shot.fps.frame((0.8 * from.distance(to) / shot.gravity.max(1.0)).sqrt());
-    let frames = gap.map_or(easy, |gap| LANDING_SHARE * gap);
+    let easy = shot
+        .fps
+        .frame((0.8 * from.distance(to).max(if is_touching { 0.0 } else { KEEP_UP }) / shot.gravity.max(1.0)).sqrt());
+    let frames = gap.map_or(easy, |gap| if is_touching { LANDING_SHARE * gap } else { gap });
     LOBS.map(|lob| aimed(to, AimBy::Arrival(tidy(frame + frames * lob), None), Vec::new())).into()
 }
 

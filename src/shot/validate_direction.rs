@@ -1,5 +1,6 @@
 //! Checks a throw's pins, its route and its hit against the rest of the shot.
 
+use super::PinKind;
 use super::check::{each, no_more_than};
 use super::ground::Ground;
 use super::object::Object;
@@ -10,6 +11,15 @@ use crate::error::{Error, Locate, Result};
 use crate::limits;
 use crate::names::suggest;
 
+fn agrees_with_route(pin: &Pin, throw: &BallisticSegment) -> Result<()> {
+    let (PinKind::Bounce(count), Some(on), None) = (pin.kind, &pin.on, &pin.ball) else { return Ok(()) };
+    let step = throw.route.iter().take_while(|step| !step.repeats).nth(count as usize - 1);
+    step.filter(|step| step.on != *on).map_or(Ok(()), |step| {
+        let error = Error::new(format!("the route has impact {count} with \"{}\", and not with \"{on}\"", step.on));
+        Err(error.with_remedy("Change the route, or the pin's bounce").at("on"))
+    })
+}
+
 impl Shot {
     pub(super) fn validate_direction(&self, owner: &Object, throw: &BallisticSegment) -> Result<()> {
         let too_many = |error: Error| error.with_remedy("Remove some");
@@ -18,6 +28,7 @@ impl Shot {
         no_more_than(&throw.route, limits::DIRECTED_IMPACTS, "steps").map_err(too_many).at("route")?;
         each(&throw.route, |step| self.can_be_hit(owner, &step.on)).at("route")?;
         throw.hit.iter().try_for_each(|hit| self.validate_hit(owner, hit)).at("hit")?;
+        each(&throw.pins, |pin| agrees_with_route(pin, throw)).at("pins")?;
         let Some(index) = throw.route.windows(2).position(|it| it[0].repeats && it[0].on == it[1].on) else {
             return Ok(());
         };

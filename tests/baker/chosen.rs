@@ -76,3 +76,32 @@ fn a_place_that_no_ball_gets_to_is_refused() {
         &["chosen", "Ball 7", "no ball of its size gets there"],
     );
 }
+
+fn racing(fields: serde_json::Value) -> serde_json::Value {
+    let rolled = |name: &str, z: f64, speed: f64| {
+        crate::support::thrown(
+            name,
+            0.1,
+            [0.0, 0.1, z],
+            json!({"velocity": [speed, 0, 0], "friction": 0, "rolling_friction": 0}),
+        )
+    };
+    let mut shot = crate::routes::world(48, json!([]), &[rolled("Win", 0.0, 0.5), rolled("Lead", 0.3, 1.0)]);
+    shot["objects"][0]["chosen"] = json!({"position": [1, 0.1, 0.3], "slack": 0.01});
+    crate::support::with(shot, fields)
+}
+
+#[test]
+fn under_a_warp_it_is_there_on_the_last_frame_that_is_shown() {
+    let warp = json!([{"frame": 0, "value": 0, "interpolation": "linear"}, {"frame": 48, "value": 24}]);
+    let place = crate::support::bake(&racing(json!({"warp": warp}))).object("Win").unwrap().pose(48.0).position;
+    crate::support::assert_near(place, [1.0, 0.1, 0.3], 1e-6);
+}
+
+#[test]
+fn a_trade_that_would_change_the_simulation_is_refused() {
+    let plough = json!({"name": "Plough", "box": [0.02, 0.2, 0.2], "parent": "Win", "position": [-0.2, -0.1, -0.3]});
+    let mut shot = racing(json!({"frames": [0, 24], "sets": [plough]}));
+    shot["objects"][0]["orient"] = json!({"type": "keys", "keys": [{"frame": 0, "rotation": [0, 0, 0, 1]}]});
+    assert_refused(&shot, &["chosen", "something solid"]);
+}

@@ -157,3 +157,77 @@ fn a_bat_that_cannot_swing_is_refused() {
         .push(json!({"name": "Null", "body": {"type": "empty"}, "path": [keys("smooth", &[(0.0, [0.0; 3])])]}));
     assert_refused(&bare, &["hit.bat", "no face"]);
 }
+
+fn tapped(from: [f64; 3], arriving: [f64; 3], leaving: [f64; 3]) -> Value {
+    let mut ball = thrown("Ball", 0.03, from, json!({"velocity": arriving}));
+    ball["path"]
+        .as_array_mut()
+        .unwrap()
+        .push(json!({"type": "ballistic", "frame": 8, "velocity": leaving, "hit": {"bat": "Bat"}}));
+    world(24, json!([{"name": "Bat", "box": [0.02, 0.2, 0.2], "position": [0, 0, 3]}]), &[ball])
+}
+
+/// The eight corners of that bat, and the ball's centre in its space, from what is written.
+fn written(shot: &Value) -> Vec<([DVec3; 8], DVec3)> {
+    let folder = crate::support::Scratch::new();
+    folder.write("tap.trundle.json", shot.to_string());
+    assert_eq!(folder.run("bake tap.trundle.json -o tap.glb", 0).err, "");
+    let follower = |node: &str| {
+        let path = json!([{"type": "file", "file": folder.path("tap.glb"), "node": node}]);
+        json!({"name": node, "body": {"type": "empty"}, "path": path, "orient": {"type": "file"}})
+    };
+    let played = bake(&world(24, json!([]), &["Ball", "Bat"].map(follower)));
+    let on = |frame: f64| {
+        let [ball, bat] = ["Ball", "Bat"].map(|name| played.object(name).unwrap().pose(frame));
+        let corner = |it: usize| DVec3::new([-0.01, 0.01][it % 2], [0.0, 0.2][it / 2 % 2], [-0.1, 0.1][it / 4]);
+        (
+            std::array::from_fn(|it| bat.position + bat.rotation * corner(it)),
+            bat.rotation.inverse() * (ball.position - bat.position),
+        )
+    };
+    (0..=240).map(|step| on(f64::from(step) / 10.0)).collect()
+}
+
+#[test]
+fn a_soft_hit_does_not_swing_through_its_ball() {
+    for (arriving, leaving) in [([0.0; 3], [0.0, 0.8, 0.0]), ([5.0, 1.6, 0.0], [2.0, 0.0, 0.0])] {
+        for (_, centre) in written(&tapped([0.0, 3.0, 0.0], arriving, leaving)) {
+            let nearest = centre.clamp(DVec3::new(-0.01, 0.0, -0.1), DVec3::new(0.01, 0.2, 0.1));
+            assert!(centre.distance(nearest) > 0.025, "{centre} after {leaving:?}");
+        }
+    }
+}
+
+#[test]
+fn a_putter_stays_out_of_the_floor() {
+    let poses = written(&tapped([0.0, 0.03, 0.0], [0.0; 3], [2.0, 0.0, 0.0]));
+    assert!(poses[40..].iter().flat_map(|(corners, _)| corners).all(|corner| corner.y > -2e-3));
+    assert_close(poses[80].1.x.abs(), 0.04, 1e-3);
+}
+
+#[test]
+fn a_ball_that_is_sent_to_where_it_is_comes_back_on_the_next_marker() {
+    let mut shot = table_tennis();
+    let first = trundle::bake(&shot).unwrap();
+    let place = first.object("Ball").unwrap().pose(BEATS[0]).position;
+    BEATS[..3].iter().for_each(|frame| edit::add_hit(&mut shot, &first, "Ball", "Left", *frame, place).unwrap());
+    let bake = trundle::bake(&shot).unwrap();
+    BEATS[..3].iter().for_each(|frame| assert_near(bake.object("Ball").unwrap().pose(*frame).position, place, 1e-3));
+    BEATS[..3].iter().for_each(|frame| assert_hit_face(&bake, *frame));
+    assert_eq!(bake.warnings(), [""; 0]);
+}
+
+fn assert_hit_face(bake: &Bake, frame: f64) {
+    let [ball, bat] = ["Ball", "Left"].map(|name| bake.object(name).unwrap().pose(frame).position);
+    assert_near(ball - bat, [0.0, RADIUS + 0.006, 0.0], 0.02);
+}
+
+#[test]
+fn a_freeze_keeps_the_swings_of_hits_that_had_no_keys() {
+    let folder = crate::support::Scratch::new();
+    let file = folder.write("tap.trundle.json", tapped([0.0, 3.0, 0.0], [0.0; 3], [4.0, 2.0, 0.0]).to_string());
+    let mut shot = Shot::open(&file).unwrap();
+    let live = trundle::bake(&shot).unwrap();
+    edit::freeze(&mut shot, &live, &file, None).unwrap();
+    assert!(!shot.sets[0].path.is_empty());
+}

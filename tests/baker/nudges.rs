@@ -119,3 +119,14 @@ fn a_ball_goes_down_a_board_into_each_bin_that_is_chosen() {
         assert!(hit_names(&bake, "Ball")[0] == "Peg 0 0" && bake.launches()[0].velocity.length() < 0.02, "{bin}");
     }
 }
+
+#[test]
+fn nudges_that_were_found_go_on_after_a_freeze() {
+    let (folder, frames) = (crate::support::Scratch::new(), beats(&[0.82, 0.78, 0.83, 0.79]));
+    let file = folder.write("beats.trundle.json", dropped(json!({"nudge": {}, "pins": on_beats(&frames)})).to_string());
+    let mut shot = trundle::Shot::open(&file).unwrap();
+    let live = trundle::bake(&shot).unwrap();
+    trundle::edit::freeze(&mut shot, &live, &file, Some(20.0)).unwrap();
+    let impacts = trundle::bake(&shot).unwrap().impacts();
+    frames.iter().zip(impacts).for_each(|(frame, impact)| assert_close(impact.frame, *frame, 0.01));
+}

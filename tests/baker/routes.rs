@@ -140,6 +140,10 @@ fn what_cannot_be_hit_is_refused_by_name() {
     };
     refused(json!({"route": ["Wal"]}), &["route[0]", "Did you mean \"Wall\""]);
     refused(json!({"route": ["floor", "Ghost"]}), &["route[1]", "not a part of its ground"]);
+    refused(
+        json!({"route": ["Wall"], "pins": [{"on": "floor", "bounce": 1}]}),
+        &["pins[0].on", "the route has impact 1"],
+    );
     refused(json!({"route": ["Ball"]}), &["itself"]);
     refused(json!({"route": [{"several": "floor"}, "floor"]}), &["route[1]", "several"]);
     refused(json!({"route": ["Cellar"]}), &["route[0]", "\"floor\" in place of \"Cellar\""]);
@@ -198,4 +202,17 @@ fn a_landing_is_kept_before_the_next_segment_when_the_post_is_hit_later() {
     assert_close(impacts[0].frame, 27.0, 0.01);
     assert_near(impacts[1].position, [1.685, 0.11, -21.5], 1e-3);
     assert!(impacts[0].with == "Post" && impacts[1].frame < 32.0);
+}
+
+#[test]
+fn a_place_with_slack_in_time_is_passed_at_any_moment_within_that() {
+    let (time, velocity) = (14.0 / 24.0, [3.0, 4.0, 0.0]);
+    let passed = [3.0 * time, 2.0 + 4.0 * time - GRAVITY * time * time / 2.0, 0.0];
+    let launch = |frame_slack: f64| {
+        let throw =
+            json!({"velocity": velocity, "pins": [{"frame": 12, "position": passed, "frame_slack": frame_slack}]});
+        bake(&world(48, json!([]), &[ball([0.0, 2.0, 0.0], throw)])).launches()[0].velocity
+    };
+    assert_near(launch(3.0), velocity, 1e-12);
+    assert_close(launch(1.0).x, passed[0] / (13.0 / 24.0), 5e-3);
 }

@@ -2,6 +2,7 @@
 //! balls that trade places so that a chosen one gets somewhere. The shot is then baked again with them.
 
 mod choice;
+mod clearance;
 mod face;
 mod swing;
 mod swing_keys;
@@ -22,7 +23,9 @@ pub(super) fn bake_amended(shot: &Shot, bake: impl Fn(&Shot, Option<&Bake>) -> R
     }
     let mut failures: Vec<Failure> = Vec::new();
     if let Some(next) = choice::traded(shot, &baked, &mut failures) {
-        (baked, amended) = (bake(&next, Some(&baked))?, Some(next));
+        let traded = bake(&next, Some(&baked))?;
+        failures.extend(choice::disturbance([shot, &next], [&baked, &traded]));
+        (baked, amended) = (traded, Some(next));
     }
     for _ in 0..MOST_KEYINGS {
         let Some(next) = swing::rekeyed(amended.as_ref().unwrap_or(shot), &baked, &mut failures) else { break };
@@ -35,6 +38,14 @@ pub(super) fn bake_amended(shot: &Shot, bake: impl Fn(&Shot, Option<&Bake>) -> R
 }
 
 impl Bake {
+    /// Gives the shot that this is of the keys of its bats, and the places of its chosen balls.
+    pub(crate) fn write_amendments(&self, shot: &mut Shot) {
+        if let Some(amended) = &self.amended {
+            (shot.objects, shot.sets, shot.frozen_names) =
+                (amended.objects.clone(), amended.sets.clone(), amended.frozen_names.clone());
+        }
+    }
+
     fn is_paused(&self) -> bool {
         self.results.collisions.as_ref().is_some_and(|it| it.paused_at.is_some())
     }

@@ -1,5 +1,6 @@
 //! Keys a bat so that its face meets the ball at each hit and swings through, and carries those keys when a hit changes.
 
+use super::clearance::{PosedBat, first_overlap};
 use super::face::sweet_spot;
 use super::swing_keys::{self, SwingKeys};
 use crate::bake::baked::{Bake, Failure};
@@ -125,19 +126,28 @@ impl Bat<'_> {
     /// A backswing, the hit and a follow-through, within some frames. The first and the last are at rest.
     fn new_swing(&self, stroke: &Stroke, frames: &RangeInclusive<f64>) -> Option<SwingKeys> {
         let (fps, now, time) = (self.shot.fps, &stroke.now, stroke.blow.time);
-        let (spot, normal) =
-            sweet_spot(&self.colliders(), time, stroke.ball.motion.radius.value(time), now.facing.into())?;
-        let by = self.carrying(&KeyedHit { position: spot.into(), facing: normal.into(), ..*now }, now);
+        let (colliders, facing, has_floor) = (&self.colliders(), now.facing.into(), self.shot.has_floor());
+        let (spot, normal) = sweet_spot(colliders, time, stroke.ball.motion.radius.value(time), facing)?;
+        let posed = PosedBat { colliders, ball: stroke.ball, time, spot, normal, facing, has_floor }.lifted();
+        let by = self.carrying(&KeyedHit { position: posed.spot.into(), facing: normal.into(), ..*now }, now);
         let (position, rotation) = self.pose(now.frame)?;
         let (position, rotation) = (by.transform_point3(position), DQuat::from_affine3(&by) * rotation);
-        let velocity = self.key_space(now.frame).inverse().transform_vector3(stroke.face_velocity());
-        let whole = |room: f64| {
-            Some((room * 0.8).min(fps.frame(STROKE))).map(|it| if it < 1.0 { it } else { (it + 1e-6).floor() })
+        let (velocity, inward) = (stroke.face_velocity(), self.key_space(now.frame).inverse());
+        let length = |side: f64, room: f64| {
+            // A stroke that the floor cuts short is quicker, so that its curve does not dip below its key.
+            let height = posed.height().filter(|_| side * velocity.y < 0.0);
+            let seconds = height.map_or(STROKE, |height| (3.0 * height / velocity.y.abs()).clamp(STROKE / 2.0, STROKE));
+            let frames = (room * 0.8).min(fps.frame(seconds));
+            side * if frames < 1.0 { frames } else { (frames + 1e-6).floor() }
         };
-        let offsets = [-whole(now.frame - frames.start())?, 0.0, whole(frames.end() - now.frame)?];
+        let offsets = [length(-1.0, now.frame - frames.start()), 0.0, length(1.0, frames.end() - now.frame)];
         let placed = |offset: f64| {
-            let slope = PerAxis::Each(rounded(if offset == 0.0 { velocity } else { DVec3::ZERO }).map(Some));
-            let place = rounded(position + velocity * fps.seconds(offset) / 2.0);
+            let (slope, reach) = match offset == 0.0 {
+                true => (velocity, DVec3::ZERO),
+                false => (DVec3::ZERO, posed.reach(velocity, fps.seconds(offset))),
+            };
+            let slope = PerAxis::Each(rounded(inward.transform_vector3(slope)).map(Some));
+            let place = rounded(position + inward.transform_vector3(reach));
             PositionKey {
                 slope_in: slope,
                 slope_out: slope,
@@ -239,12 +249,12 @@ pub(super) fn rekeyed(shot: &Shot, bake: &Bake, failures: &mut Vec<Failure>) -> 
     Some(rekeyed)
 }
 
-/// One for each hit that is seen, and whose bat has been keyed by hand away from the ball.
+/// One for each hit that is seen, and whose bat is keyed away from the ball or into its way.
 pub(super) fn warnings(shot: &Shot, bake: &Bake) -> Vec<String> {
     let [first, last] = bake.clock.needed_frames();
-    let warning = |stroke: Stroke| {
+    let warning = |stroke: &Stroke| {
         let (bat, KeyedHit { frame, position, .. }) = (Bat { shot, bake, name: &stroke.hit.bat }, stroke.now);
-        let gap = bat.gap(&stroke, frame, position).filter(|_| (first..=last).contains(&frame))?;
+        let gap = bat.gap(stroke, frame, position).filter(|_| (first..=last).contains(&frame))?;
         (gap.abs() > stroke.ball.motion.radius.value(stroke.blow.time) / 4.0).then(|| {
             let how = if gap > 0.0 {
                 format!("misses \"{}\" by {}", stroke.ball.name, length_text(gap))
@@ -258,5 +268,18 @@ pub(super) fn warnings(shot: &Shot, bake: &Bake) -> Vec<String> {
             )
         })
     };
-    strokes(shot, bake).into_iter().filter_map(warning).collect()
+    let overlap = |stroke: &Stroke| {
+        let (motion, segment, bat) = (&stroke.ball.motion, stroke.site[1], Bat { shot, bake, name: &stroke.hit.bat });
+        let goes_on = motion.source.hits().any(|(other, _)| other == segment + 1);
+        let end = if goes_on { motion.spans.get(segment + 1)?[0] } else { stroke.blow.time + Hit::SWING };
+        let span =
+            [motion.spans[segment.saturating_sub(1)][0].max(shot.fps.seconds(first)), end.min(shot.fps.seconds(last))];
+        let frame = round_to(shot.fps.frame(first_overlap(&bat.colliders(), stroke.ball, span)?), 0);
+        let remedy = "Key the bat out of its way there, have the bat keyed again, or move the hit";
+        Some(format!("\"{}\" goes through \"{}\" near frame {frame}. {remedy}", stroke.ball.name, bat.name))
+    };
+    let mut warnings: Vec<String> =
+        strokes(shot, bake).iter().filter_map(|it| warning(it).or_else(|| overlap(it))).collect();
+    warnings.dedup();
+    warnings
 }

@@ -34,9 +34,12 @@ pub(super) fn swings(context: &BakeContext, motion: &Motion, start: f64) -> Vec<
     let end = motion.source.path.get(index + 1).and_then(Segment::first_frame).map(|frame| shot.fps.seconds(frame));
     let hits = [hit_of(index), hit_of(index + 1)];
     let bats = hits.map(|hit| Some(&*hit?.bat));
+    let route = motion.source.path[index].throw().map_or(&[][..], |throw| &throw.route);
+    let is_in_route = |part: &str| route.iter().any(|step| step.on == part);
     let span = |bat: &str| {
-        // Until a bat is keyed, it is not where it will be.
-        if hits.iter().flatten().any(|hit| hit.bat == bat && hit.keyed.is_none()) {
+        // Until a bat is keyed, it is not where it will be. And on the way to a hit, its keys for other hits must not count.
+        let is_unkeyed = hits.iter().flatten().any(|hit| hit.bat == bat && hit.keyed.is_none());
+        if is_unkeyed || hits[1].is_some() && !shot.parts_of(bat).any(is_in_route) {
             return [start; 2];
         }
         let from = if bats[0] == Some(bat) { start + Hit::SWING } else { f64::NEG_INFINITY };

@@ -7,6 +7,7 @@ use crate::names::listed;
 use crate::readable::{length_text, round_to};
 use crate::shot::Pin;
 use crate::sim::direct::{Hindrance, Lack, Miss, Moment, Stray};
+use crate::tuning::GOAL_ACCURACY;
 use glam::DVec3;
 
 impl Brief<'_> {
@@ -64,13 +65,16 @@ impl Brief<'_> {
 
     fn straying(&self, miss: &Miss, Stray { wanted, instead, offset, .. }: &Stray) -> (String, &'static str) {
         let frame = round_to(self.context.shot.fps.frame(miss.reached.time), 1);
-        let gap = length_text((offset.length() - self.motion.radius.value(miss.reached.time)).max(0.0));
+        let gap = offset.length() - self.motion.radius.value(miss.reached.time);
         let why = match (wanted, instead) {
             (None, Some(extra)) => format!("It also hits \"{extra}\", on frame {frame}, before it arrives"),
-            (Some(wanted), Some(other)) if self.demands[miss.goal] == Demand::Route => {
+            (Some(wanted), Some(other)) if self.demands[miss.goal] == Demand::Route || gap < GOAL_ACCURACY => {
                 format!("The nearest launch hits \"{other}\" in place of \"{wanted}\"")
             }
-            (Some(wanted), _) => format!("The nearest launch misses \"{wanted}\" by {gap}"),
+            (Some(wanted), None) if gap < GOAL_ACCURACY => {
+                format!("The nearest launch touches \"{wanted}\" with no impact")
+            }
+            (Some(wanted), _) => format!("The nearest launch misses \"{wanted}\" by {}", length_text(gap)),
             (None, None) => "It hits something else before it arrives".to_owned(),
         };
         (why, "Move the launch or what is in the way, or change what it must hit")
@@ -86,7 +90,7 @@ impl Brief<'_> {
             (Hindrance::Stopped, _) => ("The search was stopped".to_owned(), "Change the throw to search again"),
             (_, Some(Lack::Stray(stray))) => self.straying(miss, stray),
             (Hindrance::Aim, _) => (
-                "No launch that goes that way gets to the target, and meets nothing else".to_owned(),
+                "No launch was found that gets to the target that way, and meets nothing else".to_owned(),
                 "Give it more time or speed, move the target, or change the route",
             ),
             (_, Some(Lack::Throw)) => ("The ball is not on a throw then".to_owned(), "Choose another frame"),

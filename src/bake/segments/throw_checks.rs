@@ -52,7 +52,9 @@ pub(super) fn blocked(context: &BakeContext, motion: &Motion, flight: &Arc<Fligh
             let depth = (flight.state(hit.time).position - aimed.place).dot(hit.normal);
             depth <= radius + GOAL_ACCURACY && left < 4.0 * radius
         });
-    (!is_at_target && left > radius && miss > GOAL_ACCURACY).then(|| {
+    // A ball that is kept up comes down on its bat.
+    let is_own_bat = throw.hit.iter().any(|hit| context.shot.parts_of(&hit.bat).any(|part| part == name));
+    (!is_at_target && !is_own_bat && left > radius && miss > GOAL_ACCURACY).then(|| {
         let (frame, short) = (round_to(context.shot.fps.frame(first.time), 1), length_text(left));
         format!(
             "\"{}\" meets \"{name}\" on frame {frame}, {short} short of where it is aimed. Aim it higher, or move that out of the way",

@@ -5,9 +5,7 @@ use crate::bake::{Bake, FoundLaunch, Help};
 use crate::error::Error;
 use crate::readable::round_to;
 use crate::shot::{BallisticSegment, Pin, PinKind, PoolShot, Shot};
-use crate::sim::direct::Toss;
 use crate::sim::pool::{MissedLeave, Stroke};
-use glam::DVec3;
 
 /// What a drag asks of a search.
 #[derive(Clone, Debug)]
@@ -23,19 +21,6 @@ fn launches(bake: &Bake) -> impl Iterator<Item = (ThrowSite, &FoundLaunch)> {
         let site = |found: &FoundLaunch| ThrowSite { object: baked.name.clone(), segment: found.segment };
         baked.motion.launches.iter().map(move |found| (site(found), found))
     })
-}
-
-/// Nothing is rounded, since a chaotic throw would not forgive that. An aim that still holds keeps its place.
-fn launch_with(throw: &mut BallisticSegment, found: &FoundLaunch) {
-    let Toss { velocity, spin, .. } = found.toss;
-    let is_aimed = throw.binding_aim().is_some();
-    if !is_aimed {
-        throw.set_velocity(velocity.into());
-    }
-    if !is_aimed || !throw.pins.is_empty() || throw.nudge.is_some() {
-        throw.spin = (throw.spin.is_some() || spin != DVec3::ZERO).then_some(spin.into());
-    }
-    throw.nudges = found.nudges();
 }
 
 fn strike_with(played: &mut PoolShot, stroke: Stroke) {
@@ -65,12 +50,9 @@ pub(crate) fn has_goals(shot: &Shot) -> bool {
 
 /// Gives each throw and stroke the answer that met its goals in `bake`, which is of this shot. The motion stays the same.
 pub(crate) fn write_back(shot: &mut Shot, bake: &Bake) {
-    if let Some(amended) = &bake.amended {
-        (shot.objects, shot.sets, shot.frozen_names) =
-            (amended.objects.clone(), amended.sets.clone(), amended.frozen_names.clone());
-    }
+    bake.write_amendments(shot);
     for (site, found) in launches(bake).filter(|(_, found)| found.was_sought && found.missed.is_none()) {
-        site.get_mut(shot).into_iter().for_each(|throw| launch_with(throw, found));
+        site.get_mut(shot).into_iter().for_each(|throw| found.write_into(throw));
     }
     for (table, index, stroke) in strokes(bake) {
         pool_shot(shot, table, index).into_iter().for_each(|played| strike_with(played, stroke));
@@ -95,7 +77,7 @@ pub(crate) fn carry_on(base: &Shot, shot: &mut Shot, bake: &Bake) {
                 (throw.spin, throw.nudges) = (*spin, nudges.clone());
             }
             Some(_) => {}
-            None => launch_with(throw, found),
+            None => found.write_into(throw),
         }
     }
     for (table, index, stroke) in strokes(bake) {
@@ -148,7 +130,7 @@ pub(crate) fn give_way(shot: &mut Shot, bake: &Bake, steered: &Steered) -> Optio
                 PinKind::Bounce(_) | PinKind::Impact | PinKind::Apex(_) if (frame - asked).abs() <= 0.01 => asked,
                 PinKind::Bounce(_) | PinKind::Impact | PinKind::Apex(_) => round_to(frame, 2),
             });
-            launch_with(throw, found);
+            found.write_into(throw);
             Some(HeldBack { error: missed.error.clone(), asked })
         }
         Steered::Leave(name, index) => {

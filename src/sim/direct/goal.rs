@@ -1,7 +1,7 @@
 //! What must happen in a throw, and how near a flight comes to that.
 
 use super::route::{Route, Stray, closest_approach};
-use crate::curve::search::{after, before};
+use crate::curve::search::{after, before, bisect};
 use crate::motion::{State, Trajectory, top};
 use crate::sim::record::{Flight, Hit};
 use crate::sim::world::World;
@@ -118,7 +118,7 @@ impl Goal {
     /// The time up to which a flight that has had these impacts must be followed.
     pub(super) fn needs(&self, hits: &[Hit]) -> f64 {
         let is_over = match &self.moment {
-            Moment::Time(time) => return *time,
+            Moment::Time(time) => return (time + self.time_slack).min(self.until).max(*time),
             Moment::Route(route) if route.progress_of(hits).firsts.len() == route.steps.len() => {
                 return route.is_all_until.unwrap_or(f64::NEG_INFINITY);
             }
@@ -141,7 +141,7 @@ impl Goal {
         let (time, lack) = match self.moment {
             Moment::Time(time) => {
                 let is_thrown = start <= time && time <= if self.ends_at_rest { after(stop) } else { end };
-                (time, (!is_thrown).then_some(Lack::Throw))
+                (self.nearest_time(flown, time), (!is_thrown).then_some(Lack::Throw))
             }
             Moment::Bounce(count, Some(ref name)) if count <= hits.len() + 1 => {
                 let is_made = hits.get(count - 1).is_some_and(|hit| hit.with == *name);
@@ -173,6 +173,26 @@ impl Goal {
             Moment::Rest => (stop, Some(Lack::Rest(steps.velocity(before(stop)).length()))),
         };
         Reached { place: steps.state(time).position, time, lack, held: Vec::new() }
+    }
+
+    /// When the ball is nearest to its place, within its slack of a time.
+    fn nearest_time(&self, Flown { flight, span, .. }: &Flown, time: f64) -> f64 {
+        const STEPS: u32 = 32;
+        let [first, last] = [(time - self.time_slack).max(span[0]), (time + self.time_slack).min(self.until)];
+        if first >= last {
+            return time;
+        }
+        let offset = |time: f64| self.offset_of(flight.state(time).position);
+        let stride = (last - first) / f64::from(STEPS);
+        let times = (0..=STEPS).map(|step| first + stride * f64::from(step));
+        let near = times.min_by(|a, b| offset(*a).length().total_cmp(&offset(*b).length())).unwrap_or(time);
+        bisect((near - stride).max(first), (near + stride).min(last), |time| {
+            offset(time).dot(flight.velocity(time)) > 0.0
+        })
+    }
+
+    fn offset_of(&self, place: DVec3) -> DVec3 {
+        DVec3::from([0, 1, 2].map(|axis| self.place[axis].map_or(0.0, |wanted| place[axis] - wanted)))
     }
 
     fn along(&self, flown: &Flown, route: &Route, hits: &[Hit]) -> Reached {
@@ -219,7 +239,7 @@ impl Goal {
 
     /// From its place to the one that was reached, on the axes that it fixes.
     pub(super) fn offset_from_middle(&self, reached: &Reached) -> DVec3 {
-        DVec3::from([0, 1, 2].map(|axis| self.place[axis].map_or(0.0, |wanted| reached.place[axis] - wanted)))
+        self.offset_of(reached.place)
     }
 
     /// The same, from the nearest place that would do.

@@ -49,7 +49,24 @@ impl Director<'_> {
             return (self.given.clone(), self.judge(self.given).map(|it| self.stopped(it)));
         };
         let run = chain.branch(run);
-        if run.is_met() { (chain.finish(run), None) } else { self.give_way_with_nudges(&chain, run) }
+        if run.is_met() {
+            return (chain.finish(run), None);
+        }
+        self.afresh(limits, most).map_or_else(|| self.give_way_with_nudges(&chain, run), |toss| (toss, None))
+    }
+
+    /// Forgets the nudges that it was given, and looks as far for a launch as a throw with no nudges would.
+    fn afresh(&self, limits: NudgeLimits, most: usize) -> Option<Toss> {
+        let plain = self.given.with_nudges(&[]);
+        let director = Director { given: &plain, ..*self };
+        let start = Tried::new(&director.problem(most), [0.0; 6]);
+        let (best, _) = director.search(&start, most, if start.score.is_on_route() { 0.3 } else { 1.0 });
+        let toss = director.toss(&best.change);
+        if best.is_met() {
+            return Some(toss);
+        }
+        let chain = Chain::new(Director { given: &toss, ..*self }, limits, most);
+        chain.given().map(|run| chain.solve(run)).filter(Run::is_met).map(|run| chain.finish(run))
     }
 
     fn stopped(&self, miss: Miss) -> Miss {

@@ -79,8 +79,8 @@ impl Tool for HitTool {
         // A bat that is seen edge on is easier to click by the null that carries it.
         let carries =
             |name: &str| self.bat.is_none() && view.shot.sets.iter().any(|it| it.parent.as_deref() == Some(name));
-        let can_be_clicked =
-            |name: &str| carries(name) || name != ball.name && !view.shot.object(name).is_some_and(is_null);
+        let is_solid = |name: &str| !view.shot.object(name).is_some_and(is_null);
+        let can_be_clicked = |name: &str| carries(name) || is_solid(name) && (name != ball.name || self.bat.is_some());
         let pointed = pointing::pointed(input, can_be_clicked);
         let Some(bat) = &self.bat else {
             let next = next_bat(ball, view.frame);
@@ -101,11 +101,16 @@ impl Tool for HitTool {
             }
             return;
         };
-        overlay::readout(ui, projector.rect, &format!("Hit {} with {bat} › click where it goes", ball.name));
+        overlay::readout(
+            ui,
+            projector.rect,
+            &format!("Hit {} with {bat} › click where it goes, or the ball to keep it up", ball.name),
+        );
         requests.hint(&[("Click", "Send it here"), ("Esc", "Cancel")]);
         let Some(pointed) = pointed else { return };
-        let to = landing(ball, &pointed, input);
-        pointing::invite(input, &pointed.name);
+        let is_kept_up = pointed.name == ball.name || view.shot.parts_of(bat).any(|part| part == pointed.name);
+        let to = if is_kept_up { view.locate(ball).position(view.frame) } else { landing(ball, &pointed, input) };
+        pointing::invite(input, if is_kept_up { "Straight up" } else { &pointed.name });
         if let [Some(from), Some(to)] = [view.locate(ball).position(view.frame), to].map(|it| projector.project(it)) {
             ui.painter().extend(Shape::dashed_line(
                 &[projector.rect.clamp(from), to],

@@ -7,7 +7,7 @@ use crate::editor::commands::{Request, Requests};
 use crate::editor::document::{ToolChoice, View};
 use crate::editor::widgets::theme::color;
 use crate::limits;
-use crate::shot::RouteStep;
+use crate::shot::{AimBy, BallisticSegment, RouteStep};
 use eframe::egui::{Key, Pos2, Shape, Stroke};
 
 #[derive(Default)]
@@ -53,8 +53,18 @@ impl Tool for RouteTool {
             self.clicked.push(pointed);
             let route: Vec<RouteStep> = self.clicked.iter().map(|it| RouteStep::once(&it.name)).collect();
             requests.push(Request::FreeRoutes);
+            // The place that a hit was sent to is replaced by the route, unless it is that of the next hit.
+            let is_sent =
+                |it: &BallisticSegment| it.hit.is_some() && it.aim.as_ref().is_some_and(|aim| aim.by != AimBy::Next);
+            let baked = view
+                .bake
+                .and_then(|bake| bake.unwarped(&site.object))
+                .filter(|_| site.get(view.shot).is_some_and(is_sent));
+            let velocity = baked.and_then(|baked| baked.motion.launch_velocity(site.segment));
             requests.edit("Set Route", move |shot, _| {
-                site.get_mut(shot).into_iter().for_each(|it| it.route.clone_from(&route))
+                let Some(throw) = site.get_mut(shot) else { return };
+                velocity.into_iter().for_each(|velocity| throw.set_velocity(velocity.into()));
+                throw.route = route;
             });
         }
     }
