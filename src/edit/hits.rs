@@ -193,14 +193,3 @@ fn untimed(shot: &Shot, bake: &Bake, ball: &str, index: usize) -> Shot {
     }
     shot
 }
-
-/// A throw that arrived as the next segment took over arrives on that frame, once an edit has deleted that segment.
-pub(super) fn keep_last_arrivals(earlier: &Shot, shot: &mut Shot) {
-    for (old, new) in earlier.objects.iter().zip(&mut shot.objects).filter(|(old, new)| old.name == new.name) {
-        let frame = old.path.get(new.path.len()).and_then(Segment::first_frame);
-        let last = new.path.last_mut().and_then(Segment::throw_mut).and_then(|throw| throw.aim.as_mut());
-        if let Some((aim, frame)) = last.filter(|aim| aim.by == AimBy::Next).zip(frame) {
-            aim.by = AimBy::Arrival(frame, None);
-        }
-    }
-}

@@ -1,9 +1,9 @@
-//! Writes down what a throw hits, so that a change to its pins cannot change that.
+//! Writes down what a throw hits, so that a change to its pins cannot change that, and keeps that in step with edits.
 
 use crate::bake::{Bake, BakedObject, route_of};
 use crate::limits;
 use crate::motion::Event;
-use crate::shot::{BallisticSegment, Object, PinKind, RouteStep, Segment, Shot};
+use crate::shot::{AimBy, BallisticSegment, Object, PinKind, RouteStep, Segment, Shot};
 
 /// An impact that is softer than this share of a throw's hardest is not worth keeping for its own sake.
 const SOFT: f64 = 0.15;
@@ -96,6 +96,52 @@ fn needed(shot: &Shot, baked: &BakedObject, segment: usize, throw: &BallisticSeg
     (is_kept && !is_enough).then(|| route_taken(shot, baked, segment, throw, least)).filter(|route| !route.is_empty())
 }
 
+/// When the last timed impact of a throw is put on another frame, the segments that only go on with its flight keep
+/// their distance from that. Otherwise they would cut its route short.
+pub(super) fn carry_later_segments(earlier: &Shot, shot: &mut Shot, bake: &Bake) {
+    let goes_on = |it: &BallisticSegment| {
+        it.from.is_none()
+            && it.velocity.is_none()
+            && it.aim.is_none()
+            && it.hit.is_none()
+            && it.marker.is_none()
+            && !it.is_directed()
+    };
+    for (old, object) in earlier.objects.iter().zip(&mut shot.objects).filter(|(old, new)| old.name == new.name) {
+        let lengths = |baked: &&BakedObject| [old.path.len(), baked.motion.spans.len()] == [object.path.len(); 2];
+        let Some(baked) = bake.unwarped(&object.name).filter(lengths) else { continue };
+        for index in 0..object.path.len() {
+            let count = object.path[index + 1..].iter().take_while(|it| it.throw().is_some_and(goes_on)).count();
+            let later = index + 1..index + 1 + count;
+            let is_alone = object.path[later.clone()] == old.path[later.clone()];
+            let shift = (count > 0 && is_alone)
+                .then(|| retiming(&old.path[index], &object.path[index], baked, index, bake))
+                .flatten();
+            let frames = later.clone().map(|it| Some(baked.motion.source.path[it].first_frame()? + shift?));
+            let Some(frames) = frames.collect::<Option<Vec<f64>>>() else { continue };
+            let launch = object.path[index].first_frame().unwrap_or(f64::MIN);
+            let end = object.path.get(later.end).and_then(Segment::first_frame).unwrap_or(f64::MAX);
+            if frames.iter().all(|frame| launch < *frame && *frame < end) {
+                let throws = object.path[later].iter_mut().filter_map(Segment::throw_mut);
+                throws.zip(frames).for_each(|(throw, frame)| throw.frame = Some(frame));
+            }
+        }
+    }
+}
+
+/// The whole frames by which an edit puts a throw's last timed impact later than it is baked.
+fn retiming(old: &Segment, new: &Segment, baked: &BakedObject, segment: usize, bake: &Bake) -> Option<f64> {
+    let (old, new) = old.throw().zip(new.throw()).filter(|(old, new)| old.frame == new.frame)?;
+    let timed = new.pins.iter().filter_map(|pin| Some((pin, pin.frame?)));
+    let (pin, frame) = timed.max_by(|a, b| a.1.total_cmp(&b.1))?;
+    let PinKind::Bounce(count) = pin.kind else { return None };
+    let pinned =
+        |throw: &BallisticSegment| throw.pins.iter().find(|it| it.kind == pin.kind && it.ball.is_none())?.frame;
+    let impact = || Some(bake.fps.frame(baked.motion.impacts_of(segment).nth((count as usize).checked_sub(1)?)?.time));
+    let was = pinned(baked.motion.source.path[segment].throw()?).or_else(impact)?;
+    (pin.ball.is_none() && pinned(old) != Some(frame)).then_some((frame - was).round())
+}
+
 /// Takes something that has been deleted out of every route, pin and hit. Later bounces keep their pins.
 pub(super) fn forget(shot: &mut Shot, name: &str) {
     for throw in shot.objects.iter_mut().flat_map(|object| &mut object.path).filter_map(Segment::throw_mut) {
@@ -112,5 +158,16 @@ pub(super) fn forget(shot: &mut Shot, name: &str) {
         throw.route.truncate(throw.route.iter().position(|step| step.on == name).unwrap_or(usize::MAX));
         throw.pins.retain(|pin| pin.on.as_deref() != Some(name));
         throw.hit.take_if(|hit| hit.bat == name);
+    }
+}
+
+/// A throw that arrived as the next segment took over arrives on that frame, once an edit has deleted that segment.
+pub(super) fn keep_last_arrivals(earlier: &Shot, shot: &mut Shot) {
+    for (old, new) in earlier.objects.iter().zip(&mut shot.objects).filter(|(old, new)| old.name == new.name) {
+        let frame = old.path.get(new.path.len()).and_then(Segment::first_frame);
+        let last = new.path.last_mut().and_then(Segment::throw_mut).and_then(|throw| throw.aim.as_mut());
+        if let Some((aim, frame)) = last.filter(|aim| aim.by == AimBy::Next).zip(frame) {
+            aim.by = AimBy::Arrival(frame, None);
+        }
     }
 }

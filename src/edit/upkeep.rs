@@ -21,12 +21,15 @@ pub(crate) fn is_needed(shot: &Shot) -> bool {
 /// `shot` is an edit of `earlier`, and `bake` is of that or of something close to it.
 pub(crate) fn keep_in_step(earlier: &Shot, shot: &mut Shot, bake: Option<&Bake>) {
     keep_all_but_routes(earlier, shot, bake);
-    bake.into_iter().for_each(|bake| super::routes::keep(earlier, shot, bake));
+    if let Some(bake) = bake {
+        super::routes::keep(earlier, shot, bake);
+        super::routes::carry_later_segments(earlier, shot, bake);
+    }
 }
 
 /// The same, for an edit that lets a throw take another route.
 pub(crate) fn keep_all_but_routes(earlier: &Shot, shot: &mut Shot, bake: Option<&Bake>) {
-    super::hits::keep_last_arrivals(earlier, shot);
+    super::routes::keep_last_arrivals(earlier, shot);
     if earlier.fps == shot.fps {
         keep_time_forwards(&earlier.warp, shot);
     }

@@ -33,6 +33,8 @@ pub struct KeyedHit {
     pub position: [f64; 3],
     /// The way that the bat's face looked.
     pub facing: [f64; 3],
+    /// How the ball left it. Of several launches that keep a route, the nearest to this is taken.
+    pub velocity: [f64; 3],
 }
 
 fields!(Hit, |hit| {
@@ -78,8 +80,12 @@ impl Shot {
     }
 
     pub(super) fn validate_hit(&self, owner: &Object, hit: &Hit) -> Result<()> {
-        if let Some(KeyedHit { frame, position, facing }) = &hit.keyed {
-            number(*frame).at("frame").and(numbers(position).at("position")).at("keyed")?;
+        if let Some(KeyedHit { frame, position, facing, velocity }) = &hit.keyed {
+            number(*frame)
+                .at("frame")
+                .and(numbers(position).at("position"))
+                .and(numbers(velocity).at("velocity"))
+                .at("keyed")?;
             direction(facing, "Remove \"keyed\", to have the bat keyed again").at("facing").at("keyed")?;
         }
         if !owner.is_thrown_ball() {

@@ -70,7 +70,19 @@ fn assert_hit(bake: &Bake, bat: &str, frame: f64) {
 fn assert_rally(bake: &Bake, beats: [f64; 6]) {
     beats.into_iter().enumerate().for_each(|(hit, frame)| assert_hit(bake, bat_of(hit), frame));
     assert_eq!(hit_names(bake, "Ball")[..12], (0..6).flat_map(|hit| [bat_of(hit), "Table"]).collect::<Vec<_>>());
+    let landings = bake.impacts().into_iter().filter(|impact| impact.with == "Table").take(6);
+    assert!(
+        landings.zip([1.0, -1.0].repeat(3)).all(|(it, side)| it.position.x * side > 0.0),
+        "it lands on its own side"
+    );
     assert_eq!(bake.warnings(), [""; 0]);
+}
+
+#[test]
+fn a_hit_that_is_hurried_still_lands_on_the_far_side() {
+    let (mut shot, _) = rally();
+    shot.markers[3].frame = 60.0;
+    assert_rally(&trundle::bake(&shot).unwrap(), [12.0, 26.0, 40.0, 60.0, 70.0, 84.0]);
 }
 
 #[test]

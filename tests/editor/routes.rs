@@ -85,6 +85,20 @@ fn a_drag_and_a_typed_frame_keep_the_post_and_are_one_step_each() {
 }
 
 #[test]
+fn a_segment_that_goes_on_with_a_flight_keeps_its_distance_from_an_impact_that_is_retimed() {
+    let mut shot = kick().shot();
+    shot["objects"][0]["path"]
+        .as_array_mut()
+        .unwrap()
+        .push(json!({"type": "ballistic", "frame": 20, "restitution": 0.1}));
+    let mut editor = open_shot(&shot);
+    let frame = impacts(&editor)[0].frame.round() + 7.0;
+    editor.drag(notch(&editor, 1), to_frame(&editor, 1, frame));
+    assert_impact(&editor, 1, "Post", frame);
+    assert_eq!(editor.object(0)["path"][1]["frame"], 27);
+}
+
+#[test]
 fn a_drag_that_would_lose_the_route_keeps_it_until_the_user_lets_it_go() {
     let step = json!([{"name": "Step", "box": [1, 0.3, 1], "position": [2, 0, 0]}]);
     let mut editor =

@@ -32,6 +32,23 @@ pub(super) fn sweet_spot(bat: &Colliders, time: f64, radius: f64, way: DVec3) ->
     let (normal, count) = broad.max_by(|a, b| a.0.dot(way).total_cmp(&b.0.dot(way)))?;
     let middle = face(normal).map(|(foot, _)| *foot).sum::<DVec3>() / count as f64;
     let outside = middle + face(normal).map(|(_, own)| *own).sum::<DVec3>().normalize() * radius.max(0.2 * reach);
+    let outside = over_middle(bat, time, outside, reach)?;
     let (nearest, _) = bat.nearest_at(outside, time)?;
     Some((outside - nearest.normal * (nearest.distance - radius), nearest.normal))
+}
+
+/// The point at the same height over the centroid of a flat face. Probes from all round lean towards a handle.
+fn over_middle(bat: &Colliders, time: f64, outside: DVec3, reach: f64) -> Option<DVec3> {
+    const STEPS: i32 = 20;
+    let (under, _) = bat.nearest_at(outside, time)?;
+    let (across, along) = under.normal.any_orthonormal_pair();
+    let steps = || (-STEPS..=STEPS).map(|step| reach * f64::from(step) / f64::from(STEPS));
+    let is_over = |offset: &DVec3| {
+        let foot = outside + *offset - under.normal * under.distance;
+        bat.nearest_at(foot, time).is_some_and(|(it, _)| it.distance.abs() < 1e-3 * reach)
+    };
+    let over: Vec<DVec3> = steps().flat_map(|x| steps().map(move |y| across * x + along * y)).filter(is_over).collect();
+    let middle = over.iter().sum::<DVec3>() / over.len() as f64;
+    // The centroid of a ring is in its hole.
+    Some(if middle.is_finite() && is_over(&middle) { outside + middle } else { outside })
 }

@@ -47,12 +47,13 @@ fn strokes<'a>(shot: &'a Shot, bake: &'a Bake) -> Vec<Stroke<'a>> {
         let ball = bake.unwarped(&shot.objects[site[0]].name)?;
         let blow = ball.motion.blow(site[1])?;
         let (position, facing) = (rounded(ball.motion.path.state(blow.time).position), rounded(blow.normal?));
+        let velocity = rounded(ball.motion.path.velocity(blow.time));
         Some(Stroke {
             site,
             ball,
             hit,
             blow,
-            now: KeyedHit { frame: round_to(shot.fps.frame(blow.time), 6), position, facing },
+            now: KeyedHit { frame: round_to(shot.fps.frame(blow.time), 6), position, facing, velocity },
         })
     };
     let hits = shot

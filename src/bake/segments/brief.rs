@@ -75,7 +75,9 @@ impl<'a> Brief<'a> {
         let (ball, effort) = (number_of(&motion.source.name).unwrap_or_default(), Effort::new(context.cancel));
         let name = throw.target().and_then(|target| target.name()).map(Into::into);
         let aim = ready.aim.clone().filter(|_| !throw.route.is_empty());
-        let destination = aim.map(|(target, pace)| Destination { target, name, pace, memory: context.ways.clone() });
+        let stroke = throw.hit.as_ref().and_then(|hit| Some(hit.keyed?.velocity.into()));
+        let destination =
+            aim.map(|(target, pace)| Destination { target, name, pace, stroke, memory: context.ways.clone() });
         let mut brief =
             Self { context, motion, throw, goals: Vec::new(), demands: Vec::new(), destination, effort, ball };
         let own_end = brief.next_frame().flatten().map_or(until, |end| until.min(context.shot.fps.seconds(end)));

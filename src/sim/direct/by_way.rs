@@ -38,6 +38,8 @@ pub(crate) struct Destination {
     pub name: Option<Arc<str>>,
     pub pace: Pace,
     pub memory: Arc<WayMemory>,
+    /// For a hit whose bat is keyed, the launch that it was keyed for.
+    pub stroke: Option<DVec3>,
 }
 
 /// One way of looking for launches. A change's fourth part is the time of arrival, unless that is given.
@@ -48,6 +50,8 @@ struct Way<'a> {
     destination: &'a Destination,
     /// Whether the flight after the route is taken to be clear of everything, which makes it smooth. A roll is not.
     is_airborne: bool,
+    /// Whether the last three parts of a change are spin.
+    can_spin: bool,
 }
 
 impl Director<'_> {
@@ -55,7 +59,13 @@ impl Director<'_> {
         let Moment::Route(route) = &self.goals[0].moment else { return self.solve_goals() };
         let open = Route { is_all_until: None, ..Route::clone(route) };
         let goals = [Goal { moment: Moment::Route(open.into()), ..self.goals[0].clone() }];
-        let way = |is_airborne| Way { director: Director { goals: &goals, ..*self }, route, destination, is_airborne };
+        let way = |is_airborne| Way {
+            director: Director { goals: &goals, ..*self },
+            route,
+            destination,
+            is_airborne,
+            can_spin: false,
+        };
         let bare = way(true).over_bare_route().filter(|ends| ends.first().is_some_and(Tried::is_met));
         let again = |nearest, is_airborne| way(is_airborne).choose(way(is_airborne).ends()).map_err(|_| nearest);
         let found = match bare {
@@ -85,7 +95,7 @@ impl Way<'_> {
     }
 
     fn toss(&self, change: &Change) -> Toss {
-        self.director.toss(&[change[0], change[1], change[2], 0.0, 0.0, 0.0])
+        self.director.toss(&if self.can_spin { *change } else { [change[0], change[1], change[2], 0.0, 0.0, 0.0] })
     }
 
     fn arrival(&self, change: &Change) -> f64 {
@@ -262,8 +272,26 @@ impl Way<'_> {
         ends
     }
 
-    /// The first of those that nothing blocks, or else the nearest.
-    fn choose(&self, ends: Vec<Tried>) -> Result<Toss, (Toss, Box<Miss>)> {
+    /// Makes a launch that falls short arrive by spinning it, as topspin does a hurried stroke.
+    fn with_spin(&self, nearly: &Tried) -> Option<Toss> {
+        let (Pace::Arrival(_), 6) = (self.destination.pace, self.director.freedoms()) else { return None };
+        let (spun, [ahead, up, side, ..]) = (Way { can_spin: true, ..*self }, nearly.change);
+        let problem = |change: &Change| spun.score(change);
+        let start = Tried::new(&problem, [ahead, up, side, 0.0, 0.0, 0.0]);
+        let found = self.director.search_of(&problem, 0.01).close_in(6, start);
+        (found.is_met() && spun.obstruction(&found.change).is_none()).then(|| spun.toss(&found.change))
+    }
+
+    /// The first of those that nothing blocks, or else the nearest. A hit stays the kind of stroke that it is.
+    fn choose(&self, mut ends: Vec<Tried>) -> Result<Toss, (Toss, Box<Miss>)> {
+        if let Some(stroke) = self.destination.stroke.map(|it| self.director.thrower.own_velocity(it)) {
+            let likeness = |it: &Tried| -self.toss(&it.change).velocity.distance(stroke);
+            ends.sort_by(|a, b| a.score.strays.cmp(&b.score.strays).then(likeness(b).total_cmp(&likeness(a))));
+            if let Some(toss) = ends.first().filter(|it| !it.is_met()).and_then(|nearly| self.with_spin(nearly)) {
+                return Ok(toss);
+            }
+            ends.sort_by_key(|it| !it.is_met());
+        }
         let mut blocked = None;
         for tried in ends.iter().filter(|tried| tried.is_met()) {
             let Some(miss) = self.obstruction(&tried.change) else { return Ok(self.toss(&tried.change)) };
