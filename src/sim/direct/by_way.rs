@@ -2,7 +2,7 @@
 
 use super::aim::flown_on;
 use super::director::Director;
-use super::goal::{Goal, Moment};
+use super::goal::{Goal, Moment, Reached};
 use super::misses::{Hindrance, Miss};
 use super::rehearsal::{Alone, Trial};
 use super::route::Route;
@@ -75,6 +75,10 @@ impl Director<'_> {
         };
         let found = found.or_else(|nearest| again(nearest, false));
         let (toss, miss) = match found {
+            // An aim's launch is never saved, so it must not depend on how long there was to look.
+            Ok(toss) if self.effort.is_stopped() => {
+                return (toss, Some(Miss { goal: 0, reached: Reached::NEVER, hindrance: Hindrance::Stopped }));
+            }
             Ok(toss) if self.goals.len() == 1 => return (toss, None),
             Ok(toss) => (toss, None),
             // The route may go on from the target, as it does when that is the first thing to be hit.
@@ -286,6 +290,8 @@ impl Way<'_> {
     fn choose(&self, mut ends: Vec<Tried>) -> Result<Toss, (Toss, Box<Miss>)> {
         if let Some(stroke) = self.destination.stroke.map(|it| self.director.thrower.own_velocity(it)) {
             let likeness = |it: &Tried| -self.toss(&it.change).velocity.distance(stroke);
+            // Several starts lead to one launch, and which of them is taken must not depend on the stroke.
+            ends.dedup_by(|a, b| a.is_met() == b.is_met() && (likeness(a) - likeness(b)).abs() < 1e-4);
             ends.sort_by(|a, b| a.score.strays.cmp(&b.score.strays).then(likeness(b).total_cmp(&likeness(a))));
             if let Some(toss) = ends.first().filter(|it| !it.is_met()).and_then(|nearly| self.with_spin(nearly)) {
                 return Ok(toss);
@@ -300,7 +306,7 @@ impl Way<'_> {
         Err(blocked.unwrap_or_else(|| {
             let nearest = ends.first().filter(|it| it.cost().is_finite());
             let toss = nearest.map_or(self.director.given.clone(), |nearest| self.toss(&nearest.change));
-            let never = Miss { goal: 0, reached: super::goal::Reached::NEVER, hindrance: Hindrance::Aim };
+            let never = Miss { goal: 0, reached: Reached::NEVER, hindrance: Hindrance::Aim };
             let miss = self.play(&toss, None, None).map_or(never, |trial| self.out_of_reach(trial));
             (toss, miss.into())
         }))
