@@ -69,12 +69,25 @@ impl Object {
 }
 
 impl Shot {
-    /// Makes the balls at two places in the list trade those places, and so their motion.
+    /// Makes the balls at two places in the list trade those places, and so their motion. The first is the chosen one.
     ///
     /// The order of the list settles a simulation's rounding, so it is their names and looks that move.
     pub(crate) fn trade_places(&mut self, [first, second]: [usize; 2]) {
         let [a, b] = [first, second].map(|index| self.objects[index].clone());
         (self.objects[first], self.objects[second]) = (b.in_place_of(second, &a), a.in_place_of(first, &b));
+        // What a ball is to do once it is there stays its own.
+        if let Some(frame) = a.chosen.and_then(|chosen| chosen.frame) {
+            let [of_a, of_b] = [first, second].map(|index| {
+                let path = &mut self.objects[index].path;
+                let is_later = |place: &usize| path[*place].first_frame().is_some_and(|own| own >= frame);
+                let later = (1..path.len()).find(is_later).unwrap_or(path.len());
+                path.split_off(later)
+            });
+            // With nothing of its own to do, it goes on as the other would have.
+            let [to_first, to_second] = if of_a.is_empty() { [of_a, of_b] } else { [of_b, of_a] };
+            self.objects[first].path.extend(to_first);
+            self.objects[second].path.extend(to_second);
+        }
         let throws = self.objects.iter_mut().flat_map(|object| &mut object.path).filter_map(Segment::throw_mut);
         for name in throws.flat_map(HasFields::fields_mut).flat_map(FieldMut::names_mut) {
             [(&a, &b), (&b, &a)]

@@ -105,3 +105,17 @@ fn a_trade_that_would_change_the_simulation_is_refused() {
     shot["objects"][0]["orient"] = json!({"type": "keys", "keys": [{"frame": 0, "rotation": [0, 0, 0, 1]}]});
     assert_refused(&shot, &["chosen", "something solid"]);
 }
+
+#[test]
+fn a_throw_that_starts_once_it_is_there_stays_with_the_chosen_ball() {
+    let mut shot = racing(json!({}));
+    shot["objects"][0]["chosen"]["frame"] = json!(24);
+    let kick = json!({"type": "ballistic", "frame": 24, "pins": [{"frame": 48, "position": [1, 2, 3]}]});
+    shot["objects"][0]["path"].as_array_mut().unwrap().push(kick);
+    let bake = crate::support::bake(&shot);
+    for (name, frame, place) in
+        [("Win", 24.0, [1.0, 0.1, 0.3]), ("Win", 48.0, [1.0, 2.0, 3.0]), ("Lead", 48.0, [1.0, 0.1, 0.0])]
+    {
+        crate::support::assert_near(bake.object(name).unwrap().pose(frame).position, place, 1e-3);
+    }
+}

@@ -216,3 +216,15 @@ fn a_place_with_slack_in_time_is_passed_at_any_moment_within_that() {
     assert_near(launch(3.0), velocity, 1e-12);
     assert_close(launch(1.0).x, passed[0] / (13.0 / 24.0), 5e-3);
 }
+
+#[test]
+fn a_pin_that_is_raised_past_the_reach_of_a_stroke_keeps_its_bounce_on_the_far_side() {
+    let throw = json!({
+        "velocity": [-8.1178, 1.9064, 1.5728], "spin": [0, 0, 100], "drag": 0.1257, "lift": 0.00391, "restitution": 0.941, "friction": 0.25,
+        "route": ["Table"], "pins": [{"frame": 12, "position": [-1.565, 1.0, 0.295]}],
+    });
+    let table = json!([{"name": "Table", "box": [2.74, 0.76, 1.525]}]);
+    let bake = bake(&world(12, table, &[thrown("Ball", 0.02, [1.558, 0.993, -0.295], throw)]));
+    assert_near(place(&bake, 12.0), [-1.565, 1.0, 0.295], 1e-3);
+    assert!(bake.impacts()[0].position.x < -0.5, "{:?}", bake.impacts());
+}

@@ -10,9 +10,7 @@ use glam::DVec3;
 /// The shot with each chosen ball in the place of the one that gets there, unless they all are.
 pub(super) fn traded(shot: &Shot, bake: &Bake, failures: &mut Vec<Failure>) -> Option<Shot> {
     let (mut traded, mut taken) = (None::<Shot>, Vec::new());
-    for (index, ball) in
-        shot.objects.iter().enumerate().filter(|(_, it)| bake.failures.iter().all(|f| f.object != it.name))
-    {
+    for (index, ball) in shot.objects.iter().enumerate() {
         let Some((chosen, baked)) = ball.chosen.zip(bake.unwarped(&ball.name)) else { continue };
         let frame = chosen.frame.unwrap_or(bake.clock.scene_frame(shot.frames[1]));
         let like = bake.unwarped.iter().filter(|it| it.motion.source.is_like(ball) && !taken.contains(&&it.name));
@@ -40,9 +38,10 @@ pub(super) fn traded(shot: &Shot, bake: &Bake, failures: &mut Vec<Failure>) -> O
     traded
 }
 
-/// A failure if a trade has changed where any thrown ball ends, as it does when one takes something solid along.
+/// A failure if a trade has changed where any thrown ball gets to, as it does when one takes something solid along.
 pub(super) fn disturbance([shot, traded]: [&Shot; 2], [before, after]: [&Bake; 2]) -> Option<Failure> {
-    let time = shot.fps.seconds(before.clock.needed_frames()[1]);
+    let frames = shot.objects.iter().filter_map(|ball| ball.chosen?.frame);
+    let time = shot.fps.seconds(frames.fold(before.clock.needed_frames()[1], f64::min));
     let end = |bake: &Bake, name: &str| Some(bake.unwarped(name)?.motion.path.state(time).position);
     let pairs = || shot.objects.iter().zip(&traded.objects);
     let mut ends = pairs()

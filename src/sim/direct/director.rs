@@ -183,8 +183,11 @@ impl<'a> Director<'a> {
     fn search_by_turns(&self, search: &mut Search, given: &Tried, most: usize) -> Tried {
         let (can_spin, is_tight) = (self.freedoms() > 3, self.equations() > 3);
         let plain = search.descend(3, given.clone());
-        // A velocity has three unknowns, and seldom solves more equations than that, so spin is freed at once.
-        let spun = (can_spin && is_tight && !plain.is_met()).then(|| search.descend(6, given.clone()));
+        // A velocity has three unknowns, and seldom solves more equations than that, so spin is freed at once. On a
+        // route, a little spin is also better than a velocity from far away.
+        let is_spin_next = can_spin && !plain.is_met() && (is_tight || given.score.is_on_route());
+        let spun = is_spin_next.then(|| search.descend(6, given.clone()));
+        let spun = spun.filter(|spun| is_tight || spun.is_met() && spun.distance() < self.spread() / 2.0);
         if let Some(spun) = spun.as_ref().filter(|spun| search.is_close(spun)) {
             return spun.clone();
         }

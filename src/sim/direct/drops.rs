@@ -33,10 +33,13 @@ impl Director<'_> {
         };
         let mut ways: Vec<Goal> =
             (0..5).flat_map(|bounces| [0.7, 1.1, 1.6, 2.5].map(|height| over(bounces, height))).collect();
+        let mut straight = None;
         if let Moment::Time(time) = goal.moment {
             ways.push(Goal { moment: Moment::Unhindered { time, gravity }, ..goal });
+            // A ball that rolls has no slope to lead it off the ground.
+            straight = Some(self.flying_at(place, time - self.thrower.time));
         }
-        ways.into_par_iter().map(towards).collect()
+        ways.into_par_iter().map(towards).chain(straight).collect()
     }
 
     /// Launches that fly at places on the first thing that must be hit, both flat and lobbed.
