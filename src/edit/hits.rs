@@ -28,7 +28,9 @@ const LOBS: [f64; 6] = [1.0, 1.1, 1.2, 1.4, 1.7, 2.2];
 /// use trundle::{Shot, edit};
 ///
 /// let mut shot = Shot::example("throw")?;
-/// shot.sets.push(Set { position: [0.0, 0.0, 9.0], ..Set::cuboid("Bat", [0.05, 1.0, 1.0]) });
+/// let mut bat = Set::cuboid("Bat", [0.05, 1.0, 1.0]);
+/// bat.position = [0.0, 0.0, 9.0];
+/// shot.sets.push(bat);
 /// let bake = trundle::bake(&shot)?;
 /// edit::add_hit(&mut shot, &bake, "Ball", "Bat", 20.0, [-6.0, 0.5, 0.0])?;
 /// assert!(bake.update(&shot)?.impacts().iter().any(|impact| impact.with == "Bat" && impact.frame == 20.0));
