@@ -89,7 +89,7 @@ def test_impacts_and_launches():
 def test_nudges_put_bounces_on_beats():
     fields = {**dropped(), "version": 2, "frames": [0, 96]}
     pins = [{"bounce": 1, "frame": 24}, {"bounce": 2, "frame": 49}]
-    fields["objects"][0]["path"][0] |= {"restitution": 0.5, "friction": 0, "nudge": {}, "pins": pins}
+    fields["objects"][0]["path"][0] |= {"restitution": 0.5, "friction": 0, "nudge": {"degrees": 0}, "pins": pins}
     (nudge,) = trundle.bake(fields).launches[0]["nudges"]
     assert (nudge["impact"], nudge["bounce"]) == (1, pytest.approx(25 / 24 - 1, abs=1e-3))
 
