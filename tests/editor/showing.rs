@@ -47,13 +47,15 @@ fn flying_a_camera_that_shakes_keys_it_as_if_it_did_not() {
         }
         run(&mut editor, "Fly Camera");
         let gate = editor.place("The camera's picture");
-        crate::dope_sheet::drag_with(
-            &mut editor,
-            Modifiers::ALT,
-            egui::PointerButton::Primary,
-            gate,
-            egui::vec2(40.0, 0.0),
-        );
+        let (button, modifiers, end) = (egui::PointerButton::Primary, Modifiers::ALT, gate + egui::vec2(40.0, 0.0));
+        let press = |pos, pressed| egui::Event::PointerButton { pos, button, pressed, modifiers };
+        let start = [egui::Event::PointerMoved(gate), egui::Event::ModifiersChanged(modifiers), press(gate, true)];
+        let moves = [0.25, 0.5, 0.75, 1.0].map(|share| egui::Event::PointerMoved(gate.lerp(end, share)));
+        // A flight goes on from the camera as it is baked, so each move waits for the last.
+        for event in start.into_iter().chain(moves).chain([press(end, false)]) {
+            editor.harness.event(event);
+            editor.settle();
+        }
         editor.object(1)
     };
     let [steady, shaken] = [false, true].map(flown);
