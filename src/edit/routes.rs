@@ -59,8 +59,7 @@ pub(super) fn keep(earlier: &Shot, shot: &mut Shot, bake: &Bake) {
         };
         let written = |(index, (old, new)): (usize, (&Segment, &Segment))| {
             let (old, new) = old.throw().zip(new.throw())?;
-            let is_retimed =
-                (old.frame, earlier.fps) != (new.frame, shot.fps) && new.pins.iter().any(|pin| pin.frame.is_some());
+            let is_retimed = old.frame != new.frame && new.pins.iter().any(|pin| pin.frame.is_some());
             let asks_anew = is_retimed || new.pins.iter().any(|pin| !old.pins.contains(pin));
             let route = (asks_anew && old.route == new.route && earlier.fps == shot.fps)
                 .then(|| needed(shot, baked, index, new))??;

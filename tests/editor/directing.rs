@@ -12,11 +12,9 @@ fn ball(name: &str, from: [f64; 3], velocity: Option<[f64; 3]>) -> Value {
 
 /// With the last of its objects selected.
 fn open(objects: &[Value]) -> Driver {
-    let folder = tempfile::tempdir().unwrap();
-    let (file, markers) = (folder.path().join("pins.trundle.json"), json!([{"frame": 51, "name": "Beat"}]));
+    let markers = json!([{"frame": 51, "name": "Beat"}]);
     let shot = json!({"version": 1, "fps": 24, "frames": [0, 144], "markers": markers, "objects": objects});
-    std::fs::write(&file, shot.to_string()).unwrap();
-    let mut driver = Driver { _folder: Some(folder), ..Driver::open(Some(&file)) };
+    let mut driver = Driver::on_shot(&shot);
     driver.click(&format!("Select {}", objects.last().unwrap()["name"].as_str().unwrap()));
     driver
 }

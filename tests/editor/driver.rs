@@ -22,6 +22,14 @@ impl Driver {
         Self::start(file, None, false)
     }
 
+    /// On a shot, which stays on the disk for as long as it is open.
+    pub fn on_shot(shot: &Value) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("shot.trundle.json");
+        std::fs::write(&file, shot.to_string()).unwrap();
+        Self { _folder: Some(folder), ..Self::open(Some(&file)) }
+    }
+
     /// As a user would start it, whose preferences and autosaves are in the folder `profile`.
     pub fn with_profile(file: Option<&Path>, profile: &Path) -> Self {
         Self::start(file, Some(profile), false)

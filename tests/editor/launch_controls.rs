@@ -11,10 +11,7 @@ fn open(mut throw: Value) -> Driver {
     let ball = json!({"name": "Ball", "body": {"type": "ball", "radius": 0.1}, "path": [throw]});
     let markers = json!([{"frame": 12, "name": "Beat"}]);
     let shot = json!({"version": 2, "fps": 24, "frames": [0, 48], "markers": markers, "objects": [ball]});
-    let folder = tempfile::tempdir().unwrap();
-    let file = folder.path().join("kick.trundle.json");
-    std::fs::write(&file, shot.to_string()).unwrap();
-    let mut driver = Driver { _folder: Some(folder), ..Driver::open(Some(&file)) };
+    let mut driver = Driver::on_shot(&shot);
     driver.click("Select Ball");
     driver
 }

@@ -28,10 +28,7 @@ fn open(sets: Value, objects: &[Value]) -> Driver {
 
 /// With "Ball" selected.
 pub fn open_shot(shot: &Value) -> Driver {
-    let folder = tempfile::tempdir().unwrap();
-    let file = folder.path().join("routes.trundle.json");
-    std::fs::write(&file, shot.to_string()).unwrap();
-    let mut editor = Driver { _folder: Some(folder), ..Driver::open(Some(&file)) };
+    let mut editor = Driver::on_shot(shot);
     editor.click("Select Ball");
     editor
 }

@@ -41,8 +41,8 @@ pub(super) fn set_at(view: &View, ray: &Ray) -> Option<(Item, DVec3)> {
     Some((Item::whole(&set.source.name), ray.origin + ray.direction * distance))
 }
 
-fn hit_number(view: &View, item: &Item) -> Option<usize> {
-    matches!(item.part, Part::Aim { .. }).then(|| hit_moves::moved_by(view.shot.object(&item.object)?, item.part))?
+pub(super) fn hit_number(view: &View, item: &Item) -> Option<usize> {
+    hit_moves::moved_by(view.shot.object(&item.object)?, item.part)
 }
 
 pub(super) struct Handles(Vec<Handle>);

@@ -12,8 +12,7 @@ pub(super) struct ChooseTool;
 
 impl Tool for ChooseTool {
     fn claim(&self, view: &View) -> Claim {
-        let is_on = view.preferences.viewport.tool == ToolChoice::Choose;
-        Claim { is_exclusive: is_on, clicks: is_on, ..Claim::default() }
+        pointing::claim(view, ToolChoice::Choose)
     }
 
     fn update(&mut self, input: &ToolInput, _: Claim, requests: &mut Requests) {

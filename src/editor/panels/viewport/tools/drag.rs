@@ -1,10 +1,10 @@
 //! A move, rotate or scale in progress: from the pointer and the keyboard to one change.
 
+use super::super::handles::hit_number;
 use super::super::overlay;
 use super::super::projector::Projector;
 use super::gizmo::Grip;
 use super::rings;
-use crate::edit::hit_moves;
 use crate::edit::pose::Turn;
 use crate::edit::selection::{Item, Part};
 use crate::edit::transform::{DragSubject, GroupTransform, Reach, SpatialChange};
@@ -54,8 +54,7 @@ impl Drag {
         start: Pos2,
     ) -> Self {
         let (verb, grip, pivot) = hold;
-        let moves_hit = |item: &Item| view.shot.object(&item.object).and_then(|it| hit_moves::moved_by(it, item.part));
-        let is_hit = subjects.iter().all(|it| moves_hit(&it.item).is_some());
+        let is_hit = subjects.iter().all(|it| hit_number(view, &it.item).is_some());
         let objects = view.shot.objects.iter().filter(|_| verb == Verb::Move).map(|object| view.locate(object));
         let transform = Rc::new(GroupTransform::new(subjects, view.frame, objects, subjects::reach(view, verb)));
         let (projector, typed, axes) = (*projector, Vec::new(), subjects::axes(view));

@@ -66,8 +66,7 @@ impl HitTool {
 
 impl Tool for HitTool {
     fn claim(&self, view: &View) -> Claim {
-        let is_on = view.preferences.viewport.tool == ToolChoice::Hit;
-        Claim { is_exclusive: is_on, clicks: is_on, ..Claim::default() }
+        pointing::claim(view, ToolChoice::Hit)
     }
 
     fn update(&mut self, input: &ToolInput, _: Claim, requests: &mut Requests) {

@@ -2,10 +2,10 @@
 
 use super::super::handles::{Handles, set_at};
 use super::super::overlay;
-use super::tool::ToolInput;
+use super::tool::{Claim, ToolInput};
 use crate::edit::selection::Part;
 use crate::editor::commands::{Command, Requests, ViewportCommand};
-use crate::editor::document::ToolChoice;
+use crate::editor::document::{ToolChoice, View};
 use crate::shot::{Body, Object};
 use eframe::egui::CursorIcon;
 use glam::DVec3;
@@ -16,7 +16,13 @@ pub(super) struct Pointed {
     pub place: DVec3,
 }
 
-/// The object there for which `is_wanted` holds, or else a set, or else the floor. It is named beside the pointer.
+/// While such a tool is in use, it has the viewport and its clicks to itself.
+pub(super) fn claim(view: &View, tool: ToolChoice) -> Claim {
+    let is_on = view.preferences.viewport.tool == tool;
+    Claim { is_exclusive: is_on, clicks: is_on, ..Claim::default() }
+}
+
+/// The object there for which `is_wanted` holds, or else a set, or else the floor.
 pub(super) fn pointed(input: &ToolInput, is_wanted: impl Fn(&str) -> bool) -> Option<Pointed> {
     let (ToolInput { view, projector, .. }, pointer) = (*input, input.pointer()?);
     let (ray, handles) = (projector.ray(pointer), Handles::new(view, projector));

@@ -17,8 +17,7 @@ pub(super) struct RouteTool {
 
 impl Tool for RouteTool {
     fn claim(&self, view: &View) -> Claim {
-        let is_on = view.preferences.viewport.tool == ToolChoice::Route;
-        Claim { is_exclusive: is_on, clicks: is_on, ..Claim::default() }
+        pointing::claim(view, ToolChoice::Route)
     }
 
     fn update(&mut self, input: &ToolInput, _: Claim, requests: &mut Requests) {
