@@ -40,6 +40,7 @@ mod batch;
 mod cancel;
 mod collider;
 mod curve;
+mod dice;
 mod diff;
 mod disk;
 pub mod edit;

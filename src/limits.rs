@@ -29,6 +29,18 @@ pub(crate) const POSES: f64 = work(50_000_000) as f64;
 pub(crate) const OBJECTS: usize = 20_000;
 /// Round built-in sets, houses, points of tracks and hundreds of stairs in one shot. Each is a few thousand triangles.
 pub(crate) const CURVED_PIECES: usize = work(4_000);
+/// The pieces of all a shot's sets, counting each copy, and the corners and holes of their outlines.
+pub(crate) const PIECES: usize = work(400_000);
+/// Keys, points and corners in all the copies of one thing.
+pub(crate) const COPIED_ENTRIES: usize = work(4_000_000);
+/// Corners of one outline, or its holes.
+pub(crate) const CORNERS: usize = 10_000;
+/// Posts under one track.
+pub(crate) const POSTS: usize = 1_000;
+/// Nets in a shot. Each that is hit has a mesh that ripples.
+pub(crate) const NETS: usize = 256;
+/// Ticks for which a net ripples, which make an hour.
+pub(crate) const NET_TICKS: f64 = work(864_000) as f64;
 /// Segments in one path.
 pub(crate) const SEGMENTS: usize = 10_000;
 /// Entries in one object's list of ground.

@@ -126,6 +126,10 @@ pub(crate) const LEAST_BOUNCE: f64 = 0.02;
 pub(crate) const HARD_IMPACT: f64 = 0.2;
 /// Seconds. A softer impact that follows one with the same thing so soon is not listed. Real ones last about this long.
 pub(crate) const SAME_HIT: f64 = 2e-4;
+/// Metres a second. A ball that softens does so beyond this, which is about the speed of a rule book's drop test.
+pub(crate) const HARD_BLOW: f64 = 3.0;
+/// The least share of its restitution that such a ball keeps.
+pub(crate) const SOFTEST: f64 = 0.5;
 /// Rounds of one impact. A heavy ball that pins a light one could go on for ever, and what is left becomes lasting contact.
 pub(crate) const IMPACT_ROUNDS: usize = 200;
 /// Iterations for the contacts that close in one round, and the share of their speed at which those end.
@@ -250,6 +254,69 @@ pub(crate) const CROWD_STRAY: [f64; 2] = [2e-4, 4e-3];
 pub(crate) const SHORTEST_SPIN: f64 = 0.4 * TICK;
 /// Radians, on each axis, by which the steady spins that are recorded may stray.
 pub(crate) const CROWD_TURN_STRAY: f64 = 0.01;
+
+// Props. A thickness is a prop's least width.
+
+/// A share of a turned prop's radius by which its convex pieces may bridge a hollow.
+pub(crate) const HULL_BULGE: f64 = 0.04;
+/// A mesh that fills this share of its convex hull is taken to be that hull.
+pub(crate) const HULL_FILL: f64 = 0.92;
+/// Any other is cut into convex pieces on a grid of so many cells a side, and into so many at most.
+pub(crate) const HULL_PIECES: (u32, u32) = (40, 32);
+/// What a prop has against anything but a ball, before any surface.
+pub(crate) const PROP_RESTITUTION: f64 = 0.1;
+pub(crate) const PROP_FRICTION: f64 = 0.5;
+/// The rolling friction of a prop that is round, without which a can would never stop.
+pub(crate) const PROP_ROLLING_FRICTION: f64 = 0.02;
+/// Thicknesses. Props that are nearer than this touch.
+pub(crate) const PROP_SKIN: f64 = 0.01;
+/// Thicknesses that a prop may go in a step, and radians that it may turn.
+pub(crate) const PROP_STRIDE: (f64, f64) = (0.5, 0.15);
+/// Thicknesses that a prop may fall from rest in a step. A contact gives way by a small share of this.
+pub(crate) const PROP_FALL: f64 = 0.01;
+/// A tick is halved so often at most for props, whose contacts are found well ahead.
+pub(crate) const PROP_HALVINGS: u32 = 6;
+/// Rapier's substeps in a step, and the stiffness of its contacts in cycles for each. More would make them ring.
+pub(crate) const PROP_SUBSTEPS: (usize, f64) = (4, 0.25);
+/// An impact of a ball on props is a step of this share of the usual length, with so many iterations.
+pub(crate) const PROP_IMPACT: (f64, usize) = (1.0 / 256.0, 40);
+/// After so many such steps in a row, what still closes is a lasting contact.
+pub(crate) const PROP_IMPACT_ROUNDS: u32 = 8;
+/// Metres a second. A slower impact of a ball in an island of props does not bounce.
+pub(crate) const PROP_LEAST_BOUNCE: f64 = 0.05;
+/// A prop sleeps when no point of it has moved so many thicknesses in so many seconds.
+pub(crate) const PROP_CALM: (f64, f64) = (0.002, 0.15);
+/// A prop that wakes is shown where it was until it has moved so many thicknesses, or at so many a second. Contacts
+/// are springs, and it would otherwise be seen to settle into them.
+pub(crate) const PROP_DEADBAND: (f64, f64) = (0.005, 0.5);
+/// By how much the curves that are recorded may stray: thicknesses, metres at most, and radians.
+pub(crate) const PROP_STRAY: (f64, f64, f64) = (2e-3, 5e-5, 4e-4);
+/// Seconds. A knock between the same two props that follows so soon is not listed.
+pub(crate) const SAME_KNOCK: f64 = 0.02;
+
+// Nets
+
+/// Metres. A net that does not yield is a slab this thick.
+pub(crate) const NET_THICKNESS: f64 = 1e-4;
+/// The share of its give that a net yields to a ball which lies on it, under the usual gravity.
+pub(crate) const NET_SAG: f64 = 0.15;
+/// How sharply a net stiffens as it nears the end of its give. With 3, a fast ball takes about five sixths of that.
+pub(crate) const NET_STIFFENING: f64 = 3.0;
+/// Damping ratios while a ball goes in and comes back. The second is high, as a real net hardly throws a ball back.
+pub(crate) const NET_DAMPING: [f64; 2] = [0.3, 1.5];
+/// The friction of a ball in its pocket, and the restitution of the cord round its edge.
+pub(crate) const NET_FRICTION: f64 = 0.8;
+pub(crate) const NET_CORD: f64 = 0.2;
+/// The share of its give that is left where a net is tied.
+pub(crate) const NET_EDGE_GIVE: f64 = 0.4;
+
+/// Waves cross a net's shorter side so many times a second. At this speed a tick is just short enough to follow them.
+pub(crate) const RIPPLE_SPEED: f64 = 5.0;
+/// The share of their speed that a net's knots lose in a second.
+pub(crate) const RIPPLE_DAMPING: f64 = 6.0;
+/// The shapes that a net is drawn with follow it to this share of its give, unless they would be more than so many.
+pub(crate) const RIPPLE_ACCURACY: f64 = 0.015;
+pub(crate) const RIPPLE_SHAPES: usize = 64;
 
 // Finding a launch
 

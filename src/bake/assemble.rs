@@ -16,7 +16,7 @@ use super::object::BakedObject;
 use super::reuse::LastBake;
 use super::segments::{file_zoom, settling_time};
 use super::sets::BakedSet;
-use super::{collisions, cuts, orientation, path, scene, scenery, seam, shake, table_inputs};
+use super::{collisions, cuts, nets, orientation, path, scene, scenery, seam, shake, table_inputs};
 use crate::assets::LoadedAssets;
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits;
@@ -189,10 +189,11 @@ fn bake_node(context: &BakeContext, node: BakeNode, last: Option<LastBake>, budg
             let fresh = || {
                 let (orientation, notes) = orientation::bake(context, motion)?;
                 let zoom = file_zoom(shot, context.assets, motion)?;
-                BakedObject::new(context, index, motion.clone(), orientation, notes, zoom).map(Arc::new)
+                BakedObject::new(context, shot.authored_object(index), motion.clone(), orientation, notes, zoom)
+                    .map(Arc::new)
             };
             let make = || {
-                let kept = last.and_then(|last| last.object(context, motion, index));
+                let kept = last.and_then(|last| last.object(context, motion, shot.authored_object(index)));
                 kept.map_or_else(fresh, Ok).map_err(|error| shot.blame(index, error))
             };
             budget.spend(make, |object| object.orientation.size()).map(NodeOutput::Object)
@@ -220,11 +221,19 @@ fn gather(
 ) -> Bake {
     let mut failures = Vec::new();
     let (mut sets, mut objects, mut tables) = (Vec::new(), Vec::new(), Vec::new());
-    let mut fail = |name: &str, error: Error| failures.push(Failure { object: name.to_owned(), error });
+    // Copies fail alike, and it is their original that can be mended.
+    let mut fail = |name: &str, copy_of: Option<&str>, error: Error| {
+        let name = copy_of.unwrap_or(name);
+        if copy_of.is_none() || failures.last().is_none_or(|last: &Failure| last.object != name) {
+            failures.push(Failure { object: name.to_owned(), error });
+        }
+    };
+    let of_simulation = results.collisions.as_ref().and_then(|it| it.failure_of_props());
+    let mut of_props = errors.remove(&BakeNode::Collisions).or(of_simulation);
     for (index, set) in shot.sets.iter().enumerate() {
-        sets.extend(results.sets.get(&set.name).cloned());
-        if let Some(error) = errors.remove(&BakeNode::Set(index)) {
-            fail(&set.name, error.at(index).at("sets"));
+        sets.extend(results.set(&set.name).cloned());
+        if let Some(error) = errors.remove(&BakeNode::Set(index)).or_else(|| of_props.take_if(|_| set.is_prop())) {
+            fail(&set.name, set.copy_of.as_deref(), error.at(shot.authored_set(index)).at("sets"));
         }
     }
     for (index, object) in shot.objects.iter().enumerate() {
@@ -233,14 +242,14 @@ fn gather(
         let launches = results.motions.get(&object.name).into_iter().flat_map(|motion| &motion.launches);
         let missed = launches.filter_map(|it| Some(shot.blame(index, it.missed.as_ref()?.error.clone()))).next();
         let failed = errors.remove(&BakeNode::Path(index)).or(errors.remove(&BakeNode::Orientation(index)));
-        failed.or(missed).into_iter().for_each(|error| fail(&object.name, error));
+        failed.or(missed).into_iter().for_each(|error| fail(&object.name, object.copy_of.as_deref(), error));
     }
     for (index, table) in shot.tables.iter().enumerate() {
         let baked = results.tables.get(&table.name);
         tables.extend(baked.cloned());
         let of_shots = baked.into_iter().flat_map(|table| table.faults());
         for error in errors.remove(&BakeNode::Table(index)).into_iter().chain(of_shots) {
-            fail(&table.name, error.at(index).at("tables").of(&table.name));
+            fail(&table.name, None, error.at(index).at("tables").of(&table.name));
         }
     }
     let (overlaps, unwarped) =
@@ -251,7 +260,8 @@ fn gather(
         object.clock = clock.clone();
     }
     let mut scenery = scenery::ground_patches(shot, &objects);
-    scenery.extend(sets.iter().map(|set| set.scenery.clone()));
+    let span = basis.frames.map(|frame| shot.fps.seconds(frame));
+    scenery.extend(sets.iter().map(|set| nets::scenery(set, &unwarped, span)));
     shake::shake_cameras(shot, &mut objects);
     objects.extend(cuts::camera(shot, &objects).map(Arc::new));
     let nodes = scene::nodes(shot, &clock, &objects, &scenery, &tables);
@@ -281,6 +291,7 @@ fn gather(
         loop_gaps,
         frozen: None,
         amended: None,
+        spread: None,
         results,
         ways: Arc::default(),
     }

@@ -43,6 +43,8 @@ pub struct Bake {
     pub(super) frozen: Option<Arc<Frozen>>,
     /// The shot that was really baked, if bats had to be keyed or chosen balls had to trade places.
     pub(crate) amended: Option<Arc<Shot>>,
+    /// The shot that was really baked, if it has copies.
+    pub(crate) spread: Option<Arc<Shot>>,
     /// What the next bake may reuse.
     pub(super) results: Arc<NodeResults>,
     pub(super) ways: Arc<WayMemory>,
@@ -76,9 +78,10 @@ impl Bake {
         find_named(|| self.objects(), |object| &object.name, name)
     }
 
-    /// An object on the frames that its own keys count, whatever the shot's warp.
+    /// An object on the frames that its own keys count, whatever the shot's warp. An original's first copy stands for it.
     pub(crate) fn unwarped(&self, name: &str) -> Option<&BakedObject> {
-        self.unwarped.iter().map(Arc::as_ref).find(|object| object.name == name)
+        let is_copy = |object: &BakedObject| object.motion.source.copy_of.as_deref() == Some(name);
+        self.unwarped.iter().map(Arc::as_ref).find(|object| object.name == name || is_copy(object))
     }
 
     /// [The null](crate::shot::Set::as_null) of a set that has motion of its own, on the scene's frames.
@@ -113,9 +116,8 @@ impl Bake {
                 "time runs backwards between the warp's keys on frames {from} and {to}, whose slopes are too steep for the rise. Lower them, or make that span linear"
             )
         };
-        self.objects()
-            .chain(nulls)
-            .flat_map(|object| object.motion.warnings.iter().chain(&object.roll_notes.warning).cloned())
+        of_objects(self.objects().chain(nulls).collect())
+            .into_iter()
             .chain(self.overlaps.iter().cloned())
             .chain(self.frozen.iter().filter_map(|frozen| frozen.warning.clone()))
             .chain(self.rewinds.iter().map(rewind))
@@ -154,7 +156,7 @@ impl Bake {
     /// `None` for a set that could not be read.
     #[cfg(feature = "editor")]
     pub(crate) fn ground_of_set(&self, name: &str) -> Option<&crate::collider::Colliders> {
-        self.results.sets.get(name)?.ground().ok()
+        self.results.set(name)?.ground().ok()
     }
 
     /// The space that an object gives its children, on the scene's frames.
@@ -174,6 +176,22 @@ impl Bake {
             None => Ok(self),
         }
     }
+}
+
+/// The warnings of some objects. Of those of one original's copies, which are much alike, only the first few are given.
+fn of_objects(objects: Vec<&BakedObject>) -> Vec<String> {
+    const SHOWN: usize = 3;
+    let original = |object: &BakedObject| object.motion.source.copy_of.clone();
+    let of_group = |group: &[&BakedObject]| {
+        let mut own: Vec<String> =
+            group.iter().flat_map(|it| it.motion.warnings.iter().chain(&it.roll_notes.warning)).cloned().collect();
+        if let Some(name) = original(group[0]).filter(|_| own.len() > SHOWN + 1) {
+            let more = own.split_off(SHOWN).len();
+            own.push(format!("the copies of \"{name}\" have {more} more warnings"));
+        }
+        own
+    };
+    objects.chunk_by(|a, b| original(a).is_some() && original(a) == original(b)).flat_map(of_group).collect()
 }
 
 impl std::fmt::Debug for Bake {

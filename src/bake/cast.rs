@@ -9,12 +9,14 @@ use std::collections::{HashMap, HashSet};
 
 /// Objects and sets are named by their places in the shot, in order.
 pub(super) struct Cast {
-    /// The thrown balls that meet each other.
+    /// The thrown balls that meet each other, or props.
     pub pushed: Vec<usize>,
     /// The other objects that those meet.
     pub pushers: Vec<usize>,
     /// Those that would push them, but move only because one of them does.
     pub left_out: Vec<usize>,
+    /// The sets that have a mass.
+    pub props: Vec<usize>,
     /// The solid sets that are in every object's "all".
     pub free_sets: Vec<usize>,
     /// The other solid sets, each with the objects whose motion it depends on.
@@ -51,7 +53,17 @@ impl Cast {
         let mut needed_by = vec![Vec::new(); objects.len()];
         needs.iter().enumerate().for_each(|(own, needs)| needs.iter().for_each(|need| needed_by[*need].push(own)));
 
-        let is_thrown = |place: usize| objects[place].collide && objects[place].is_thrown_ball();
+        let props: Vec<usize> = (0..shot.sets.len()).filter(|place| shot.sets[*place].is_prop()).collect();
+        let prop_names: HashSet<&str> = props.iter().map(|place| &*shot.sets[*place].name).collect();
+        let names_a_prop = |object: &Object| {
+            object.ground.iter().any(|it| matches!(it, Ground::Set(named) if prop_names.contains(&*named.set)))
+        };
+        let has_solid_props = props.iter().any(|place| shot.sets[*place].solid);
+        let meets_props = |object: &Object| {
+            !shot.is_unwarped(object) && ((has_solid_props && meets_all(object)) || names_a_prop(object))
+        };
+        let is_thrown =
+            |place: usize| (objects[place].collide || meets_props(&objects[place])) && objects[place].is_thrown_ball();
         // One thrown ball can be aimed at another or look at it, but cannot follow it or ride on it.
         let follows_a_throw = |place: &usize| {
             let Object { path, parent, ground, .. } = &objects[*place];
@@ -63,17 +75,18 @@ impl Cast {
                 .chain(ground.iter().flat_map(HasFields::references));
             match is_thrown(*place) {
                 true => unthrown.chain(carrying).flat_map(places_of).any(is_thrown),
-                false => needs[*place].iter().copied().any(is_thrown),
+                false => needs[*place].iter().copied().any(is_thrown) || names_a_prop(&objects[*place]),
             }
         };
         let is_later = reached(&needed_by, (0..objects.len()).filter(follows_a_throw));
         let is_left_out = |place: &usize| objects[*place].collide && is_later[*place] && !is_thrown(*place);
         let left_out = (0..objects.len()).filter(is_left_out).collect();
-        let colliding = (0..objects.len()).filter(|place| objects[*place].collide && !is_later[*place]);
+        let colliding =
+            (0..objects.len()).filter(|place| (objects[*place].collide || is_thrown(*place)) && !is_later[*place]);
         let (pushed, pushers) = colliding.partition(|place| is_thrown(*place));
 
         let (mut free_sets, mut tied_sets) = (Vec::new(), Vec::new());
-        for (place, set) in shot.sets.iter().enumerate().filter(|(_, set)| set.solid) {
+        for (place, set) in shot.sets.iter().enumerate().filter(|(_, set)| set.solid && !set.is_prop()) {
             let is_root = movers
                 .get(&*set.name)
                 .filter(|it| !it.is_empty())
@@ -85,7 +98,7 @@ impl Cast {
                 false => free_sets.push(place),
             }
         }
-        Self { pushed, pushers, left_out, free_sets, tied_sets }
+        Self { pushed, pushers, left_out, props, free_sets, tied_sets }
     }
 
     /// Whether one object's path is made from another's, through any chain of parents and rigs. Looking does not count.
@@ -108,6 +121,15 @@ impl Cast {
     /// The solid sets that some object's "all" may lack.
     pub fn tied_sets(&self) -> impl Iterator<Item = usize> {
         self.tied_sets.iter().map(|(set, _)| *set)
+    }
+
+    /// Those that props meet: all whose motion does not depend on the simulation.
+    pub fn tied_sets_of_props(&self) -> Vec<usize> {
+        self.tied_sets
+            .iter()
+            .filter(|(_, roots)| roots.iter().all(|root| !self.is_pushed(*root)))
+            .map(|(set, _)| *set)
+            .collect()
     }
 
     /// The sets in an object's "all" besides the free ones: those whose own motion cannot depend on it.

@@ -35,6 +35,13 @@ pub(super) struct NodeResults {
     pub objects: HashMap<String, Arc<BakedObject>>,
 }
 
+impl NodeResults {
+    /// A prop is as it moves, once that is known.
+    pub fn set(&self, name: &str) -> Option<&Arc<BakedSet>> {
+        self.collisions.as_ref().and_then(|it| it.prop(name)).or_else(|| self.sets.get(name))
+    }
+}
+
 /// Names have been checked against the shot, so one that is missing here belongs to a node that failed.
 #[derive(Clone, Copy)]
 pub(super) struct BakeContext<'a> {

@@ -13,7 +13,7 @@ pub(super) enum BakeNode {
     /// It waits for the sets that are in every object's "all", so that each object need wait only for this.
     SolidSets,
     Table(usize),
-    /// The paths of all the thrown balls that collide.
+    /// The paths of all the thrown balls that collide, and of the props.
     Collisions,
     Path(usize),
     /// An object's rotation and look. It is apart from the path, so that two objects can look at each other.
@@ -26,7 +26,7 @@ impl BakeNode {
             Self::Set(index) => &shot.sets[index].name,
             Self::Table(index) => &shot.tables[index].name,
             Self::SolidSets => "the solid sets",
-            Self::Collisions => "the balls that collide",
+            Self::Collisions => "the simulation",
             Self::Path(index) | Self::Orientation(index) => &shot.objects[index].name,
         }
     }
@@ -75,7 +75,12 @@ impl<'a> BakeGraph<'a> {
         for (index, object) in shot.objects.iter().enumerate() {
             let solid = object.ground.contains(&Ground::All).then_some(BakeNode::SolidSets);
             let all: Vec<_> = cast.tied_sets_of(shot, object).into_iter().map(BakeNode::Set).chain(solid).collect();
-            needs.insert(BakeNode::Path(index), [nodes_of(path_inputs(object, &object.path)), all.clone()].concat());
+            // What only rides on a prop must wait for that to be simulated.
+            let is_ridden = |node: &BakeNode| matches!(node, BakeNode::Set(set) if shot.sets[*set].is_prop() && !cast.is_pushed(index));
+            let inputs = nodes_of(path_inputs(object, &object.path))
+                .into_iter()
+                .map(|it| if is_ridden(&it) { BakeNode::Collisions } else { it });
+            needs.insert(BakeNode::Path(index), inputs.chain(all.clone()).collect());
             needs.insert(BakeNode::Orientation(index), nodes_of(orientation_inputs(object)));
             // A table has to know how each ball arrives on it.
             for (segment, pool) in object.pool_segments() {
@@ -96,10 +101,20 @@ impl<'a> BakeGraph<'a> {
             together
                 .extend(inputs.into_iter().filter(|node| !matches!(node, BakeNode::Path(it) if cast.is_pushed(*it))));
         }
-        if !cast.pushed.is_empty() {
+        if !cast.props.is_empty() {
+            together.extend(
+                cast.props
+                    .iter()
+                    .copied()
+                    .chain(cast.tied_sets_of_props())
+                    .map(BakeNode::Set)
+                    .chain([BakeNode::SolidSets]),
+            );
+        }
+        if !(cast.pushed.is_empty() && cast.props.is_empty()) {
             needs.insert(BakeNode::Collisions, together.into_iter().collect());
         }
-        if shot.objects.iter().any(|object| object.ground.contains(&Ground::All)) {
+        if !cast.props.is_empty() || shot.objects.iter().any(|object| object.ground.contains(&Ground::All)) {
             needs.insert(BakeNode::SolidSets, cast.free_sets.iter().copied().map(BakeNode::Set).collect());
         }
         Self { shot, needs }

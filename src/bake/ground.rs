@@ -7,8 +7,9 @@ use super::table_setup::geometry;
 use crate::collider::shapes::Mesh;
 use crate::collider::{Carriage, Collider, Colliders, Identity, Plane, Surface};
 use crate::error::{Error, Result};
-use crate::shot::{self, Ground, Object, Shot, Table};
+use crate::shot::{self, Ground, HasFields, Object, Reference, Shot, Table};
 use crate::sim::pool::TableGeometry;
+use crate::sim::world::PropsMet;
 use glam::DVec3;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
@@ -53,6 +54,12 @@ pub(super) fn surface_of(shot::Surface { bounce, grip, brake, kick, .. }: shot::
 impl BakeContext<'_> {
     pub fn ground(&self, object: &Object) -> Result<Arc<Colliders>> {
         let tied = self.cast.tied_sets_of(self.shot, object);
+        // Before the simulation, props are no one's ground: the balls in it meet them as props.
+        let is_prop = |it: &Ground| self.results.collisions.is_none() && self.names_a_prop(it);
+        if object.ground.iter().any(is_prop) {
+            let ground = object.ground.iter().filter(|it| !is_prop(it)).cloned().collect();
+            return self.ground(&Object { ground, ..object.clone() });
+        }
         let late: Vec<Arc<Collider>> = self.hindsight.obstacles_of(&object.name).cloned().collect();
         if !tied.is_empty() || !late.is_empty() || self.seen_through.is_some() {
             return self.gather_ground(&object.ground, &tied, late).map(Arc::new);
@@ -68,6 +75,23 @@ impl BakeContext<'_> {
         shared.truncate(REMEMBERED - 1);
         shared.insert(0, (object.ground.clone(), ground.clone()));
         Ok(ground)
+    }
+
+    fn names_a_prop(&self, ground: &Ground) -> bool {
+        matches!(ground, Ground::Set(named) if self.results.sets.get(&named.set).is_some_and(|set| set.source.is_prop()))
+    }
+
+    pub fn props_met(&self, object: &Object) -> PropsMet {
+        let named = object.ground.iter().filter(|it| self.names_a_prop(it)).flat_map(HasFields::references);
+        let key = |it| if let Reference::Set(name) = it { Some(Identity::new(name, ()).key) } else { None };
+        let mut named: Vec<u64> = named.filter_map(key).collect();
+        named.sort_unstable();
+        PropsMet { all_solid: object.ground.contains(&Ground::All), named }
+    }
+
+    /// What props meet, besides each other and the objects that collide.
+    pub fn ground_of_props(&self) -> Result<Arc<Colliders>> {
+        self.gather_ground(&[Ground::All], &self.cast.tied_sets_of_props(), Vec::new()).map(Arc::new)
     }
 
     /// Adds those of `parts` to some `colliders`.
@@ -108,11 +132,8 @@ impl BakeContext<'_> {
     }
 
     fn named_ground(&self, name: &str) -> Result<&Colliders> {
-        let set = self
-            .results
-            .sets
-            .get(name)
-            .ok_or_else(|| failed_dependency(format!("its set \"{name}\" could not be read")))?;
+        let set =
+            self.results.set(name).ok_or_else(|| failed_dependency(format!("its set \"{name}\" could not be read")))?;
         let empty = || Error::new(format!("the set \"{name}\" has no triangles")).with_remedy("Choose another ground");
         Some(set.ground()?).filter(|ground| !ground.is_empty()).ok_or_else(empty)
     }

@@ -4,7 +4,7 @@ use super::baked::Bake;
 use super::object::Impact;
 
 impl Bake {
-    /// Every simulated impact within the shot's range, in the order of the output's frames. Two simulated balls that
+    /// Every simulated impact within the shot's range, in the order of the output's frames. Two simulated balls or props that
     /// meet have one each, and those of one instant are in the order of the shot's objects.
     ///
     /// ```
@@ -16,7 +16,7 @@ impl Bake {
     pub fn impacts(&self) -> Vec<Impact> {
         // The camera that follows the cuts comes after the shot's own objects, and hits nothing itself.
         let own = self.objects().take(self.unwarped.len());
-        let mut impacts: Vec<Impact> = own.flat_map(|object| object.impacts()).collect();
+        let mut impacts: Vec<Impact> = own.flat_map(|object| object.impacts()).chain(self.impacts_of_props()).collect();
         impacts.sort_by(|a, b| a.frame.total_cmp(&b.frame));
         impacts
     }

@@ -21,7 +21,7 @@ impl Bake {
 
     /// The sets that baked, in the shot's order.
     pub(crate) fn sets(&self) -> impl Iterator<Item = &BakedSet> {
-        self.scenery().filter_map(|scenery| Some(&**self.results.sets.get(&scenery.name)?))
+        self.scenery().filter_map(|scenery| Some(&**self.results.set(&scenery.name)?))
     }
 
     /// Whether it has a launch or a stroke that a search would give.

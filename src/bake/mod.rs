@@ -8,6 +8,7 @@ mod amend;
 mod angles;
 mod assemble;
 mod baked;
+mod baked_props;
 mod baked_table;
 mod body_prop;
 mod budget;
@@ -38,12 +39,15 @@ mod lens;
 #[cfg(feature = "editor")]
 mod lookup;
 mod meetings;
+mod mosaic;
 mod motion;
+mod nets;
 mod object;
 mod orientation;
 mod path;
 mod placed_model;
 mod pose;
+mod prop_bodies;
 mod radius;
 mod reuse;
 mod roll_path;
@@ -53,6 +57,7 @@ mod scenery;
 mod seam;
 mod segments;
 mod set_motion;
+mod set_parts;
 mod sets;
 mod shake;
 mod spin;
@@ -187,8 +192,6 @@ pub(crate) fn bake_loaded(shot: &Shot, assets: LoadedAssets, cancel: &Cancel) ->
 
 fn bake_what_works(shot: &Shot, source: &AssetSource, previous: Option<&Bake>, patience: Patience) -> Result<Bake> {
     let shot = &*shot.resolved();
-    // Each object and each pool shot is checked as it is baked, so that one bad value does not hide all the rest.
-    shot.validate_whole()?;
     let assets = LoadedAssets::load(shot, source, previous.map(|bake| &bake.assets));
     bake_with_amendments(shot, &assets, previous, &patience)
 }
@@ -199,8 +202,16 @@ fn bake_with_amendments(
     previous: Option<&Bake>,
     patience: &Patience,
 ) -> Result<Bake> {
-    amend::bake_amended(shot, |shot, unamended| {
+    let spread = shot.spread(|set| sets::reach(shot, assets, set))?;
+    // Each object and each pool shot is checked as it is baked, so that one bad value does not hide all the rest.
+    spread.validate_whole()?;
+    let mut bake = amend::bake_amended(&spread, |shot, unamended| {
         let patience = Patience { pause_at: patience.pause_at.filter(|_| unamended.is_none()), ..patience.clone() };
         assemble(shot, assets.clone(), unamended.or(previous), &Budget::until(patience))
-    })
+    })?;
+    if let std::borrow::Cow::Owned(spread) = spread {
+        bake.spread = Some(bake.amended.clone().unwrap_or_else(|| std::sync::Arc::new(spread)));
+        bake.show_pictures(shot);
+    }
+    Ok(bake)
 }

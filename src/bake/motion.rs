@@ -48,6 +48,11 @@ impl Motion {
         self.resumed_by(self.spans.len()).is_some()
     }
 
+    /// The name of what it hit, and the normal there, for each of its impacts so far.
+    pub(super) fn sides_hit(&self) -> impl DoubleEndedIterator<Item = (&str, DVec3)> + Clone {
+        self.events.iter().filter_map(|event| Some((&*event.with, event.normal?)))
+    }
+
     /// Whether a launch had to be sought, in tries that may have gone anywhere.
     pub(super) fn was_sought(&self) -> bool {
         self.launches.iter().any(|launch| launch.was_sought)

@@ -109,6 +109,9 @@ fn moves_alike(old: &Object, new: &Object) -> bool {
         hidden: _,
         locked: _,
         chosen: _,
+        copies: _,
+        copy_of: _,
+        appears,
         body,
         ground: _,
         stick,
@@ -131,6 +134,6 @@ fn moves_alike(old: &Object, new: &Object) -> bool {
     (&old.stick, &old.path) == (stick, path)
         && (old.body == *body || plain(&old.body) == plain(body))
         && (old.collide, &old.parent, old.real_time) == (*collide, parent, *real_time)
-        && old.surface == *surface
+        && (old.surface, old.appears) == (*surface, *appears)
         && (roll_method(old), roll_contact(old)) == (roll_method(new), roll_contact(new))
 }

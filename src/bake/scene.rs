@@ -51,12 +51,17 @@ pub(super) fn nodes(
     let mut nodes: Vec<SceneNode> = objects.iter().map(|it| root(&it.name, NodeKind::Object(it.clone()))).collect();
     nodes.extend(scenery.iter().map(|it| root(&it.name, NodeKind::Scenery(Box::new(it.clone())))));
     let places: HashMap<String, usize> = nodes.iter().map(|node| node.name.clone()).zip(0..).collect();
-    let of_sets = shot.sets.iter().map(|it| (&it.name, &it.parent, &it.visible));
-    for (name, parent, visible) in shot.objects.iter().map(|it| (&it.name, &it.parent, &it.visible)).chain(of_sets) {
+    let props: HashSet<&String> = shot.sets.iter().filter(|set| set.is_prop()).map(|set| &set.name).collect();
+    let of_sets = shot.sets.iter().map(|it| (&it.name, &it.parent, &it.visible, it.appears));
+    for (name, parent, visible, appears) in
+        shot.objects.iter().map(|it| (&it.name, &it.parent, &it.visible, it.appears)).chain(of_sets)
+    {
         // What failed to bake has no node.
         let Some(node) = places.get(name).map(|place| &mut nodes[*place]) else { continue };
         node.parent = parent.as_ref().and_then(|parent| places.get(parent)).copied();
-        node.visibility = Visibility::of(visible, shot.fps);
+        // A prop is let go by its parent.
+        node.parent.take_if(|_| props.contains(name));
+        node.visibility = Visibility::of(visible, appears, shot.fps);
     }
     let names = objects.iter().map(|it| &it.name).chain(scenery.iter().map(|it| &it.name));
     let taken: HashSet<&String> = names.chain(tables.iter().map(|it| &it.source().name)).collect();
@@ -78,6 +83,16 @@ impl SceneNode {
             NodeKind::Object(object) => Some(object),
             NodeKind::Scenery(_) | NodeKind::Table(_) | NodeKind::Cue(_) => None,
         }
+    }
+
+    /// The name of what it is a copy of, or else its own.
+    pub fn original(&self) -> &str {
+        match &self.kind {
+            NodeKind::Object(object) => object.motion.source.copy_of.as_deref(),
+            NodeKind::Scenery(scenery) => scenery.original.as_deref(),
+            NodeKind::Table(_) | NodeKind::Cue(_) => None,
+        }
+        .unwrap_or(&self.name)
     }
 
     /// Its built-in mesh, which may be empty.

@@ -19,6 +19,10 @@ const MOST_PATCHES: usize = 100;
 pub(crate) struct Scenery {
     /// Nothing else in the shot has this name.
     pub name: String,
+    /// The name of the set that it is a copy of.
+    pub original: Option<Arc<str>>,
+    /// The colour that a picture has given it.
+    pub painted: Option<[u8; 3]>,
     pub prop: Arc<LazyProp>,
     pub model: Option<PlacedModel>,
     /// In the space of its carrier, or else of the world.
@@ -48,7 +52,8 @@ pub(crate) enum SceneryKind {
 /// A patch of each endless plane that is some object's ground, large enough for the action on it.
 pub(super) fn ground_patches(shot: &Shot, objects: &[Arc<BakedObject>]) -> Vec<Scenery> {
     let mut planes: Vec<Plane> = Vec::new();
-    for plane in objects.iter().flat_map(|object| &object.motion.ground.planes) {
+    let under_props = (shot.has_floor() && shot.sets.iter().any(|set| set.is_prop())).then_some(&Plane::FLOOR);
+    for plane in objects.iter().flat_map(|object| &object.motion.ground.planes).chain(under_props) {
         if planes.len() < MOST_PATCHES && !planes.iter().any(|known| known.coincides(plane)) {
             planes.push(*plane);
         }
@@ -72,9 +77,13 @@ pub(super) fn ground_patches(shot: &Shot, objects: &[Arc<BakedObject>]) -> Vec<S
         let rotation = DQuat::from_rotation_arc(DVec3::Y, plane.normal);
         let pose = Pose { position: -plane.normal * plane.distance(DVec3::ZERO), rotation, scale: DVec3::ONE };
         let (frames, objects) = (shot.frames, objects.to_vec());
+        let props: Vec<DVec3> =
+            shot.sets.iter().filter(|set| is_floor && set.is_prop()).map(|set| set.position.into()).collect();
         scenery.push(Scenery {
             name,
-            prop: Arc::new(LazyProp::new(Box::new(move || patch(frames, &objects, &plane, pose, is_floor)))),
+            original: None,
+            painted: None,
+            prop: Arc::new(LazyProp::new(Box::new(move || patch(frames, (&objects, &props), &plane, pose, is_floor)))),
             model: None,
             pose,
             carrier: None,
@@ -84,9 +93,17 @@ pub(super) fn ground_patches(shot: &Shot, objects: &[Arc<BakedObject>]) -> Vec<S
     scenery
 }
 
-fn patch([first, last]: [f64; 2], objects: &[Arc<BakedObject>], plane: &Plane, pose: Pose, is_floor: bool) -> Prop {
+/// `props` are the places of the props that stand on it.
+fn patch(
+    [first, last]: [f64; 2],
+    (objects, props): (&[Arc<BakedObject>], &[DVec3]),
+    plane: &Plane,
+    pose: Pose,
+    is_floor: bool,
+) -> Prop {
     const SAMPLES: u32 = 256;
     let (mut min, mut max, mut radius) = (DVec2::INFINITY, DVec2::NEG_INFINITY, 0.0_f64);
+    props.iter().for_each(|place| (min, max) = (min.min(place.xz()), max.max(place.xz())));
     for object in objects {
         let ground = &object.motion.ground;
         let is_its_ground = ground.planes.iter().any(|own| own.coincides(plane));

@@ -13,13 +13,20 @@ pub(crate) struct Visibility(Arc<Curve>);
 
 impl Visibility {
     /// `None` for what is always seen.
-    pub(super) fn of(visible: &Visible, fps: FrameRate) -> Option<Self> {
+    pub(super) fn of(visible: &Visible, appears: Option<f64>, fps: FrameRate) -> Option<Self> {
         let key = |key: &VisibleKey| Key::new(fps.seconds(key.frame), key.value.into(), Span::Step);
-        let curve = match visible {
+        let mut curve = match visible {
             Visible::Fixed(is_visible) => Curve::constant((*is_visible).into()),
-            Visible::Keyed(keys) if keys.is_empty() => return None,
+            Visible::Keyed(keys) if keys.is_empty() => Curve::constant(1.0),
             Visible::Keyed(keys) => Curve::new(&in_time_order(keys.iter().map(key))),
         };
+        if let Some(start) = appears.map(|frame| fps.seconds(frame)) {
+            let later = curve.times().iter().copied().filter(|time| *time > start);
+            let shown = [start].into_iter().chain(later).map(|time| Key::new(time, curve.value(time), Span::Step));
+            curve = Curve::new(
+                &[Key::new(start - fps.seconds(1.0), 0.0, Span::Step)].into_iter().chain(shown).collect::<Vec<_>>(),
+            );
+        }
         (curve.range()[0] < 0.5).then(|| Self(Arc::new(curve)))
     }
 

@@ -9,6 +9,7 @@ use std::sync::{Arc, OnceLock};
 pub(crate) struct Colliders {
     all: Vec<Arc<Collider>>,
     pub planes: Vec<Plane>,
+    pub nets: Vec<Arc<Collider>>,
     /// Those that have facets for a keyed ball.
     pub(super) still: Vec<Arc<Collider>>,
     pub(super) movers: Vec<Arc<Collider>>,
@@ -30,7 +31,8 @@ impl FromIterator<Arc<Collider>> for Colliders {
         let all: Vec<Arc<Collider>> = colliders.into_iter().collect();
         let (movers, still) = all.iter().filter(|it| it.has_facets()).cloned().partition(|it| it.carriage.is_some());
         let planes = all.iter().filter_map(|collider| collider.plane).collect();
-        Self { all, planes, still, movers, index: OnceLock::new() }
+        let nets = all.iter().filter(|collider| collider.sheet.is_some()).cloned().collect();
+        Self { all, planes, nets, still, movers, index: OnceLock::new() }
     }
 }
 
@@ -103,11 +105,16 @@ impl Colliders {
 
     /// The separate places at which a simulated ball touches them, nearest first.
     pub fn touches(&self, probe: &Probe) -> Vec<Touch> {
+        self.touches_on(probe).into_iter().map(|(touch, _)| touch).collect()
+    }
+
+    /// The same, each with its collider.
+    pub fn touches_on(&self, probe: &Probe) -> Vec<(Touch, &Collider)> {
         let (mut found, region) = (Vec::new(), Bounds::around(probe.centre, probe.reach()));
         for collider in self.still_in(&region).chain(self.moving().iter().copied()).map(|it| &self.all[it as usize]) {
-            collider.touches(&collider.pose(probe.time), probe, |touch| found.push(touch));
+            collider.touches(&collider.pose(probe.time), probe, |touch| found.push((touch, &**collider)));
         }
-        probe.keep_separate(&mut found, |touch| touch, |_| 0.0);
+        probe.keep_separate(&mut found, |(touch, _)| touch, |_| 0.0);
         found
     }
 }

@@ -11,8 +11,10 @@ mod keyed;
 mod on_twos;
 mod placed;
 mod placement;
+mod rigid;
 mod shape;
 pub(crate) mod shapes;
+mod sheet;
 mod touch;
 
 pub(crate) use bounds::Bounds;
@@ -22,5 +24,7 @@ pub(crate) use feature::{Feature, Nearest, Plane};
 pub(crate) use keyed::{GroundPoint, Reach, Rest, TooFar};
 pub(crate) use placed::{Collider, Identity, Pose, Surface};
 pub(crate) use placement::{Carrier, Drift, Placement};
+pub(crate) use rigid::{Hull, Isometry, Solid};
 pub(crate) use shape::Shape;
+pub(crate) use sheet::{OnSheet, Sheet};
 pub(crate) use touch::{Form, Probe, Touch};

@@ -1,10 +1,10 @@
 //! A shape in the world: what it is called, what its surface does, and where it is.
 
 use super::shapes::{Deforming, Mesh};
-use super::{Bounds, Carriage, Drift, Placement, Plane, Probe, Shape, Touch};
+use super::{Bounds, Carriage, Drift, Hull, Placement, Plane, Probe, Shape, Sheet, Touch};
 use glam::{DAffine3, DVec3};
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 /// What a surface does to whatever meets it. The first three multiply that one's own coefficients.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -49,7 +49,7 @@ pub(crate) struct Collider {
     pub surface: Surface,
     pub(super) shape: Arc<dyn Shape>,
     /// From the shape's space to its carriage's, or else the world's. It is rigid.
-    frame: Option<DAffine3>,
+    pub(super) frame: Option<DAffine3>,
     /// `None` if it stands still.
     pub carriage: Option<Arc<Carriage>>,
     /// Set if it is an endless plane.
@@ -58,6 +58,10 @@ pub(crate) struct Collider {
     facets: Option<Arc<LazyMesh>>,
     /// Its shape, if that deforms. A keyed ball meets that in place of any facets.
     pub(super) deforming: Option<Arc<Deforming>>,
+    /// What a prop meets, in the same space. It is made when one first asks.
+    pub(super) rigid: Arc<OnceLock<Option<Hull>>>,
+    /// Set if it is a net.
+    pub sheet: Option<Sheet>,
     /// From when until when it is in the way.
     pub span: [f64; 2],
 }
@@ -65,11 +69,11 @@ pub(crate) struct Collider {
 /// Where a moving collider is at one instant.
 #[derive(Clone, Copy)]
 pub(crate) struct Pose {
-    carriage: Placement,
+    pub(super) carriage: Placement,
     into_carriage: DAffine3,
     /// From the shape's space to the world.
-    place: DAffine3,
-    into_shape: DAffine3,
+    pub(super) place: DAffine3,
+    pub(super) into_shape: DAffine3,
 }
 
 impl Collider {
@@ -84,6 +88,8 @@ impl Collider {
             plane: None,
             facets: None,
             deforming: None,
+            rigid: Arc::default(),
+            sheet: None,
             span: [f64::NEG_INFINITY, f64::INFINITY],
         }
     }
@@ -110,6 +116,15 @@ impl Collider {
     /// Moves its shape, but not its facets, by a rigid transform.
     pub fn in_frame(self, frame: DAffine3) -> Self {
         Self { frame: (frame != DAffine3::IDENTITY).then_some(frame), ..self }
+    }
+
+    pub fn yielding(self, sheet: Option<Sheet>) -> Self {
+        Self { sheet, ..self }
+    }
+
+    /// The same, as a part of what has this name.
+    pub fn named(&self, name: &str) -> Self {
+        Self { identity: Identity::new(name, self.identity.key), ..self.clone() }
     }
 
     pub fn with_surface(self, surface: Surface) -> Self {

@@ -1,5 +1,6 @@
 //! The one trait behind every collider.
 
+use super::rigid::Hull;
 use super::{Bounds, Probe, Touch};
 use glam::{DAffine3, DVec3};
 
@@ -28,6 +29,11 @@ pub(crate) trait Shape: Send + Sync {
     /// saying no.
     fn is_clear_of(&self, _piece: u32, _points: &[DVec3; 4], _distance: f64) -> bool {
         false
+    }
+
+    /// Convex solids that make it up, for props to meet. With `None`, they meet its facets.
+    fn hulls(&self) -> Option<Vec<Hull>> {
+        None
     }
 
     /// The speed at which it deforms at `time`, at its fastest point.

@@ -15,23 +15,14 @@ fn limited(vector: DVec3) -> DVec3 {
     vector / (1.0 + vector.length_squared() * vector.length_squared()).sqrt().sqrt()
 }
 
-/// Numbers from 0 to 1, by SplitMix64.
-fn dice(mut state: u64) -> impl FnMut() -> f64 {
-    move || {
-        state = state.wrapping_add(0x9E37_79B9_7F4A_7C15);
-        let mixed = (state ^ (state >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
-        let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
-        ((mixed ^ (mixed >> 31)) >> 11) as f64 / (1_u64 << 53) as f64
-    }
-}
-
 /// On each axis, a sum of sines whose rates have no common beat. Each is its cycles a second, its phase and its height.
 pub(crate) struct Noise([[[f64; 3]; SINES.len()]; 3]);
 
 impl Noise {
     /// `heights` scales each axis. With a `period`, in seconds, it repeats.
     pub fn new(seed: u64, rate: f64, heights: [f64; 3], period: Option<f64>) -> Self {
-        let mut roll = dice(seed);
+        let mut dice = crate::dice::Dice(seed);
+        let mut roll = || dice.share();
         Self(heights.map(|scale| {
             SINES.map(|(multiple, height)| {
                 let cycles = rate * multiple * (0.85 + 0.3 * roll());

@@ -29,7 +29,7 @@ impl BallKind {
             Self::TableTennis => (0.02, 0.0027, 0.66, 0.941, 0.25, 0.015, [0.45, 0.7], 0xF79A38),
             Self::Tennis => (0.0335, 0.0577, 0.55, 0.773, 0.6, 0.04, [0.55, 0.7], 0xCCE23C),
             Self::Golf => (0.02135, 0.0459, 0.4, 0.83, 0.4, 0.05, [0.25, 1.0], 0xF4F4F0),
-            Self::Football => (0.11, 0.43, 0.66, 0.889, 0.6, 0.05, [0.45, 0.8], 0xF2F0EA),
+            Self::Football => (0.11, 0.43, 0.66, 0.889, 0.6, 0.05, [0.28, 1.2], 0xF2F0EA),
             Self::Basketball => (0.12, 0.62, 0.66, 0.792, 0.7, 0.03, [0.5, 0.7], 0xD9692A),
             // Its mass counts the air inside it, which does not turn with it.
             Self::BeachBall => (0.25, 0.18, 0.4, 0.72, 0.6, 0.05, [0.47, 0.3], 0xE23B3B),
@@ -64,6 +64,8 @@ impl BallKind {
         (throw.drag, throw.lift) = (round_to(pressure * drag, 4), round_to(pressure * radius * lift, 6));
         (throw.restitution, throw.friction) = (Some(restitution), Some(friction));
         throw.rolling_friction = Some(rolling_friction);
+        // Inaba and others (2017) measured this for table tennis. No such figure was found for the rest.
+        throw.softening = if self == Self::TableTennis { 0.0224 } else { 0.0 };
     }
 
     /// Makes a ball one of this kind. Its throws move up or down with its underside, so one at rest stays at rest.

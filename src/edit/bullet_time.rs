@@ -38,7 +38,7 @@ impl BulletTime {
     /// The slow motion that a frame of the output is in, as it now is. Change it, and give it to [`bullet_time`].
     pub fn at(shot: &Shot, frame: f64) -> Option<Self> {
         let mut shot = shot.clone();
-        shot.validate_whole().ok()?;
+        shot.spread(|_| 0.0).ok()?.validate_whole().ok()?;
         shot.sort_keys();
         let SlowSpan { steady: [start, end], speed, .. } = SlowSpan::at(&shot, frame)?;
         let circle = Circle::over(&shot, [start, end]).map(|(_, circle)| circle);

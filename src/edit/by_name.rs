@@ -100,7 +100,7 @@ pub fn retime(shot: &mut Shot, bake: &Bake, object: &str, from: [f64; 2], to: [f
 pub fn set_frame_rate(shot: &mut Shot, fps: FrameRate) -> Result<()> {
     attempt(shot, |shot| {
         let earlier = std::mem::replace(&mut shot.fps, fps);
-        shot.validate_whole()?;
+        shot.spread(|_| 0.0)?.validate_whole()?;
         timing::keep_timing(shot, earlier);
         Ok(())
     })
@@ -125,23 +125,54 @@ pub fn add_bounce(shot: &mut Shot, bake: &Bake, ball: &str, frame: f64) -> Resul
     })
 }
 
+/// Adds a preset that stands on `position`, as [`add_set`] does, and gives its name.
+///
+/// ```
+/// use trundle::edit::{self, Preset};
+///
+/// let mut shot = trundle::Shot::default();
+/// assert_eq!(edit::add_preset(&mut shot, Preset::PinRack, [18.29, 0.0, 0.0])?, "Pin");
+/// assert_eq!(trundle::bake(&shot)?.prop_names().len(), 10);
+/// # Ok::<(), trundle::Error>(())
+/// ```
+pub fn add_preset(shot: &mut Shot, preset: super::Preset, position: impl Into<[f64; 3]>) -> Result<String> {
+    let position = position.into();
+    attempt(shot, |shot| Ok(super::presets::add(shot, preset, position.into())))
+}
+
+/// Puts each copy of an object or a set into the shot as a thing of its own, in the original's place. Gives their names.
+pub fn make_separate(shot: &mut Shot, bake: &Bake, original: &str) -> Result<Vec<String>> {
+    let original = &*shot.spelling(original);
+    attempt(shot, |shot| {
+        find_movable(shot, original)?;
+        let none =
+            || Error::new("it has no copies").with_remedy("Name the original, with no number after it").of(original);
+        Ok(super::separating::Separation::of(&bake_of(shot, bake, original)?, original).ok_or_else(none)?.apply(shot))
+    })
+}
+
 /// Replaces a segment of an object's path, counting from 0, with keys that move and spin it the same way, to within
 /// `metres`. The keys are on its contacts and apexes, and go as far as the end of the shot. It gets spin keys only where it
 /// skids.
 ///
 /// The balls on a pool table move each other, so all of them are converted, and the table's shots are removed. So is
-/// every throw that this one meets, and every throw that those meet.
+/// every throw that this one meets, and every throw that those meet. Props move each other too: name one, with any
+/// `segment`, or a throw that meets one, and all become keyed sets. Copies that are converted are made separate.
 pub fn convert_to_keys(shot: &mut Shot, bake: &Bake, object: &str, segment: usize, metres: f64) -> Result<()> {
     let object = &*shot.spelling(object);
     attempt(shot, |shot| {
         within(metres, 1e-6..=1e3).at("metres")?;
+        if shot.set(shot.original_of(object)).is_some_and(Set::is_prop) {
+            convert::Conversion::of(shot, &bake_of(shot, bake, object)?, &[], true, metres).apply(shot);
+            return Ok(());
+        }
         let count = find(shot, object)?.path.len();
         if segment >= count {
             let remedy = format!("Choose one from 0 to {}", count - 1);
             return Err(Error::new(format!("it has no segment {segment}")).with_remedy(remedy).of(object));
         }
         let bake = bake_of(shot, bake, object)?;
-        convert::Conversion::of(shot, &bake, &[(object, segment)], metres).apply(shot);
+        convert::Conversion::of(shot, &bake, &[(object, segment)], false, metres).apply(shot);
         Ok(())
     })
 }

@@ -1,8 +1,8 @@
 //! Copies of objects and sets, for the same shot or another.
 
-use super::naming::{free_name, rename_everywhere};
+use super::naming::{free_name, free_name_for_copies, rename_everywhere};
 use super::path::tidy;
-use super::timing::{keep_timing, move_object, start_mut};
+use super::timing::{keep_timing, move_object};
 use super::{delete, routes};
 use crate::bake::Bake;
 use crate::shot::{Field, HasFields, Reference, Segment, Shot};
@@ -19,7 +19,12 @@ pub(crate) fn extract(shot: &Shot, bake: Option<&Bake>, names: &[&str]) -> Shot 
         // A throw that starts with the shot must say so, to be put later.
         let baked = bake.and_then(|bake| bake.unwarped(&object.name)?.motion.spans.first().copied());
         let start = baked.map_or(shot.frames[0], |[start, _]| tidy(shot.fps.frame(start)));
-        object.path.first_mut().and_then(start_mut).into_iter().for_each(|frame| _ = frame.get_or_insert(start));
+        object
+            .path
+            .first_mut()
+            .and_then(Segment::start_mut)
+            .into_iter()
+            .for_each(|frame| _ = frame.get_or_insert(start));
         copy.objects.push(object);
     }
     copy
@@ -33,7 +38,7 @@ pub(crate) fn insert(shot: &mut Shot, mut copy: Shot, delay: f64) -> Vec<String>
     copy.objects.retain(|it| it.pool_segments().all(|(_, pool)| shot.table(&pool.table).is_some()));
     let lacking = |reference| match reference {
         Reference::Object(name) | Reference::Parent(name) => {
-            shot.object(name).or(copy.object(name)).is_none().then_some(name)
+            shot.object(shot.original_of(name)).or(copy.object(copy.original_of(name))).is_none().then_some(name)
         }
         Reference::Set(_) | Reference::Table(_) | Reference::File(..) => None,
     };
@@ -43,8 +48,10 @@ pub(crate) fn insert(shot: &mut Shot, mut copy: Shot, delay: f64) -> Vec<String>
         .fields()
         .into_iter()
         .filter_map(|field| if let Field::Met(name) = field { Some(name.clone()) } else { None });
-    let is_known =
-        |name: &str| matches!(name, "floor" | "ground") || shot.names().chain(copy.names()).any(|it| it == name);
+    let is_known = |name: &str| {
+        matches!(name, "floor" | "ground")
+            || shot.names().chain(copy.names()).any(|it| it == shot.original_of(copy.original_of(name)))
+    };
     met.filter(|name| !is_known(name)).collect::<Vec<_>>().iter().for_each(|name| routes::forget(&mut copy, name));
     // A bat that is not copied goes on swinging for the first ball, and only one ball can be the chosen one.
     let copied: Vec<String> = copy.names().map(str::to_owned).collect();
@@ -65,9 +72,12 @@ pub(crate) fn insert(shot: &mut Shot, mut copy: Shot, delay: f64) -> Vec<String>
         move_object(&mut copy, name, &[], &|frame| tidy(frame + delay), 1.0);
         let stem =
             name.rsplit_once(' ').filter(|(_, end)| end.parse::<u32>().is_ok()).map_or(&**name, |(stem, _)| stem);
-        let is_free = |it: &String| shot.names().chain(copy.names()).all(|taken| taken != it);
-        if free_name(shot, name) != *name {
-            let new = (2..).map(|number| format!("{stem} {number}")).find(is_free).unwrap_or_default();
+        let is_free =
+            |it: &String| shot.names().chain(copy.names()).all(|taken| taken != it) && shot.original_of(it) == it;
+        let for_copies = copy.all_copies().any(|(own, _)| own == name).then(|| free_name_for_copies(shot, name, None));
+        if for_copies.clone().unwrap_or_else(|| free_name(shot, name)) != *name {
+            let new =
+                for_copies.or_else(|| (2..).map(|number| format!("{stem} {number}")).find(is_free)).unwrap_or_default();
             rename_everywhere(&mut copy, name, &new);
             *name = new;
         }

@@ -55,6 +55,15 @@ fn aim_at_point(shot: &mut Shot, name: &str, point: DVec3) -> Vec<String> {
 /// Deletes objects, sets and tables, each given with its position. Whatever aimed at one now aims at that position; the result
 /// says so in a sentence for each.
 pub(crate) fn delete(shot: &mut Shot, doomed: &[(String, DVec3)]) -> Vec<String> {
+    let with_copies = |(name, place): &(String, DVec3)| {
+        let copies = super::naming::names_of_copies(shot, name);
+        copies.into_iter().map(|copy| (copy, *place)).collect::<Vec<_>>()
+    };
+    let copies: Vec<(String, DVec3)> = doomed.iter().flat_map(with_copies).collect();
+    let named: std::collections::HashSet<String> =
+        shot.fields_mut().into_iter().flat_map(Field::names_mut).map(|it| it.clone()).collect();
+    copies.iter().for_each(|(name, _)| shot.note_new_name(name, None));
+    let doomed = &[doomed.to_vec(), copies.into_iter().filter(|(name, _)| named.contains(name)).collect()].concat();
     // A colour or a number that came from a place in the list must not change as the list closes up.
     let is_doomed = |object: &Object| doomed.iter().any(|(name, _)| *name == object.name);
     for (index, object) in shot.objects.iter_mut().enumerate().skip_while(|(_, object)| !is_doomed(object)) {
@@ -73,11 +82,14 @@ pub(crate) fn delete(shot: &mut Shot, doomed: &[(String, DVec3)]) -> Vec<String>
     let is_gone = |name: &mut String| doomed.iter().any(|(gone, _)| gone == name);
     let parents = shot.objects.iter_mut().map(|it| &mut it.parent).chain(shot.sets.iter_mut().map(|it| &mut it.parent));
     parents.for_each(|parent| _ = parent.take_if(is_gone));
+    let copies = shot.objects.iter_mut().map(|it| &mut it.copies).chain(shot.sets.iter_mut().map(|it| &mut it.copies));
+    copies.flatten().flat_map(|copies| &mut copies.picture).for_each(|picture| _ = picture.camera.take_if(is_gone));
     shot.cuts.retain_mut(|cut| !is_gone(&mut cut.camera));
     let consequence = |(name, position): &(String, DVec3)| {
         if shot.set(name).is_some() {
             return delete_set(shot, name);
         }
+        shot.objects.iter_mut().for_each(|object| object.ground.retain(|ground| *ground != Ground::set(name)));
         let dependants = aim_at_point(shot, name, *position);
         let aim = if dependants.len() == 1 { "aims" } else { "aim" };
         (!dependants.is_empty())

@@ -36,7 +36,7 @@ impl fmt::Display for FreezeReport {
     }
 }
 
-/// Stores a shot's throws and pool, up to a frame of the scene or else to its end, so that no edit and no later release
+/// Stores a shot's throws, props and pool, up to a frame of the scene or else to its end, so that no edit and no later release
 /// changes them. After that frame the simulation carries on from the stored state.
 ///
 /// The take is written beside `shot_file` and named in [`Shot::frozen`]. The shot itself is not saved. What was frozen
@@ -66,8 +66,9 @@ pub fn freeze(shot: &mut Shot, bake: &Bake, shot_file: impl AsRef<Path>, until: 
     }
     let take = bake.record(until)?;
     if take.objects.is_empty() {
-        let error =
-            Error::new(format!("nothing is thrown or plays pool by frame {until}, so there is nothing to freeze"));
+        let error = Error::new(format!(
+            "nothing is thrown, falls or plays pool by frame {until}, so there is nothing to freeze"
+        ));
         return Err(error.with_remedy("Keys, splines and rigs change only when they are edited"));
     }
     let bytes = take.to_bytes();

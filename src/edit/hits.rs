@@ -107,19 +107,10 @@ fn marker_on(shot: &Shot, bake: &Bake, frame: f64) -> Option<MarkerLink> {
 
 /// A throw that flies and bounces as another does. Its spin is its own, so that no flight changes the next.
 fn physics_of(like: Option<&BallisticSegment>) -> BallisticSegment {
-    let BallisticSegment { drag, lift, wind, restitution, friction, rolling_friction, topspin, .. } =
-        like.cloned().unwrap_or_default();
-    let topspin = topspin.or(Some(0.0));
-    BallisticSegment {
-        drag,
-        lift,
-        wind,
-        restitution,
-        friction,
-        rolling_friction,
-        topspin,
-        ..BallisticSegment::default()
-    }
+    let mut throw =
+        BallisticSegment { topspin: like.and_then(|it| it.topspin).or(Some(0.0)), ..BallisticSegment::default() };
+    like.into_iter().for_each(|like| throw.behave_like(like));
+    throw
 }
 
 /// The throw before a new hit at `index`, aimed to get where it now is on that frame.

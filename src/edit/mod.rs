@@ -40,13 +40,16 @@ pub(crate) mod hits;
 mod interactive;
 mod key_axes;
 mod key_list;
+mod keyed_props;
 mod locator;
-mod naming;
+pub(crate) mod naming;
 pub(crate) mod parenting;
 pub(crate) mod path;
+pub(crate) mod presets;
 mod racking;
 pub(crate) mod routes;
 pub(crate) mod scenery;
+pub(crate) mod separating;
 pub(crate) mod slowing;
 #[cfg(test)]
 mod tests;
@@ -57,13 +60,14 @@ pub(crate) mod upkeep;
 pub use crate::sim::pool::Rack;
 pub use bullet_time::{BulletTime, bullet_time, remove_slow_motion, slow_motion};
 pub use by_name::{
-    add_bounce, add_set, convert_to_keys, delete, duplicate, key_rotation, make_ball, rack, rename, retime,
-    set_frame_rate, set_key, set_parent, set_pivot, spin, transform_path,
+    add_bounce, add_preset, add_set, convert_to_keys, delete, duplicate, key_rotation, make_ball, make_separate, rack,
+    rename, retime, set_frame_rate, set_key, set_parent, set_pivot, spin, transform_path,
 };
 pub use circling::Circle;
 pub use fitting::fit_to_length;
 pub use freezing::{FreezeReport, freeze, unfreeze};
 pub use hits::add_hit;
+pub use presets::Preset;
 
 #[cfg(feature = "editor")]
 pub(crate) use interactive::*;

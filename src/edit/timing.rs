@@ -1,7 +1,7 @@
 //! Moving a whole object, or a whole shot, in time.
 
 use super::path::tidy;
-use crate::shot::{Aim, AimBy, Channel, FrameRate, Object, Orient, Segment, Shot};
+use crate::shot::{Channel, Copies, FrameRate, Object, Orient, Segment, Shot};
 
 /// Where a frame goes when time is scaled about `pivot` and then shifted.
 pub(super) fn scaled(frame: f64, pivot: f64, stretch: f64, shift: f64) -> f64 {
@@ -15,48 +15,39 @@ pub(super) fn move_object(shot: &mut Shot, name: &str, starts: &[f64], to: &dyn 
     let played_on = shot.change_motion(name, |object| {
         for index in 0..object.path.len() {
             let start = starts.get(index).copied();
-            start_mut(&mut object.path[index]).into_iter().for_each(|frame| *frame = frame.or(start));
+            object.path[index].start_mut().into_iter().for_each(|frame| *frame = frame.or(start));
             move_segment(object, index, to, stretch, 0.0);
         }
         move_channels(object, None, to, stretch);
         object.pool_segments().map(|(_, pool)| pool.table.clone()).collect::<Vec<_>>()
     });
+    let of_object =
+        shot.objects.iter_mut().filter(|it| it.name == name).map(|it| (&mut it.appears, None, &mut it.copies));
+    let of_set = shot
+        .sets
+        .iter_mut()
+        .filter(|it| it.name == name)
+        .map(|it| (&mut it.appears, Some(&mut it.frame), &mut it.copies));
+    of_object.chain(of_set).for_each(|own| move_entrance(own, to, stretch));
     let tables = shot.tables.iter_mut().filter(|table| played_on.iter().flatten().any(|name| *name == table.name));
     tables.flat_map(|table| &mut table.shots).for_each(|stroke| stroke.frame = to(stroke.frame));
 }
 
-/// The frame on which a generator takes over, which it may leave unsaid.
-pub(super) fn start_mut(segment: &mut Segment) -> Option<&mut Option<f64>> {
-    match segment {
-        Segment::Keys(_) | Segment::Spline(_) => None,
-        Segment::Ballistic(throw) => Some(&mut throw.frame),
-        Segment::Follow(follow) => Some(&mut follow.frame),
-        Segment::Orbit(orbit) => Some(&mut orbit.frame),
-        Segment::File(file) => Some(&mut file.frame),
-        Segment::Pool(pool) => Some(&mut pool.frame),
-    }
+/// Moves the frames on which something appears and is let go, and those of its copies.
+fn move_entrance(
+    (appears, released, copies): (&mut Option<f64>, Option<&mut Option<f64>>, &mut Option<Copies>),
+    to: &dyn Fn(f64) -> f64,
+    stretch: f64,
+) {
+    copies.iter_mut().for_each(|copies| copies.delay = tidy(copies.delay * stretch));
+    let shown = copies.iter_mut().flat_map(|copies| &mut copies.picture).map(|picture| &mut picture.frame);
+    [appears].into_iter().chain(released).chain(shown).flatten().for_each(|frame| *frame = to(*frame));
 }
 
 /// Moves every frame that a segment names. A file's delay counts from the frame `first`, which does not matter for a plain shift.
 pub(super) fn move_segment(object: &mut Object, index: usize, to: &dyn Fn(f64) -> f64, stretch: f64, first: f64) {
     move_channels(object, Some(index), to, stretch);
-    let segment = &mut object.path[index];
-    start_mut(segment).into_iter().flatten().for_each(|frame| *frame = to(*frame));
-    match segment {
-        Segment::Spline(spline) => {
-            let [start, end] = spline.frames.map(to);
-            spline.frames = [start, if end > start { end } else { start + 1.0 }];
-        }
-        // A file plays at its own pace, so a stretch only trims it.
-        Segment::File(file) if stretch == 1.0 => file.delay = tidy(to(first + file.delay) - first),
-        Segment::Ballistic(throw) => {
-            if let Some(Aim { by: AimBy::Arrival(frame, _), .. }) = &mut throw.aim {
-                *frame = to(*frame);
-            }
-            throw.pins.iter_mut().for_each(|pin| pin.frame = pin.frame.map(to));
-        }
-        Segment::Keys(_) | Segment::Follow(_) | Segment::Orbit(_) | Segment::File(_) | Segment::Pool(_) => {}
-    }
+    object.path[index].move_frames(to, stretch, first);
 }
 
 fn move_channels(object: &mut Object, segment: Option<usize>, to: &dyn Fn(f64) -> f64, stretch: f64) {
@@ -65,15 +56,19 @@ fn move_channels(object: &mut Object, segment: Option<usize>, to: &dyn Fn(f64) -
     }
 }
 
-/// Changes the shot's range. A first throw or orbit that names no frame starts with the shot, so it is given that frame.
+/// Changes the shot's range. A prop, or a first throw or orbit, that names no frame starts with the shot, so it is given that frame.
 #[cfg(feature = "editor")]
 pub(crate) fn set_range(shot: &mut Shot, frames: [f64; 2]) {
     let start = std::mem::replace(&mut shot.frames, frames)[0];
+    shot.sets
+        .iter_mut()
+        .filter(|set| set.is_prop() && start != frames[0])
+        .for_each(|set| _ = set.frame.get_or_insert(start));
     let paths = shot.objects.iter_mut().map(|it| &mut it.path).chain(shot.sets.iter_mut().map(|it| &mut it.path));
     let firsts = paths.filter_map(|path| path.first_mut());
     for first in firsts.filter(|first| start != frames[0] && matches!(first, Segment::Ballistic(_) | Segment::Orbit(_)))
     {
-        start_mut(first).into_iter().for_each(|frame| _ = frame.get_or_insert(start));
+        first.start_mut().into_iter().for_each(|frame| _ = frame.get_or_insert(start));
     }
 }
 
@@ -89,6 +84,9 @@ pub(crate) fn keep_timing(shot: &mut Shot, from: FrameRate) {
         (key.frame, key.value) = (to(key.frame), to(key.value));
         key.slope_in.iter_mut().chain(&mut key.slope_out).for_each(|slope| *slope = tidy(*slope * stretch));
     }
+    let of_objects = shot.objects.iter_mut().map(|it| (&mut it.appears, None, &mut it.copies));
+    let of_sets = shot.sets.iter_mut().map(|it| (&mut it.appears, Some(&mut it.frame), &mut it.copies));
+    of_objects.chain(of_sets).for_each(|own| move_entrance(own, &to, stretch));
     shot.change_all_motion(|object| {
         object.chosen.iter_mut().for_each(|chosen| chosen.frame = chosen.frame.map(to));
         for segment in &mut object.path {

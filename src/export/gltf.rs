@@ -49,7 +49,8 @@ fn document(job: &mut ExportJob) -> Result<GltfFile> {
     let begin = |job: &mut ExportJob| {
         let mut scene = SceneBuilder::default();
         let models = add_models(job, &mut scene)?;
-        let stacks: Vec<NodeStack> = nodes.iter().map(|node| scene.add_stack(&node.name, node.prop())).collect();
+        let stacks: Vec<NodeStack> =
+            nodes.iter().map(|node| scene.add_stack(&node.name, (node.original(), node.prop()))).collect();
         let compared = stacks.iter().zip(nodes).filter(|(_, node)| job.is_compared(node));
         compared.for_each(|(stack, _)| scene.mark(stack, &mark));
         Ok(Draft { scene, stacks, models })

@@ -73,10 +73,12 @@ impl<'a> ExportJob<'a> {
         &self.nodes[..self.report.objects]
     }
 
-    /// Whether a node is an object or a keyed set. Those have rows in a CSV and a mark in a glTF, for `diff` to read.
+    /// Whether a node is an object, a keyed set or a prop. Those have rows in a CSV and a mark in a glTF, for `diff` to read.
     pub fn is_compared(&self, node: &SceneNode) -> bool {
         let moves = matches!(&node.kind, NodeKind::Scenery(it) if it.carrier.is_some());
-        node.object().is_some() || (moves && self.bake.null_of_set(&node.name).is_some())
+        node.object().is_some()
+            || (moves && self.bake.null_of_set(&node.name).is_some())
+            || self.bake.prop(&node.name).is_some()
     }
 
     pub fn whole_frames(&self) -> impl Iterator<Item = f64> + use<> {

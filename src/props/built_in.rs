@@ -26,9 +26,16 @@ pub(crate) fn ball(radius: f32, color: [u8; 3]) -> Prop {
     ball_of(radius, MATERIALS.get(color, || painted("Chequers", chequers(color), 0.4)))
 }
 
-/// A built-in set, in matt paint.
-pub(crate) fn set(mesh: Mesh, color: [u8; 3]) -> Prop {
-    vec![MeshPart::plain(mesh, "Set", color, 0.85)]
+/// A ball of one colour, as a dot of a picture is.
+pub(crate) fn plain_ball(radius: f32, color: [u8; 3]) -> Prop {
+    static MATERIALS: PartCache<[u8; 3], Material> = PartCache::new();
+    ball_of(radius, MATERIALS.get(color, || Material::plain("Paint", color, 0.6)))
+}
+
+/// The matt paint of a built-in set. Only the copies of one `owner` share it.
+pub(crate) fn paint(owner: &str, color: [u8; 3]) -> Arc<Material> {
+    static MATERIALS: PartCache<(String, [u8; 3]), Material> = PartCache::new();
+    MATERIALS.get((owner.to_owned(), color), || Material::plain("Set", color, 0.85))
 }
 
 /// A folded dart with its nose on +Z and its wing tips in `color`.

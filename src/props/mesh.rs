@@ -33,6 +33,14 @@ impl Mesh {
         crate::collider::shapes::cast_at_triangles(self.corners(), origin, direction)
     }
 
+    /// Adds another that has only positions and normals, after a rigid move.
+    pub fn add_placed(&mut self, other: &Self, rotation: glam::DQuat, position: glam::DVec3) {
+        let (first, rotation) = (self.positions.len() as u32, rotation.as_quat());
+        self.positions.extend(other.positions.iter().map(|point| rotation * *point + position.as_vec3()));
+        self.normals.extend(other.normals.iter().map(|normal| rotation * *normal));
+        self.triangles.extend(other.triangles.iter().map(|triangle| triangle.map(|corner| first + corner)));
+    }
+
     /// Adds a flat convex face, whose corners run anticlockwise.
     pub fn add_face(&mut self, corners: &[Vec3]) {
         let first = self.positions.len() as u32;
@@ -115,9 +123,16 @@ impl MeshPart {
     }
 
     pub fn grained(mesh: Mesh, name: &str, color: [u8; 3], roughness: f32, texture: Option<Arc<Texture>>) -> Self {
-        let (name, finish) = (name.to_owned(), Finish::default());
-        let material = Material { name, color, texture, roughness, double_sided: false, finish };
-        Self { mesh: Arc::new(mesh), material: Arc::new(material) }
+        Self {
+            mesh: Arc::new(mesh),
+            material: Arc::new(Material { texture, ..Material::plain(name, color, roughness) }),
+        }
+    }
+}
+
+impl Material {
+    pub fn plain(name: &str, color: [u8; 3], roughness: f32) -> Self {
+        Self { name: name.to_owned(), color, texture: None, roughness, double_sided: false, finish: Finish::default() }
     }
 }
 

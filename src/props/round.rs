@@ -1,11 +1,12 @@
 //! The built-in sets that are an outline turned about the Y axis. Each stands on y = 0.
 
 use super::profile::{bowl_axes, cup_corners, funnel_wall};
-use super::shell::{Shell, Strip, around, straight};
+use super::shell::{Shell, Strip, around, straight, strip_of};
+use crate::curve::outline::Stretch;
 use glam::{DVec2, dvec2, dvec3};
 
 /// Facets round the axis.
-const SIDES: usize = 48;
+pub(super) const SIDES: usize = 48;
 /// Facets along a curved wall.
 const ROWS: usize = 20;
 
@@ -33,6 +34,10 @@ impl Shell {
     /// The outline runs anticlockwise, from the axis and back to it.
     fn turned_polygon(corners: &[DVec2]) -> Self {
         Self::turned(&corners.windows(2).map(|side| straight(side[0], side[1])).collect::<Vec<_>>())
+    }
+
+    pub fn lathe(profile: &[Stretch]) -> Self {
+        Self::turned(&profile.iter().copied().map(strip_of).collect::<Vec<_>>())
     }
 
     pub fn cylinder(radius: f64, height: f64) -> Self {

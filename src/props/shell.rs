@@ -15,6 +15,11 @@ pub(super) fn straight(from: DVec2, to: DVec2) -> Strip {
     vec![(from, normal), (to, normal)]
 }
 
+/// A stretch of an outline that runs anticlockwise.
+pub(super) fn strip_of(stretch: crate::curve::outline::Stretch) -> Strip {
+    stretch.facets().into_iter().map(|[point, ahead]| (point, -ahead.perp())).collect()
+}
+
 /// The unit vector at `share` of a turn anticlockwise from +X. A whole turn ends exactly where it began.
 pub(super) fn around(share: f64) -> DVec2 {
     let (sin, cos) = libm::sincos(std::f64::consts::TAU * share.fract());
@@ -39,6 +44,13 @@ impl Shell {
             self.add_triangle([corner, corner + 1, corner + columns]);
             self.add_triangle([corner + 1, corner + columns + 1, corner + columns]);
         }
+    }
+
+    /// Adds a flat face. Each of `triangles` is three places in `corners`.
+    pub(super) fn add_flat(&mut self, corners: impl Iterator<Item = DVec3>, normal: DVec3, triangles: &[[usize; 3]]) {
+        let first = self.points.len();
+        self.points.extend(corners.map(|corner| (corner, normal)));
+        triangles.iter().for_each(|triangle| self.add_triangle(triangle.map(|corner| first + corner)));
     }
 
     /// It is wound to face the way that its normals do, and left out if it has no area.

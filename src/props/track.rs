@@ -1,4 +1,4 @@
-//! Tracks: a channel, a tube or two rails, swept along a ribbon.
+//! Tracks: a channel, a tube, two rails or a wall, swept along a ribbon.
 
 use super::shell::{Shell, Strip, around, straight};
 use crate::collider::shapes::{CrossSection, Swept};
@@ -31,26 +31,55 @@ fn places(strip: &Strip) -> Vec<DVec2> {
 
 impl Section {
     /// The number of facets is odd, so that the floor is flat for a keyed ball, which meets the facets themselves.
-    pub fn channel() -> Self {
+    pub fn channel(wall: Option<f64>) -> Self {
+        let wall = wall.unwrap_or(WALL);
         let [inside, outside] =
-            [(0.5, -1.0), (0.5 + WALL, 1.0)].map(|(radius, side)| arc(DVec2::ZERO, radius, [0.5, 1.0], 15, side));
+            [(0.5, -1.0), (0.5 + wall, 1.0)].map(|(radius, side)| arc(DVec2::ZERO, radius, [0.5, 1.0], 15, side));
         let lips = [straight(inside[0].0, outside[0].0), straight(outside[15].0, inside[15].0)];
-        let exact = (CrossSection::HalfPipe { radius: 0.5, wall: WALL }, vec![DVec2::ZERO]);
+        let exact = (CrossSection::HalfPipe { radius: 0.5, wall }, vec![DVec2::ZERO]);
         Self { ends: vec![[places(&inside), places(&outside)]], sides: [[inside, outside], lips].concat(), exact }
     }
 
-    /// It has only an inside. Its near wall is therefore not drawn, and does not hide the ball.
-    pub fn tube() -> Self {
-        let [inside, rim] = [0.5, 0.5 + WALL].map(|radius| arc(DVec2::ZERO, radius, [0.0, 1.0], 30, -1.0));
-        let exact = (CrossSection::Pipe { radius: 0.5, rim: WALL }, vec![DVec2::ZERO]);
-        Self { ends: vec![[places(&inside), places(&rim)]], sides: vec![inside], exact }
+    /// With no `wall` it has only an inside. Its near side is then not drawn, and does not hide the ball.
+    pub fn tube(wall: Option<f64>) -> Self {
+        let rim = wall.unwrap_or(WALL);
+        let [inside, outside] =
+            [(0.5, -1.0), (0.5 + rim, 1.0)].map(|(radius, side)| arc(DVec2::ZERO, radius, [0.0, 1.0], 30, side));
+        let exact = (CrossSection::Pipe { radius: 0.5, wall: wall.unwrap_or_default(), rim }, vec![DVec2::ZERO]);
+        let ends = vec![[places(&inside), places(&outside)]];
+        Self { ends, sides: [inside].into_iter().chain(wall.map(|_| outside)).collect(), exact }
     }
 
-    pub fn rails() -> Self {
+    pub fn wall(height: Option<f64>) -> Self {
+        let half = dvec2(0.5, height.unwrap_or(5.0) / 2.0);
+        let middle = dvec2(0.0, half.y - 0.5);
+        let corners = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)].map(|(x, y)| middle + half * dvec2(x, y));
+        Self {
+            sides: crate::curve::outline::sides(&corners).map(|[from, to]| straight(from, to)).collect(),
+            ends: vec![[vec![corners[0], corners[1]], vec![corners[3], corners[2]]]],
+            exact: (CrossSection::Bar { half }, vec![middle]),
+        }
+    }
+
+    /// Where a post meets it at a station, and that post's radius. Rails have one under each.
+    pub fn footings(&self, station: &Station, width: f64) -> impl Iterator<Item = (DVec3, f64)> {
+        let (depth, radius) = match self.exact.0 {
+            CrossSection::Rod { radius } => (0.3 * radius, 0.8 * radius),
+            CrossSection::Bar { half } => (0.9 * half.y, 0.3 * half.x),
+            CrossSection::Pipe { radius, rim: wall, .. } | CrossSection::HalfPipe { radius, wall } => {
+                (radius + 0.8 * wall, 0.12)
+            }
+        };
+        let frame = Frame::new(station, width);
+        self.exact.1.iter().map(move |middle| (frame.point(*middle) - DVec3::Y * depth * width, radius * width))
+    }
+
+    pub fn rails(thickness: Option<f64>) -> Self {
+        let radius = thickness.map_or(RAIL.1, |thickness| thickness / 2.0);
         let middles = [RAIL.0, RAIL.0 * dvec2(-1.0, 1.0)];
-        let sides: Vec<Strip> = middles.map(|middle| arc(middle, RAIL.1, [0.0, 1.0], 12, 1.0)).into();
+        let sides: Vec<Strip> = middles.map(|middle| arc(middle, radius, [0.0, 1.0], 12, 1.0)).into();
         let ends = sides.iter().zip(middles).map(|(rail, middle)| [places(rail), vec![middle; rail.len()]]).collect();
-        Self { sides, ends, exact: (CrossSection::Rod { radius: RAIL.1 }, middles.into()) }
+        Self { sides, ends, exact: (CrossSection::Rod { radius }, middles.into()) }
     }
 
     /// The exact shape of a track, `scale` times its size. `None` if it has too few stations.

@@ -34,7 +34,7 @@ pub enum Body {
         /// The clips of that file to play. By default, its first.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         clip: Option<ClipChoice>,
-        /// Makes it pool ball 1 to 15, or the cue ball for 0. On a table the default is taken from its name.
+        /// Makes it pool ball 1 to 15, the cue ball for 0, or a like ball with a number up to 99. On a table the default is taken from its name.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         #[schemars(transform = bounded(Body::NUMBERS))]
         number: Option<u8>,
@@ -192,7 +192,7 @@ impl Body {
 
     pub(crate) const STAND_IN_LOGO: &str = "stand-in";
 
-    pub(super) const NUMBERS: RangeInclusive<f64> = 0.0..=15.0;
+    pub(super) const NUMBERS: RangeInclusive<f64> = 0.0..=99.0;
     pub(crate) const ASPECTS: RangeInclusive<f64> = 0.01..=100.0;
 
     pub(crate) const DEFAULT_RADIUS: f64 = 0.5;

@@ -26,18 +26,25 @@ pub struct Chosen {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(transform = bounded(Pin::SLACKS))]
     pub slack: Option<f64>,
+    /// Which of the ball's copies it is, if it has any. By default the first.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(range(min = 1))]
+    pub copy: Option<u32>,
 }
 
 impl Chosen {
     /// The ball that ends nearest to `position`.
     pub fn at(position: impl Into<[f64; 3]>) -> Self {
-        Self { position: position.into(), frame: None, slack: None }
+        Self { position: position.into(), frame: None, slack: None, copy: None }
     }
 
     pub(super) fn validate(&self, owner: &Object) -> Result<()> {
         numbers(&self.position).at("position")?;
         self.frame.map_or(Ok(()), number).at("frame")?;
         self.slack.map_or(Ok(()), |slack| within(slack, Pin::SLACKS)).at("slack")?;
+        if self.copy.is_some() && owner.copies.is_none() {
+            return Err(Error::new("the ball has no copies").with_remedy("Remove this").at("copy"));
+        }
         match owner.is_thrown_ball() {
             true => Ok(()),
             false => Err(Error::new("only a thrown ball can be chosen").with_remedy("Give it a throw, or remove this")),
@@ -74,7 +81,8 @@ impl Shot {
     /// The order of the list settles a simulation's rounding, so it is their names and looks that move.
     pub(crate) fn trade_places(&mut self, [first, second]: [usize; 2]) {
         let [a, b] = [first, second].map(|index| self.objects[index].clone());
-        (self.objects[first], self.objects[second]) = (b.in_place_of(second, &a), a.in_place_of(first, &b));
+        (self.objects[first], self.objects[second]) =
+            (b.in_place_of(self.authored_object(second), &a), a.in_place_of(self.authored_object(first), &b));
         // What a ball is to do once it is there stays its own.
         if let Some(frame) = a.chosen.and_then(|chosen| chosen.frame) {
             let [of_a, of_b] = [first, second].map(|index| {

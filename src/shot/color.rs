@@ -36,7 +36,7 @@ impl Color {
 
     /// A stripe has the colour of the solid that is 8 below it.
     pub(crate) fn of_pool_ball(number: u8) -> Self {
-        Self::POOL[usize::from(if number > 8 { number % 8 } else { number })]
+        Self::POOL[usize::from(if number > 8 { (number - 9) % 7 + 1 } else { number })]
     }
 }
 

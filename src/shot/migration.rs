@@ -61,6 +61,14 @@ fn migrate_set(set: &mut SavedSet) -> Result<()> {
         ("path", !set.path.is_empty()),
         ("orient", set.orient.is_some()),
         ("pivot", set.pivot != [0.0; 3]),
+        ("mass", set.mass.is_some()),
+        ("hinge", set.hinge.is_some()),
+        ("copies", set.copies.is_some()),
+        ("appears", set.appears.is_some()),
+        ("lathe", set.lathe.is_some()),
+        ("extrusion", set.extrusion.is_some()),
+        ("net", set.net.is_some()),
+        ("pieces", set.pieces.is_some()),
     ])?;
     set.smooth.get_or_insert(false);
     if set.file.is_some() {
@@ -70,7 +78,11 @@ fn migrate_set(set: &mut SavedSet) -> Result<()> {
 }
 
 fn migrate_object(object: &mut SavedObject) -> Result<()> {
-    refuse_fields(&[("surface", object.surface.is_some())])?;
+    refuse_fields(&[
+        ("surface", object.surface.is_some()),
+        ("copies", object.copies.is_some()),
+        ("appears", object.appears.is_some()),
+    ])?;
     if let Some(Orient::Angles(_)) = object.orient {
         return Err(too_new("angles").at("orient"));
     }
@@ -159,6 +171,10 @@ fn may_curve_or_move(set: &Set) -> bool {
         | SetShape::Bowl(_)
         | SetShape::Cup(_)
         | SetShape::Funnel(_)
-        | SetShape::Track(_) => true,
+        | SetShape::Track(_)
+        | SetShape::Lathe(_)
+        | SetShape::Extrusion(_)
+        | SetShape::Net(_)
+        | SetShape::Pieces(_) => true,
     }
 }

@@ -3,6 +3,7 @@
 use super::body::Body;
 use super::chosen::Chosen;
 use super::color::Color;
+use super::copies::Copies;
 use super::fields::{Field, fields};
 use super::ground::{Ground, Stick};
 use super::orient::Orient;
@@ -51,16 +52,23 @@ pub struct Object {
     pub orient: Option<Orient>,
     /// Makes a thrown ball trade paths with the like ball that gets to a place.
     pub chosen: Option<Chosen>,
+    /// Many of it, which take its place.
+    pub copies: Option<Copies>,
+    /// The frame before which it is neither seen nor met. By default it is there all along.
+    pub appears: Option<f64>,
+    /// The name of its original, once copies are spread.
+    pub(crate) copy_of: Option<std::sync::Arc<str>>,
 }
 
 fields!(Object, |object, within| {
-    let Object { body, ground, path, orient, parent, visible, .. } = object;
+    let Object { body, ground, path, orient, parent, visible, copies, .. } = object;
     let mut fields = within(body);
     fields.extend(IntoIterator::into_iter(parent).map(Field::Parent));
     fields.extend(IntoIterator::into_iter(ground).flat_map(within));
     fields.extend(IntoIterator::into_iter(path).flat_map(within));
     fields.extend(IntoIterator::into_iter(orient).flat_map(within));
     fields.push(Field::Visible(visible));
+    fields.extend(IntoIterator::into_iter(copies).flat_map(within));
     fields
 });
 
@@ -85,6 +93,9 @@ impl Object {
             path: vec![path],
             orient: None,
             chosen: None,
+            copies: None,
+            appears: None,
+            copy_of: None,
         }
     }
 

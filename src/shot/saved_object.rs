@@ -3,6 +3,7 @@
 use super::body::Body;
 use super::chosen::Chosen;
 use super::color::Color;
+use super::copies::Copies;
 use super::defaults::is_default;
 use super::ground::{Ground, SavedGround, SavedStick, Stick};
 use super::object::Object;
@@ -65,6 +66,12 @@ pub(crate) struct SavedObject {
     /// Makes a thrown ball trade paths with the like ball that gets to a place.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) chosen: Option<Chosen>,
+    /// Many of it, which take its place.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) copies: Option<Copies>,
+    /// The frame before which it is neither seen nor met. By default it is there all along.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) appears: Option<f64>,
 }
 
 fn usual_ground(object: &Object) -> &'static [Ground] {
@@ -94,6 +101,8 @@ impl SavedObject {
             path: object.path,
             orient: object.orient,
             chosen: object.chosen,
+            copies: object.copies,
+            appears: object.appears,
         }
     }
 }
@@ -130,6 +139,9 @@ impl From<SavedObject> for Object {
             path: saved.path,
             orient: saved.orient,
             chosen: saved.chosen,
+            copies: saved.copies,
+            appears: saved.appears,
+            copy_of: None,
         };
         Self {
             ground: saved.ground.map_or_else(|| usual_ground(&object).to_vec(), Vec::from),

@@ -2,11 +2,15 @@
 
 use super::check::{SIZES, bounded};
 use super::color::Color;
+use super::copies::Copies;
 use super::defaults::is_default;
 use super::import::ClipChoice;
 use super::keys::PerAxis;
 use super::orient::Orient;
+use super::outlines::{Extrusion, Lathe, Net};
 use super::path::Segment;
+use super::pieces::Piece;
+use super::prop::Hinge;
 use super::set::{Set, SetPart};
 use super::set_shapes::{Funnel, RoundSize, SetShape, Stairs, Track};
 use super::surface::Surface;
@@ -20,8 +24,8 @@ use std::collections::BTreeMap;
 pub(super) const FIRST_CLIP: ClipChoice = ClipChoice::Index(0);
 const ALL_CLIPS: ClipChoice = ClipChoice::Plays(true);
 
-/// A piece of scenery. It has one of `file`, `box`, `ramp`, `house`, `stairs`, `cylinder`, `bowl`, `cup`, `funnel` and
-/// `track`.
+/// A piece of scenery. It has one of `file`, `box`, `ramp`, `house`, `stairs`, `cylinder`, `bowl`, `cup`, `funnel`,
+/// `track`, `lathe`, `extrusion`, `net` and `pieces`.
 #[derive(Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(rename = "Set")]
@@ -74,6 +78,18 @@ pub(crate) struct SavedSet {
     /// A channel, a tube or rails along a curve.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) track: Option<Track>,
+    /// A profile that is turned about the Y axis.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) lathe: Option<Lathe>,
+    /// An outline on the ground that is raised to a height, with any round holes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) extrusion: Option<Extrusion>,
+    /// A sheet that yields, and stops a ball softly.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) net: Option<Net>,
+    /// Several shapes, which move as one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) pieces: Option<Vec<Piece>>,
     /// Whether a thrown ball takes a run of gentle creases in a file for a curve, and crosses them with no bump. By
     /// default it does. The round built-in sets are always smooth.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -110,6 +126,25 @@ pub(crate) struct SavedSet {
     #[serde(default, skip_serializing_if = "is_default")]
     #[schemars(transform = bounded(SIZES))]
     pub(super) scale: PerAxis<f64>,
+    /// In kilograms. It makes the set a prop, which falls, is pushed and pushes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(transform = bounded(super::Body::MASSES))]
+    pub(super) mass: Option<f64>,
+    /// A prop's, in its own space. By default, where an even density puts it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) centre_of_gravity: Option<[f64; 3]>,
+    /// An axle that a prop turns on.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) hinge: Option<Hinge>,
+    /// The frame on which a prop is let go, unless it is hit sooner. By default the shot's first.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) frame: Option<f64>,
+    /// Many of it, which take its place.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) copies: Option<Copies>,
+    /// The frame before which it is neither seen nor met. By default it is there all along.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) appears: Option<f64>,
     /// The colour of a built-in set.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) color: Option<Color>,
@@ -145,6 +180,12 @@ impl SavedSet {
             orient: set.orient,
             pivot: set.pivot,
             scale: set.scale,
+            mass: set.mass,
+            centre_of_gravity: set.centre_of_gravity,
+            hinge: set.hinge,
+            frame: set.frame,
+            copies: set.copies,
+            appears: set.appears,
             color: set.color,
             visible: set.visible,
             hidden: set.hidden,
@@ -166,6 +207,10 @@ impl SavedSet {
             SetShape::Cup(size) => saved.cup = Some(size),
             SetShape::Funnel(funnel) => saved.funnel = Some(funnel),
             SetShape::Track(track) => saved.track = Some(track),
+            SetShape::Lathe(lathe) => saved.lathe = Some(lathe),
+            SetShape::Extrusion(extrusion) => saved.extrusion = Some(extrusion),
+            SetShape::Net(net) => saved.net = Some(net),
+            SetShape::Pieces(pieces) => saved.pieces = Some(pieces),
         }
         saved
     }
@@ -183,11 +228,15 @@ impl SavedSet {
             self.cup.take().map(SetShape::Cup),
             self.funnel.take().map(SetShape::Funnel),
             self.track.take().map(SetShape::Track),
+            self.lathe.take().map(SetShape::Lathe),
+            self.extrusion.take().map(SetShape::Extrusion),
+            self.net.take().map(SetShape::Net),
+            self.pieces.take().map(SetShape::Pieces),
         ];
         let mut shapes = given.into_iter().flatten();
         shapes.next().filter(|_| shapes.next().is_none()).ok_or_else(|| {
             let remedy = "Give it one of \"file\", \"box\", \"ramp\", \"house\", \"stairs\", \"cylinder\", \"bowl\", \
-                          \"cup\", \"funnel\" and \"track\"";
+                          \"cup\", \"funnel\", \"track\", \"lathe\", \"extrusion\", \"net\" and \"pieces\"";
             Error::new("it must be one thing").with_remedy(remedy).of(&self.name)
         })
     }
@@ -236,6 +285,13 @@ impl TryFrom<SavedSet> for Set {
             orient: saved.orient,
             pivot: saved.pivot,
             scale: saved.scale,
+            mass: saved.mass,
+            centre_of_gravity: saved.centre_of_gravity,
+            hinge: saved.hinge,
+            frame: saved.frame,
+            copies: saved.copies,
+            appears: saved.appears,
+            copy_of: None,
             color: saved.color,
             visible: saved.visible,
             hidden: saved.hidden,

@@ -82,6 +82,10 @@ pub(super) struct SavedThrow {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(transform = bounded(SHARES))]
     restitution: Option<f64>,
+    /// The share of its restitution that it loses for each metre a second by which an impact is over 3, down to half.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[schemars(transform = bounded(SHARES))]
+    softening: f64,
     /// The coefficient of sliding friction. By default 0.4.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(transform = bounded(COEFFICIENTS))]
@@ -180,6 +184,7 @@ impl From<BallisticSegment> for SavedThrow {
             lift: throw.lift,
             wind: throw.wind,
             restitution: throw.restitution,
+            softening: throw.softening,
             friction: throw.friction,
             rolling_friction: throw.rolling_friction,
             pins: throw.pins.into_iter().map(Into::into).collect(),
@@ -229,6 +234,7 @@ impl TryFrom<SavedThrow> for BallisticSegment {
             lift: saved.lift,
             wind: saved.wind,
             restitution: saved.restitution,
+            softening: saved.softening,
             friction: saved.friction,
             rolling_friction: saved.rolling_friction,
             pins: pins.collect::<Result<_>>()?,

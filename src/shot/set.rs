@@ -2,11 +2,13 @@
 
 use super::check::{SIZES, direction, no_more_than, numbers, within};
 use super::color::Color;
+use super::copies::Copies;
 use super::fields::{Field, FileUse, fields};
 use super::import::ClipChoice;
 use super::keys::PerAxis;
 use super::orient::Orient;
 use super::path::Segment;
+use super::prop::Hinge;
 use super::saved_set::SavedSet;
 use super::set_shapes::{Funnel, RoundSize, SetShape, Stairs, Track};
 use super::surface::Surface;
@@ -58,6 +60,20 @@ pub struct Set {
     pub pivot: [f64; 3],
     /// One factor, or one for each of its own axes.
     pub scale: PerAxis<f64>,
+    /// In kilograms. It makes the set a prop, which falls, is pushed and pushes.
+    pub mass: Option<f64>,
+    /// A prop's, in its own space. By default, where an even density puts it.
+    pub centre_of_gravity: Option<[f64; 3]>,
+    /// An axle that a prop turns on.
+    pub hinge: Option<Hinge>,
+    /// The frame on which a prop is let go, unless it is hit sooner. By default the shot's first.
+    pub frame: Option<f64>,
+    /// Many of it, which take its place.
+    pub copies: Option<Copies>,
+    /// The frame before which it is neither seen nor met. By default it is there all along.
+    pub appears: Option<f64>,
+    /// The name of its original, once copies are spread.
+    pub(crate) copy_of: Option<std::sync::Arc<str>>,
     /// The colour of a built-in set.
     pub color: Option<Color>,
     /// Whether it is seen in pictures and exports. It is met either way.
@@ -89,6 +105,13 @@ impl Default for Set {
             orient: None,
             pivot: [0.0; 3],
             scale: PerAxis::default(),
+            mass: None,
+            centre_of_gravity: None,
+            hinge: None,
+            frame: None,
+            copies: None,
+            appears: None,
+            copy_of: None,
             color: None,
             visible: Visible::default(),
             hidden: false,
@@ -108,12 +131,13 @@ pub struct SetPart {
 }
 
 fields!(Set, |set, within| {
-    let Set { shape, parent, path, orient, visible, .. } = set;
+    let Set { shape, parent, path, orient, visible, copies, .. } = set;
     let file = if let SetShape::File(file) = shape { Some(Field::File(FileUse::Model, file)) } else { None };
     let mut fields: Vec<_> = file.into_iter().chain(IntoIterator::into_iter(parent).map(Field::Parent)).collect();
     fields.extend(IntoIterator::into_iter(path).flat_map(within));
     fields.extend(IntoIterator::into_iter(orient).flat_map(within));
     fields.push(Field::Visible(visible));
+    fields.extend(IntoIterator::into_iter(copies).flat_map(within));
     fields
 });
 
@@ -180,18 +204,6 @@ impl Set {
         self.parts.iter().filter_map(|(node, part)| Some((node.as_str(), part.surface?)))
     }
 
-    /// What it counts for against [`limits::CURVED_PIECES`](crate::limits::CURVED_PIECES).
-    pub(super) fn curved_pieces(&self) -> usize {
-        match &self.shape {
-            SetShape::File(_) | SetShape::Cuboid(_) | SetShape::Ramp(_) => 0,
-            SetShape::Stairs(stairs) => usize::from(stairs.steps / 100),
-            SetShape::House(_) | SetShape::Cylinder(_) | SetShape::Bowl(_) | SetShape::Cup(_) | SetShape::Funnel(_) => {
-                1
-            }
-            SetShape::Track(track) => track.points.len(),
-        }
-    }
-
     pub(crate) fn scale_factors(&self) -> [f64; 3] {
         [0, 1, 2].map(|axis| self.scale.get(axis).unwrap_or(1.0))
     }
@@ -201,7 +213,7 @@ impl Set {
         self == other || *self == Self { visible: self.visible.clone(), ..other.clone() }
     }
 
-    pub(super) fn validate(&self) -> Result<()> {
+    pub(crate) fn validate(&self) -> Result<()> {
         self.shape.validate()?;
         if self.shape.file().is_none() && self.scene.is_some() {
             return Err(Error::new("only a set from a file has scenes").with_remedy("Remove it").at("scene"));
@@ -210,6 +222,8 @@ impl Set {
         self.surface.validate().at("surface")?;
         self.visible.validate().at("visible")?;
         self.validate_parts().at("parts")?;
+        self.validate_prop()?;
+        self.appears.map_or(Ok(()), super::check::number).at("appears")?;
         numbers(&self.position).at("position")?;
         numbers(&self.pivot).at("pivot")?;
         self.rotation.map_or(Ok(()), |rotation| direction(&rotation, "No rotation is [0, 0, 0, 1]")).at("rotation")?;

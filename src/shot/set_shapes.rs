@@ -3,18 +3,22 @@
 use super::check::{ANGLES, SIZES, bounded, each, numbers, within};
 use super::defaults::is_default;
 use super::import::check_file_field;
+use super::outlines::{Extrusion, Lathe, Net};
+use super::pieces::{Piece, validate_pieces};
 use crate::error::{Error, Locate, Result};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::ops::RangeInclusive;
 
 /// What a set is.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum SetShape {
     /// A glTF file, relative to the shot.
     File(String),
     /// The sizes of a box along X, Y and Z. Its origin is the middle of its base.
+    #[serde(rename = "box")]
     Cuboid([f64; 3]),
     /// The sizes of a wedge that is high at -X and falls to nothing at +X. Its origin is the middle of its base.
     Ramp([f64; 3]),
@@ -32,6 +36,14 @@ pub enum SetShape {
     Funnel(Funnel),
     /// A channel, a tube or rails along a curve.
     Track(Track),
+    /// A profile that is turned about the Y axis.
+    Lathe(Lathe),
+    /// An outline on the ground that is raised to a height, with any round holes.
+    Extrusion(Extrusion),
+    /// A sheet that yields, and stops a ball softly.
+    Net(Net),
+    /// Several shapes, which move as one.
+    Pieces(Vec<Piece>),
 }
 
 impl SetShape {
@@ -63,7 +75,58 @@ impl SetShape {
             Self::Cup(size) => size.validate().at("cup"),
             Self::Funnel(funnel) => funnel.validate().at("funnel"),
             Self::Track(track) => track.validate().at("track"),
+            Self::Lathe(lathe) => lathe.validate().at("lathe"),
+            Self::Extrusion(extrusion) => extrusion.validate().at("extrusion"),
+            Self::Net(net) => net.validate().at("net"),
+            Self::Pieces(pieces) => validate_pieces(pieces).at("pieces"),
         }
+    }
+
+    /// Adds up a number over its pieces and their copies, or gives its own.
+    fn total(&self, of: impl Fn(&Self) -> usize) -> usize {
+        let Self::Pieces(pieces) = self else { return of(self) };
+        pieces.iter().map(|piece| piece.count().saturating_mul(of(&piece.shape))).fold(0, usize::saturating_add)
+    }
+
+    /// Whether it is past the limits for a whole shot.
+    pub(crate) fn is_too_large(&self) -> bool {
+        self.entries() > crate::limits::PIECES || self.curved_pieces() > crate::limits::CURVED_PIECES
+    }
+
+    pub(crate) fn nets(&self) -> usize {
+        self.total(|shape| usize::from(matches!(shape, Self::Net(_))))
+    }
+
+    /// What it counts for against [`limits::PIECES`](crate::limits::PIECES).
+    pub(super) fn entries(&self) -> usize {
+        self.total(|shape| match shape {
+            Self::Lathe(lathe) => lathe.profile.len() / 4 + 1,
+            Self::Extrusion(it) => it.outline.len() / 4 + it.holes.len() + 1,
+            Self::Track(track) => 8 * track.points.len() + track.posts.map_or(0, |_| 64),
+            Self::Stairs(stairs) => stairs.steps.into(),
+            Self::File(_)
+            | Self::Cuboid(_)
+            | Self::Ramp(_)
+            | Self::House(_)
+            | Self::Cylinder(_)
+            | Self::Bowl(_)
+            | Self::Cup(_)
+            | Self::Funnel(_)
+            | Self::Net(_)
+            | Self::Pieces(_) => 1,
+        })
+    }
+
+    /// What it counts for against [`limits::CURVED_PIECES`](crate::limits::CURVED_PIECES).
+    pub(super) fn curved_pieces(&self) -> usize {
+        self.total(|shape| match shape {
+            Self::File(_) | Self::Cuboid(_) | Self::Ramp(_) | Self::Pieces(_) => 0,
+            Self::Stairs(stairs) => usize::from(stairs.steps / 100),
+            Self::House(_) | Self::Cylinder(_) | Self::Bowl(_) | Self::Cup(_) | Self::Funnel(_) | Self::Net(_) => 1,
+            Self::Track(track) => track.points.len(),
+            Self::Lathe(lathe) => lathe.profile.len() / 8 + 1,
+            Self::Extrusion(it) => (it.outline.len() + it.holes.len()) / 8 + 1,
+        })
     }
 }
 
@@ -159,9 +222,18 @@ pub struct Track {
     /// What a ball runs in or on.
     #[serde(default, skip_serializing_if = "is_default")]
     pub profile: TrackProfile,
-    /// Inside a channel or a tube. Rails are half this far apart.
+    /// Inside a channel or a tube, or across a wall. Rails are half this far apart.
     #[schemars(transform = bounded(SIZES))]
     pub width: f64,
+    /// Of a channel's or a tube's wall, or of each rail. A wall is this high. By default it goes with the width, and a
+    /// tube has no outside.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(transform = bounded(SIZES))]
+    pub thickness: Option<f64>,
+    /// Metres between the posts that hold it up from the floor. By default it has none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(transform = bounded(SIZES))]
+    pub posts: Option<f64>,
     /// Whether it returns to its first point.
     #[serde(default, skip_serializing_if = "is_default")]
     pub closed: bool,
@@ -182,6 +254,8 @@ pub enum TrackProfile {
     Rails,
     /// A whole pipe.
     Tube,
+    /// A solid bar that stands on the curve: a wall if it is narrow, and a road if it is wide.
+    Wall,
 }
 
 /// A point that a track passes through.
@@ -201,11 +275,13 @@ impl Track {
     /// A channel of this width through these points, with no banking.
     pub fn new(width: f64, points: impl IntoIterator<Item = impl Into<[f64; 3]>>) -> Self {
         let points = points.into_iter().map(|at| TrackPoint { at: at.into(), bank: 0.0 }).collect();
-        Self { profile: TrackProfile::default(), width, closed: false, points }
+        Self { profile: TrackProfile::default(), width, thickness: None, posts: None, closed: false, points }
     }
 
     pub(super) fn validate(&self) -> Result<()> {
         within(self.width, SIZES).at("width")?;
+        self.thickness.map_or(Ok(()), |thickness| within(thickness, SIZES)).at("thickness")?;
+        self.posts.map_or(Ok(()), |posts| within(posts, SIZES)).at("posts")?;
         each(&self.points, |point| numbers(&point.at).at("at").and(within(point.bank, ANGLES).at("bank")))
             .at("points")?;
         if self.distinct_points().len() < if self.closed { 3 } else { 2 } {

@@ -54,6 +54,8 @@ pub struct BallisticSegment {
     pub wind: [f64; 3],
     /// The share of its speed into the ground that a bounce returns. By default 0.6.
     pub restitution: Option<f64>,
+    /// The share of its restitution that it loses for each metre a second by which an impact is over 3, down to half.
+    pub softening: f64,
     /// The coefficient of sliding friction. By default 0.4.
     pub friction: Option<f64>,
     /// A rolling ball's deceleration, over the normal part of gravity. By default 0.02.
@@ -150,6 +152,13 @@ impl AimBy {
 }
 
 impl BallisticSegment {
+    /// Takes another throw's air, bounce and friction.
+    pub(crate) fn behave_like(&mut self, other: &Self) {
+        (self.drag, self.lift, self.wind) = (other.drag, other.lift, other.wind);
+        (self.restitution, self.softening) = (other.restitution, other.softening);
+        (self.friction, self.rolling_friction) = (other.friction, other.rolling_friction);
+    }
+
     pub(crate) const DEFAULT_RESTITUTION: f64 = 0.6;
     pub(crate) const DEFAULT_FRICTION: f64 = 0.4;
     pub(crate) const DEFAULT_ROLLING_FRICTION: f64 = 0.02;
@@ -215,6 +224,7 @@ impl BallisticSegment {
             ("drag", Some(self.drag), COEFFICIENTS),
             ("lift", Some(self.lift), SHARES),
             ("restitution", self.restitution, SHARES),
+            ("softening", Some(self.softening), SHARES),
             ("friction", self.friction, COEFFICIENTS),
             ("rolling_friction", self.rolling_friction, COEFFICIENTS),
         ];

@@ -10,6 +10,7 @@ use super::object::Object;
 use super::orient::{LookAlong, Orient};
 use super::path::{Segment, SplineSegment};
 use super::shake::Shake;
+use super::spread::split_copy_name;
 use super::validate_keys::{aim_keys, keyable, keys, point_keys, position_keys, value_keys};
 use super::whole::Shot;
 use crate::error::{Error, Locate, Result};
@@ -22,6 +23,7 @@ impl Shot {
     /// Checks every value and name, as baking does first. The error is the first fault that is found.
     pub fn validate(&self) -> Result<()> {
         let shot = self.resolved();
+        let shot = shot.spread(|_| 0.0)?;
         shot.validate_whole()?;
         (0..shot.objects.len()).try_for_each(|index| shot.validate_object(index))?;
         shot.validate_pool_shots()
@@ -39,8 +41,6 @@ impl Shot {
         no_more_than(&self.objects, limits::OBJECTS, "objects").at("objects")?;
         no_more_than(&self.sets, limits::OBJECTS, "sets").at("sets")?;
         no_more_than(&self.tables, limits::OBJECTS, "tables").at("tables")?;
-        let pieces = vec![(); self.sets.iter().map(super::Set::curved_pieces).sum()];
-        no_more_than(&pieces, limits::CURVED_PIECES, "round sets, houses and points of tracks").at("sets")?;
         let poses = self.objects.len() as f64 * (self.frames[1] - self.frames[0]);
         if poses > limits::POSES {
             let cause = format!("its objects times its frames make {poses:.0} poses, over the limit of 50 million");
@@ -54,7 +54,9 @@ impl Shot {
         }
         let mut taken = HashSet::new();
         let mut names = self.objects.iter().map(|object| object.name.as_str()).enumerate();
-        names.try_for_each(|(index, name)| new_name(name, &mut taken).at("name").at(index).at("objects"))?;
+        names.try_for_each(|(index, name)| {
+            new_name(name, &mut taken).at("name").at(self.authored_object(index)).at("objects")
+        })?;
         let mut sets = self.sets.iter().enumerate();
         sets.try_for_each(|(index, set)| {
             let checked = new_name(&set.name, &mut taken).at("name").and_then(|()| {
@@ -62,12 +64,26 @@ impl Shot {
                     .and_then(|()| self.validate_motion_of_set(set))
                     .map_err(|error| error.of(&set.name))
             });
-            checked.at(index).at("sets")
+            checked.at(self.authored_set(index)).at("sets")
         })?;
+        self.validate_size_of_sets().at("sets")?;
         self.tables.iter().enumerate().try_for_each(|(index, table)| {
             let validate = || table.validate(self.gravity).map_err(|error| error.of(&table.name));
             new_name(&table.name, &mut taken).at("name").and_then(|()| validate()).at(index).at("tables")
         })
+    }
+
+    fn validate_size_of_sets(&self) -> Result<()> {
+        let total =
+            |of: &dyn Fn(&super::Set) -> usize| vec![(); self.sets.iter().map(of).fold(0, usize::saturating_add)];
+        // Copies share their meshes.
+        let is_shared = |set: &super::Set| {
+            set.copy_of.is_some() && split_copy_name(&set.name).is_some_and(|(_, number)| number > 1)
+        };
+        let curved = total(&|set| if is_shared(set) { 0 } else { set.shape.curved_pieces() });
+        no_more_than(&curved, limits::CURVED_PIECES, "round sets, houses and points of tracks")?;
+        no_more_than(&total(&|set| set.shape.entries()), limits::PIECES, "pieces of sets")?;
+        no_more_than(&total(&|set| set.shape.nets()), limits::NETS, "nets")
     }
 
     pub(crate) fn validate_object(&self, index: usize) -> Result<()> {
@@ -76,7 +92,7 @@ impl Shot {
 
     /// Places an error in the object at `index`.
     pub(crate) fn blame(&self, index: usize, error: Error) -> Error {
-        error.at(index).at("objects").of(&self.objects[index].name)
+        error.at(self.authored_object(index)).at("objects").of(&self.objects[index].name)
     }
 
     pub(crate) fn check_object(&self, object: &Object) -> Result<()> {
@@ -99,6 +115,7 @@ impl Shot {
                 .at("collide"));
         }
         object.surface.validate().at("surface")?;
+        object.appears.map_or(Ok(()), number).at("appears")?;
         object.visible.validate().at("visible")?;
         not_empty(&object.path, "a segment")
             .and_then(|()| each(&object.path, |segment| self.check_segment(object, segment)))

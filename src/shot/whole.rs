@@ -62,6 +62,8 @@ pub(crate) struct Origin {
     /// Its exports must not replace this.
     pub file: Option<std::path::PathBuf>,
     pub upgrade_note: Option<&'static str>,
+    /// Once copies are spread: for each object and for each set, the place of its original in the user's list.
+    pub places: Option<std::sync::Arc<[Vec<usize>; 2]>>,
 }
 
 impl PartialEq for Origin {

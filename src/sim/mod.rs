@@ -7,6 +7,7 @@ pub(crate) mod pool;
 pub(crate) mod record;
 mod relay;
 pub(crate) mod rig;
+pub(crate) mod ripple;
 pub(crate) mod search;
 mod swing;
 pub(crate) mod world;

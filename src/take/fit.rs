@@ -1,7 +1,7 @@
 //! Fits a track to motion that can be sampled. A parabola, a straight line or a steady spin takes one piece.
 
-use super::track::{Piece, Track, Value};
 use crate::curve::search::pieces;
+use crate::curve::{Piece, Track, Value};
 use crate::limits::EVENTS;
 use crate::motion::stepped::TooManySteps;
 use glam::DVec3;
@@ -42,7 +42,7 @@ impl<V: Value> Track<V> {
             }
         }
         if track.pieces.is_empty() {
-            track.pieces.push(Piece { start, base: (source.value)(start), terms: [DVec3::ZERO; 3] });
+            track.pieces.push(Piece::still(start, (source.value)(start)));
         }
         Ok(track)
     }
@@ -64,7 +64,7 @@ impl<V: Value> Track<V> {
         let is_still = probes.iter().all(|(_, value)| *value == first) && rate.is_none_or(|it| it == DVec3::ZERO);
         if is_still {
             if self.pieces.last().is_none_or(|last| last.degree() > 0 || last.base != first) {
-                self.pieces.push(Piece { start, base: first, terms: [DVec3::ZERO; 3] });
+                self.pieces.push(Piece::still(start, first));
             }
             return Ok(());
         }
@@ -76,10 +76,8 @@ impl<V: Value> Track<V> {
 
         // A piece that starts where the last one ends needs no base in the file, and one in single precision is half as long.
         let piece = |terms| Piece { start, base: reached.unwrap_or(first), terms };
-        let through = |shares: &[f64]| {
-            let change = |(time, value): (f64, V)| (time - start, first.change_to(value));
-            piece(interpolate(&shares.iter().map(|share| change(sample(*share))).collect::<Vec<_>>()))
-        };
+        let through =
+            |shares: &[f64]| piece(Piece::through((start, first), shares.iter().map(|share| sample(*share))).terms);
         let line = rate.map(|rate| piece([rate, DVec3::ZERO, DVec3::ZERO]));
         let curves = [&[1.0][..], &[0.5, 1.0], &[0.3, 0.7, 1.0]].into_iter().map(through);
         let narrowed = |it: Piece<V>| Piece { terms: it.terms.map(|term| term.as_vec3().as_dvec3()), ..it };
@@ -95,17 +93,4 @@ impl<V: Value> Track<V> {
         }
         if self.pieces.len() > EVENTS { Err(TooManySteps(start)) } else { Ok(()) }
     }
-}
-
-/// The terms of the polynomial that goes from zero through up to three changes, each given with its seconds.
-fn interpolate(points: &[(f64, DVec3)]) -> [DVec3; 3] {
-    // Divided by the seconds it is a parabola at most, which Newton's divided differences give.
-    let (mut times, mut differences) = ([0.0; 3], [DVec3::ZERO; 3]);
-    for (index, (seconds, change)) in points.iter().enumerate() {
-        times[index] = *seconds;
-        differences[index] =
-            (0..index).fold(*change / *seconds, |it, lower| (it - differences[lower]) / (seconds - times[lower]));
-    }
-    let ([a, b, _], [value, slope, bend]) = (times, differences);
-    [value - slope * a + bend * (a * b), slope - bend * (a + b), bend]
 }

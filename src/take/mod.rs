@@ -7,12 +7,11 @@ mod layout;
 mod read;
 #[cfg(test)]
 mod tests;
-mod track;
 mod write;
 
+use crate::curve::Track;
 pub(crate) use fit::Source;
 pub(crate) use layout::checksum;
-pub(crate) use track::{Track, Value};
 
 use crate::motion::Event;
 use crate::motion::stepped::Kinematics;

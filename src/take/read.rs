@@ -1,8 +1,8 @@
 //! Reads a take's file. A checksum finds damage, and every value is still checked, since anyone can renew a checksum.
 
 use super::layout::{self, MAGIC, VERSION, checksum};
-use super::track::{Piece, Track, Value};
 use super::{ObjectTake, RubberTracks, Take};
+use crate::curve::{Piece, Track, Value};
 use crate::error::{Error, Result};
 use crate::limits::{TAKE_ITEMS, TAKE_REACH};
 use crate::motion::stepped::Kinematics;

@@ -1,8 +1,8 @@
 //! A take as the bytes of its file.
 
 use super::layout::{self, MAGIC, VERSION, checksum};
-use super::track::{Track, Value};
 use super::{ObjectTake, RubberTracks, Take};
+use crate::curve::{Track, Value};
 use crate::motion::{Event, EventKind};
 use crate::sim::pool::CuePose;
 use std::collections::BTreeSet;

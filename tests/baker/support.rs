@@ -195,3 +195,31 @@ pub fn worst_slide(bake: &Bake, name: &str, radius: f64) -> f64 {
     };
     steps(first + 0.1, last - 0.1, 97).map(slide).fold(0.0, f64::max)
 }
+
+/// A shot of the present version at 24 fps, from frame 0.
+pub fn staged(last_frame: u32, sets: &[Value], objects: &[Value]) -> Value {
+    with(shot(last_frame, objects), json!({"version": 2, "sets": sets}))
+}
+
+/// A preset's set, as a shot file has it.
+pub fn preset(preset: trundle::edit::Preset, fields: Value) -> Value {
+    with(serde_json::to_value(preset.set()).unwrap(), fields)
+}
+
+/// A thrown ball of this `mass`.
+pub fn weighing(mut ball: Value, mass: f64) -> Value {
+    ball["body"]["mass"] = mass.into();
+    ball
+}
+
+/// The angle between a set's own up and the world's, in degrees.
+pub fn lean(bake: &Bake, set: &str, frame: f64) -> f64 {
+    (bake.set_pose(set, frame).unwrap().rotation * DVec3::Y).angle_between(DVec3::Y).to_degrees()
+}
+
+/// Every pose on every frame, as a CSV has them.
+pub fn rows(bake: &Bake) -> String {
+    let mut bytes = Vec::new();
+    bake.export_to(&mut bytes, trundle::ExportFormat::Csv, &Default::default()).unwrap();
+    String::from_utf8(bytes).unwrap()
+}

@@ -40,9 +40,30 @@ pub(super) fn bake_amended(shot: &Shot, bake: impl Fn(&Shot, Option<&Bake>) -> R
 impl Bake {
     /// Gives the shot that this is of the keys of its bats, and the places of its chosen balls.
     pub(crate) fn write_amendments(&self, shot: &mut Shot) {
-        if let Some(amended) = &self.amended {
+        let Some(amended) = &self.amended else { return };
+        if !shot.has_copies() {
             (shot.objects, shot.sets, shot.frozen_names) =
                 (amended.objects.clone(), amended.sets.clone(), amended.frozen_names.clone());
+            return;
+        }
+        // Copies cannot hold a trade, so with them it is made again in each bake, and only the bats are written.
+        for own in shot.objects.iter_mut().filter(|it| it.copies.is_none()) {
+            let keyed = amended.objects.iter().find(|it| it.name == own.name);
+            match keyed {
+                Some(keyed) if !own.is_thrown_ball() => {
+                    (own.path, own.orient) = (keyed.path.clone(), keyed.orient.clone())
+                }
+                Some(keyed) => {
+                    let throws =
+                        own.path.iter_mut().zip(&keyed.path).filter_map(|(own, new)| own.throw_mut().zip(new.throw()));
+                    throws.filter(|(own, _)| own.hit.is_some()).for_each(|(own, new)| own.hit.clone_from(&new.hit));
+                }
+                None => {}
+            }
+        }
+        for own in shot.sets.iter_mut().filter(|it| it.copies.is_none()) {
+            let keyed = amended.sets.iter().find(|it| it.name == own.name);
+            keyed.into_iter().for_each(|keyed| own.move_like(keyed.as_null()));
         }
     }
 

@@ -6,6 +6,7 @@ mod passages;
 mod pinned;
 mod player;
 mod presence;
+mod props;
 mod pushers;
 mod resume;
 mod together;
@@ -26,6 +27,7 @@ use crate::shot::{Body, HasFields, Object, Orient, Reference};
 use crate::sim::world::epoch_end_from;
 use player::{Blamed, Run};
 use presence::Presence;
+use props::{PropCast, PropRuns};
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use together::Call;
@@ -37,6 +39,7 @@ const ROUNDS: usize = 3;
 
 pub(super) struct Collisions {
     runs: HashMap<String, Result<Run>>,
+    props: Result<Option<PropRuns>>,
     /// Of each ball, among the others.
     places: HashMap<String, usize>,
     pub pushers: Vec<Arc<Collider>>,
@@ -47,6 +50,15 @@ pub(super) struct Collisions {
 }
 
 impl Collisions {
+    /// A prop, as it moves.
+    pub fn prop(&self, name: &str) -> Option<&Arc<super::sets::BakedSet>> {
+        self.props.as_ref().ok()?.as_ref()?.moved.get(name)
+    }
+
+    pub fn failure_of_props(&self) -> Option<Error> {
+        self.props.as_ref().err().cloned()
+    }
+
     /// `None` for an object that is not one of them.
     pub fn motion(&self, name: &str) -> Option<Result<Arc<Motion>>> {
         Some(self.runs.get(name)?.as_ref().map(|run| run.motion.clone()).map_err(Error::clone))
@@ -60,22 +72,35 @@ pub(super) fn bake(context: &BakeContext, last: Option<LastBake>) -> Collisions 
         (horizon(context), balls.iter().enumerate().map(|(place, ball)| (name(*ball), place)).collect());
     let is_reaimed = context.hindsight.has_targets();
     let of_pushers = context.cast.pushers.iter().map(|index| pushers::of_cast(context, &shot.objects[*index]));
-    let (pushers, mut runs) = match of_pushers.collect::<Result<Vec<_>>>() {
-        Ok(colliders) => (colliders.into_iter().flatten().map(Arc::new).collect::<Vec<_>>(), HashMap::new()),
+    let of_pushers = of_pushers.collect::<Result<Vec<_>>>().map_err(|error| error.at("collide"));
+    let (pushers, cast, mut runs) = match of_pushers.and_then(|colliders| Ok((colliders, PropCast::of(context)?))) {
+        Ok((colliders, cast)) => {
+            (colliders.into_iter().flatten().map(Arc::new).collect::<Vec<_>>(), cast, HashMap::new())
+        }
         Err(error) => {
-            let runs =
-                balls.iter().map(|ball| (name(*ball), Err(shot.blame(*ball, error.clone().at("collide"))))).collect();
-            return Collisions { runs, places, pushers: Vec::new(), paused_at: None, is_reaimed };
+            let runs = balls.iter().map(|ball| (name(*ball), Err(shot.blame(*ball, error.clone())))).collect();
+            return Collisions { runs, props: Err(error), places, pushers: Vec::new(), paused_at: None, is_reaimed };
         }
     };
     runs.extend(balls.iter().filter_map(|ball| Some((name(*ball), Err(shot.validate_object(*ball).err()?)))));
-    let survivors = last.filter(|_| runs.is_empty()).and_then(|last| resume::survivors(context, last, &pushers, until));
-    match survivors.and_then(|survivors| mend(context, survivors, &pushers, until).ok()) {
-        Some(mended) => runs.extend(balls.iter().map(|ball| name(*ball)).zip(mended.into_iter().map(Ok))),
-        None => without_failures(context, &pushers, until, &mut runs),
-    }
-    let paused_at = runs.values().flatten().map(|run| run.valid_until).filter(|time| *time < until).reduce(f64::min);
-    Collisions { runs, places, pushers, paused_at, is_reaimed }
+    let survivors = last
+        .filter(|_| runs.is_empty())
+        .and_then(|last| resume::survivors(context, last, &pushers, cast.as_ref(), until));
+    let mended = survivors.and_then(|survivors| match survivors {
+        (runs, None) => mend(context, runs, &pushers, until).map(|runs| (runs, None)).ok(),
+        (runs, Some(props)) => mend_with_props(context, runs.into_iter().flatten().collect(), props, &pushers, until),
+    });
+    let props = match mended {
+        Some((mended, props)) => {
+            runs.extend(balls.iter().map(|ball| name(*ball)).zip(mended.into_iter().map(Ok)));
+            Ok(props)
+        }
+        None => without_failures(context, &pushers, cast.as_ref(), until, &mut runs),
+    };
+    let ends =
+        runs.values().flatten().map(|run| run.valid_until).chain(props.iter().flatten().map(|it| it.valid_until));
+    let paused_at = ends.filter(|time| *time < until).reduce(f64::min);
+    Collisions { runs, props, places, pushers, paused_at, is_reaimed }
 }
 
 /// The time up to which the balls must be simulated. It is later if something looks ahead at them, or a pin waits.
@@ -101,19 +126,33 @@ fn horizon(context: &BakeContext) -> f64 {
 fn without_failures(
     context: &BakeContext,
     pushers: &[Arc<Collider>],
+    props: Option<&PropCast>,
     until: f64,
     runs: &mut HashMap<String, Result<Run>>,
-) {
+) -> Result<Option<PropRuns>> {
     let shot = context.shot;
     let name = |index: usize| shot.objects[index].name.clone();
     let mut balls: Vec<usize> =
         context.cast.pushed.iter().copied().filter(|it| !runs.contains_key(&name(*it))).collect();
+    let mut of_props = failed_dependency("the balls that it meets could not be baked");
     for _ in 0..limits::OVERRUNS {
-        let call =
-            Call { balls: balls.iter().map(|ball| (*ball, None)).collect(), from: f64::NEG_INFINITY, until, pushers };
+        let call = Call {
+            balls: balls.iter().map(|ball| (*ball, None)).collect(),
+            from: f64::NEG_INFINITY,
+            until,
+            pushers,
+            props: props.map(|cast| (cast, None)),
+        };
         match together::bake(context, &call) {
-            Ok(baked) => return runs.extend(balls.into_iter().map(name).zip(baked.into_iter().map(Ok))),
-            Err((index, error)) => {
+            Ok((baked, props)) => {
+                runs.extend(balls.into_iter().map(name).zip(baked.into_iter().map(Ok)));
+                return Ok(props);
+            }
+            Err((None, error)) => {
+                of_props = error;
+                break;
+            }
+            Err((Some(index), error)) => {
                 let gives_up = error.is_overrun() || error.kind() == ErrorKind::Cancelled;
                 runs.insert(name(index), Err(shot.blame(index, error)));
                 balls.retain(|ball| *ball != index);
@@ -123,8 +162,30 @@ fn without_failures(
             }
         }
     }
-    let failed = |index| shot.blame(index, failed_dependency("the balls that it collides with could not be baked"));
+    let failed = |index| shot.blame(index, failed_dependency("what it collides with could not be baked"));
     runs.extend(balls.into_iter().map(|index| (name(index), Err(failed(index)))));
+    props.map_or(Ok(None), |_| Err(of_props))
+}
+
+/// With props, all go on together from the last save before the first change. `None` if they must start afresh.
+fn mend_with_props(
+    context: &BakeContext,
+    runs: Vec<Run>,
+    props: PropRuns,
+    pushers: &[Arc<Collider>],
+    until: f64,
+) -> Option<(Vec<Run>, Option<PropRuns>)> {
+    let changed = runs.iter().map(|run| run.valid_until).fold(props.valid_until, f64::min);
+    if changed >= until {
+        return Some((runs, Some(props)));
+    }
+    // Pins are judged as their throw is launched.
+    let latest =
+        runs.iter().filter(|run| is_directed(&run.motion.source)).map(Run::first_launch).fold(changed, f64::min);
+    let serves = |time: &f64| *time <= latest && runs.iter().all(|run| run.save_at(*time).is_some());
+    let from = props.saves.iter().rev().map(|(time, _)| *time).find(serves)?;
+    let balls = context.cast.pushed.iter().copied().zip(runs.iter().map(Some)).collect();
+    together::bake(context, &Call { balls, from, until, pushers, props: Some((&props.cast, Some(&props))) }).ok()
 }
 
 /// Bakes what is missing from the `runs` of the cast, until they are all right as far as `until`.
@@ -157,9 +218,9 @@ fn mend(
         };
         let from = resumption(places.iter().map(|place| runs[*place].as_ref()), from);
         let earlier = |place: &usize| (balls[*place], runs[*place].as_ref().filter(|_| from.is_finite()));
-        let baked = together::bake(
+        let (baked, _) = together::bake(
             context,
-            &Call { balls: places.iter().map(earlier).collect(), from, until: reached, pushers },
+            &Call { balls: places.iter().map(earlier).collect(), from, until: reached, pushers, props: None },
         )?;
         reached = baked.iter().map(|run| run.valid_until).fold(reached, f64::min);
 

@@ -16,8 +16,10 @@ pub(in crate::bake) fn overlap_warnings(
     together: Option<&Collisions>,
 ) -> Vec<String> {
     let balls: Vec<&Motion> = objects.iter().map(|it| &*it.motion).filter(|it| it.source.is_thrown_ball()).collect();
-    let meets: Vec<bool> =
-        balls.iter().map(|it| together.is_some_and(|all| all.runs.contains_key(&it.source.name))).collect();
+    let meets: Vec<bool> = balls
+        .iter()
+        .map(|it| it.source.collide && together.is_some_and(|all| all.runs.contains_key(&it.source.name)))
+        .collect();
     if balls.len() < 2 || !meets.contains(&false) {
         return Vec::new();
     }

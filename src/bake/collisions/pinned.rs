@@ -107,12 +107,14 @@ impl Together<'_> {
             return (earlier.clone(), among_others.judge(earlier));
         }
         let alone = || brief.solve_alone(&ready.thrower, given, &self.world.without_balls());
-        if self.players.len() == 1 {
+        let props = &self.context.cast.props;
+        if self.players.len() == 1 && props.is_empty() {
             return alone();
         }
-        let is_other_ball = |name: &str| self.players.iter().any(|it| it.motion.source.name == name);
-        if brief.goals.iter().all(|goal| goal.ball == place) && !brief.must_hit().any(is_other_ball) {
-            // Tries cost much less without the other balls, and most throws never meet one.
+        let is_prop = |name: &str| props.iter().any(|place| self.context.shot.sets[*place].name == name);
+        let is_simulated = |name: &str| self.players.iter().any(|it| it.motion.source.name == name) || is_prop(name);
+        if brief.goals.iter().all(|goal| goal.ball == place) && !brief.must_hit().any(is_simulated) {
+            // Tries cost much less without the other balls and the props, and most throws never meet one.
             match (!brief.is_aimed_by_way()).then(|| among_others.judge_in_company(earlier)) {
                 Some(Some((None, _))) => return (earlier.clone(), None),
                 Some(Some((Some(_), false))) | None => {

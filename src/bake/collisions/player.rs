@@ -8,8 +8,8 @@ use crate::shot::{BallisticSegment, Target};
 use crate::sim::world::{Checkpoint, Pusher};
 use std::sync::Arc;
 
-/// An error, with the place in the shot of the ball that it belongs to.
-pub(super) type Blamed = (usize, Error);
+/// An error, with the place in the shot of the ball that it belongs to. With none, it belongs to the props.
+pub(super) type Blamed = (Option<usize>, Error);
 
 #[derive(Clone)]
 pub(super) struct Player {
@@ -40,7 +40,7 @@ impl Player {
     }
 
     pub fn blame(&self, error: Error) -> Blamed {
-        (self.index, error.at(self.motion.spans.len()).at("path"))
+        (Some(self.index), error.at(self.motion.spans.len()).at("path"))
     }
 
     /// When it is next taken out or launched. At one time, those that are aimed go last, once their targets are there.

@@ -15,7 +15,7 @@ pub(super) struct Presence {
 }
 
 impl Presence {
-    fn new(mut footprints: Vec<Footprint>) -> Self {
+    pub fn new(mut footprints: Vec<Footprint>) -> Self {
         footprints.sort_by(|a, b| a.span[0].total_cmp(&b.span[0]));
         Self { whole: footprints.iter().fold(Bounds::of([]), |whole, it| whole.joined(it.bounds)), footprints }
     }

@@ -18,6 +18,12 @@ use std::sync::{Arc, LazyLock};
 
 /// The colliders of a pusher of the cast. One that failed has none, and an error of its own.
 pub(super) fn of_cast(context: &BakeContext, object: &Object) -> Result<Vec<Collider>> {
+    let all_along = at_any_time(context, object)?;
+    let Some(begins) = object.appears else { return Ok(all_along) };
+    Ok(all_along.iter().map(|it| it.during([context.shot.fps.seconds(begins), f64::INFINITY])).collect())
+}
+
+fn at_any_time(context: &BakeContext, object: &Object) -> Result<Vec<Collider>> {
     if is_watching_ball(object) {
         let motion = context.results.motions.get(&object.name);
         return Ok(Vec::from_iter(motion.map(|it| ball(it, it.path.clone(), |_| DVec3::ZERO))));

@@ -2,6 +2,7 @@
 
 use super::player::Run;
 use super::presence::Presence;
+use super::props::{PropCast, PropRuns};
 use crate::bake::cast::is_watching_ball;
 use crate::bake::context::BakeContext;
 use crate::bake::inputs::path_inputs;
@@ -82,13 +83,14 @@ impl Comparison<'_> {
     }
 }
 
-/// For each ball of the cast, what still holds of its last run.
+/// For each ball of the cast, what still holds of its last run, and the same for the props.
 pub(super) fn survivors(
     context: &BakeContext,
     last: LastBake,
     pushers: &[Arc<Collider>],
+    props: Option<&PropCast>,
     until: f64,
-) -> Option<Vec<Option<Run>>> {
+) -> Option<(Vec<Option<Run>>, Option<PropRuns>)> {
     let (earlier, comparison) = (last.results.collisions.as_deref()?, Comparison { context, last, until });
     let old = |name: &String| earlier.runs.get(name).and_then(|run| run.as_ref().ok());
     let objects = || context.cast.pushed.iter().map(|ball| &context.shot.objects[*ball]);
@@ -102,6 +104,16 @@ pub(super) fn survivors(
         return None;
     }
     let mut runs: Vec<Option<Run>> = objects().map(|object| comparison.renewed(object, old(&object.name)?)).collect();
+    let mut props = match (props, earlier.props.as_ref().ok()?) {
+        (None, None) => None,
+        (Some(cast), Some(old)) => Some((old.renewed(cast, |file| last.has_same_file(context, file))?, old)),
+        (None, Some(_)) | (Some(_), None) => return None,
+    };
+    let meets_same_props =
+        |object: &Object| old(&object.name).is_some_and(|run| run.motion.source.ground == object.ground);
+    if props.is_some() && !(runs.iter().all(Option::is_some) && objects().all(meets_same_props)) {
+        return None;
+    }
     let kept: std::collections::HashSet<&String> = runs.iter().flatten().map(|run| &run.motion.source.name).collect();
     let gone = earlier.runs.iter().filter(|(name, _)| !kept.contains(name)).filter_map(|(_, run)| run.as_ref().ok());
     let gone = gone.map(|run| Change { presence: Presence::of_run(run, until), from: f64::NEG_INFINITY });
@@ -121,7 +133,20 @@ pub(super) fn survivors(
             (run.valid_until, has_changed) = (times.fold(run.valid_until, f64::min), true);
         }
     }
+    if let Some((new, old)) = &mut props {
+        let own = comparison.changes(old.cast.ground.all(), new.cast.ground.all());
+        if !own.is_empty() || !common.is_empty() {
+            let first_change = |it: Presence| {
+                own.iter()
+                    .chain(&common)
+                    .filter_map(|change| it.first_near(&change.presence, change.from))
+                    .reduce(f64::min)
+            };
+            (new.valid_until, has_changed) =
+                (old.presences().filter_map(first_change).fold(new.valid_until, f64::min), true);
+        }
+    }
     // The tries of a search may have gone anywhere.
     let was_sought = earlier.runs.values().flatten().any(|run| run.motion.was_sought());
-    (!(was_sought && has_changed)).then_some(runs)
+    (!(was_sought && has_changed)).then_some((runs, props.map(|(new, _)| new)))
 }

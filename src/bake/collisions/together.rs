@@ -2,6 +2,7 @@
 
 use super::pinned::{Pinning, Pins};
 use super::player::{Blamed, Phase, Player, Run, Save};
+use super::props::{PropCast, PropRuns};
 use super::pushers;
 use crate::bake::context::BakeContext;
 use crate::bake::motion::Motion;
@@ -13,7 +14,7 @@ use crate::error::Result;
 use crate::limits;
 use crate::motion::{Path, Trajectory};
 use crate::shot::Target;
-use crate::sim::world::{Pusher, Stopped, World};
+use crate::sim::world::{PropCheckpoint, Pusher, Stopped, World};
 use crate::tuning::{EPOCH, LEAST_CUT};
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -29,7 +30,11 @@ pub(super) struct Call<'a> {
     pub from: f64,
     pub until: f64,
     pub pushers: &'a [Arc<Collider>],
+    /// The props, with their earlier runs if they are to go on from those.
+    pub props: Option<(&'a PropCast, Option<&'a PropRuns>)>,
 }
+
+type PropSaves = Vec<(f64, Arc<[PropCheckpoint]>)>;
 
 /// A time, in a form that can be sorted.
 fn ordered(time: f64) -> i64 {
@@ -49,23 +54,26 @@ pub(super) struct Together<'a> {
     pub pins: Pins,
 }
 
-/// The run of each ball in a call. If the bake has been asked to pause, they may stop short.
-pub(super) fn bake(context: &BakeContext, call: &Call) -> Result<Vec<Run>, Blamed> {
+/// The run of each ball in a call, and those of its props. If the bake has been asked to pause, they may stop short.
+pub(super) fn bake(context: &BakeContext, call: &Call) -> Result<(Vec<Run>, Option<PropRuns>), Blamed> {
     let (mut opening, mut pins) = (Some(Together::open(context, call)?), Pins::default());
     loop {
         let has_pins = opening.iter().flat_map(|all| &all.players).any(|player| player.motion.source.is_directed());
-        let Some(mut all) = (if has_pins { opening.clone() } else { opening.take() }) else { return Ok(Vec::new()) };
+        let Some(mut all) = (if has_pins { opening.clone() } else { opening.take() }) else {
+            return Ok(Default::default());
+        };
         all.pins = pins;
-        let saves = all.run_with_saves(call, !has_pins)?;
+        let (saves, prop_saves) = all.run_with_saves(call, !has_pins)?;
         if let Some(next) = all.pins.next_round() {
             pins = next;
             continue;
         }
+        let props = call.props.map(|(cast, _)| cast.runs(all.world.take_props(), prop_saves, all.until));
         let run = |(player, saves): (Arc<Player>, _)| {
             let Player { motion, pushers, .. } = Arc::unwrap_or_clone(player);
             Run { motion: Arc::new(motion), pushers, saves, valid_until: all.until }
         };
-        return Ok(std::mem::take(&mut all.players).into_iter().zip(saves).map(run).collect());
+        return Ok((std::mem::take(&mut all.players).into_iter().zip(saves).map(run).collect(), props));
     }
 }
 
@@ -93,14 +101,25 @@ impl<'a> Together<'a> {
                     all.players.push(Arc::new(Player { index, motion, phase, pushers }));
                 }
                 None => {
-                    let motion = path::begin(context, object).map_err(|error| (index, error))?;
+                    let motion = path::begin(context, object).map_err(|error| (Some(index), error))?;
                     all.players.push(Arc::new(Player { index, motion, phase: Phase::Done, pushers: Vec::new() }));
                     all.go_to_next_throw(place, f64::NEG_INFINITY).map_err(|error| all.players[place].blame(error))?;
                 }
             }
             all.expect_change(place);
         }
+        if let Some((cast, earlier)) = call.props {
+            let time = if earlier.is_some() { call.from } else { all.first_start(call) };
+            cast.enter(context, &mut all.world, time, earlier).map_err(|error| (None, error))?;
+        }
         Ok(all)
+    }
+
+    /// When the first ball that waits is thrown, or the props start.
+    fn first_start(&self, call: &Call) -> f64 {
+        let launches =
+            self.players.iter().filter_map(|it| if let Phase::Waiting(it) = it.phase { Some(it.start) } else { None });
+        launches.chain(call.props.map(|(cast, _)| cast.start(self.context))).fold(self.until, f64::min)
     }
 
     fn expect_change(&mut self, place: usize) {
@@ -110,20 +129,21 @@ impl<'a> Together<'a> {
     /// Seconds between saves. There are fewer in a long shot or a great crowd, so that they take little memory.
     fn save_interval(&self) -> f64 {
         let BakeContext { shot, frames, cast, .. } = self.context;
-        let most = (limits::SAVED_STATES / cast.pushed.len().max(1)).clamp(4, 128) as f64;
+        let most = (limits::SAVED_STATES / (cast.pushed.len() + cast.props.len()).max(1)).clamp(4, 128) as f64;
         let epochs = shot.fps.seconds(frames[1] - frames[0]) / (EPOCH * most);
         EPOCH * (epochs.ceil().min(1e15) as u64).next_power_of_two() as f64
     }
 
-    /// Runs to the end, and gives each player's saves. If it `may_pause`, that end may be brought forward.
-    fn run_with_saves(&mut self, call: &Call, may_pause: bool) -> Result<Vec<Vec<Arc<Save>>>, Blamed> {
+    /// Runs to the end, and gives each player's saves and the props'. If it `may_pause`, that end may be brought forward.
+    fn run_with_saves(&mut self, call: &Call, may_pause: bool) -> Result<(Vec<Vec<Arc<Save>>>, PropSaves), Blamed> {
         let earlier = |run: &Run| run.saves.iter().take_while(|save| save.time <= call.from).cloned().collect();
         let mut saves: Vec<Vec<Arc<Save>>> =
             call.balls.iter().map(|(_, run)| run.map(earlier).unwrap_or_default()).collect();
         let (interval, shot_start) = (self.save_interval(), self.context.shot.fps.seconds(self.context.frames[0]));
-        let launches =
-            self.players.iter().filter_map(|it| if let Phase::Waiting(it) = it.phase { Some(it.start) } else { None });
-        let first = if saves.iter().any(|it| !it.is_empty()) { call.from } else { launches.fold(self.until, f64::min) };
+        let of_props = call.props.and_then(|(_, earlier)| earlier).into_iter().flat_map(|runs| &runs.saves);
+        let mut prop_saves: PropSaves = of_props.take_while(|(time, _)| *time <= call.from).cloned().collect();
+        let goes_on = saves.iter().any(|it| !it.is_empty()) || !prop_saves.is_empty();
+        let first = if goes_on { call.from } else { self.first_start(call) };
         let mut time = (first.max(shot_start - EARLIEST_SAVE) / EPOCH).floor() * EPOCH;
         while time < self.until {
             // Where it may pause it is run an epoch at a time, so that it pauses soon after it is asked to.
@@ -134,6 +154,7 @@ impl<'a> Together<'a> {
                 self.until = time;
             }
             if time == self.until || (time / interval).fract() == 0.0 {
+                prop_saves.extend(call.props.map(|_| (time, self.world.prop_checkpoints().into())));
                 for (place, (saves, player)) in saves.iter_mut().zip(&self.players).enumerate() {
                     saves.push(Arc::new(Save {
                         time,
@@ -145,7 +166,7 @@ impl<'a> Together<'a> {
         }
         self.run(self.until)?;
         self.wind_up()?;
-        Ok(saves)
+        Ok((saves, prop_saves))
     }
 
     /// Simulates everything before `limit`, with each launch and each handover on the way.
@@ -190,8 +211,13 @@ impl<'a> Together<'a> {
     }
 
     fn explain(&self, stopped: Stopped) -> Blamed {
-        let ball = if let Stopped::TooManySteps { ball, .. } = stopped { ball } else { 0 };
-        self.players[ball].blame(explain(self.context, stopped))
+        let player = match stopped {
+            Stopped::TooManySteps { ball, .. } => self.players.get(ball),
+            Stopped::TooManyProps { .. } => None,
+            Stopped::Cancelled => self.players.first(),
+        };
+        let error = explain(self.context, stopped);
+        player.map_or((None, error.clone()), |player| player.blame(error))
     }
 
     /// Bakes a ball's segments up to its next throw. From `now` until that, it pushes the others.
@@ -211,7 +237,8 @@ impl<'a> Together<'a> {
             }
             (player.phase, end) = (Phase::Waiting(handover), handover.start);
         }
-        if now < end {
+        let now = player.motion.source.appears.map_or(now, |frame| now.max(context.shot.fps.seconds(frame)));
+        if now < end && player.motion.source.collide {
             let mut collider = pushers::between_throws(context, &player.motion, path);
             collider.span = [now, end];
             player.pushers.push(Pusher { collider: Arc::new(collider), waiting });
@@ -252,6 +279,9 @@ impl<'a> Together<'a> {
         let ends_at_rest = end.is_infinite() && player.motion.spans.len() + 1 < player.motion.source.path.len();
         let launched = ready.into_world(&mut self.world, place, ends_at_rest);
         let (motion, frozen) = (&player.motion, self.context.frozen);
+        if motion.is_resuming() {
+            self.world.keep_in_nets(place, handover.start, motion.sides_hit());
+        }
         if motion.is_resuming()
             && !ends_at_rest
             && frozen.is_some_and(|it| it.sleeps_on(self.context, &motion.source.name))

@@ -89,7 +89,10 @@ impl Bake {
         }
         // A ball that is between throws counts as a neighbour only here, so whatever leans on it will be woken.
         let balls: Vec<Ball> = motions.map(|motion| ball(motion, end)).collect();
-        let is_unpushed = |ball: &Ball| together.pushers.iter().all(|pusher| ball.touches(pusher, end).is_empty());
+        let met_a_prop = |ball: &Ball| self.throws_that_met_props(&ball.object.name).next().is_some();
+        let is_unpushed = |ball: &Ball| {
+            together.pushers.iter().all(|pusher| ball.touches(pusher, end).is_empty()) && !met_a_prop(ball)
+        };
         let footings = footings(&balls, self.basis.gravity, end).filter(|(ball, _)| is_unpushed(ball));
         footings.map(|(ball, footing)| (ball.object.name.clone(), footing)).collect()
     }

@@ -7,6 +7,7 @@ mod footing;
 mod orientation;
 mod path;
 mod pins;
+mod props;
 mod record;
 mod rubber;
 
@@ -21,7 +22,7 @@ use crate::error::{Error, Locate, Result};
 use crate::limits;
 use crate::names::{composed, listed, same_name};
 use crate::readable::round_to;
-use crate::shot::{FrozenNames, Object, Shot};
+use crate::shot::{FrozenNames, Shot};
 use crate::sim::pool::CuePose;
 use crate::take::{OVERHANG, ObjectTake, Take};
 use std::collections::{HashMap, HashSet};
@@ -59,8 +60,9 @@ impl Frozen {
         }
         let held = take.objects.iter().filter_map(|it| Some((composed(names.now(&it.name)?).into_owned(), it.clone())));
         let mut missing: HashMap<String, Arc<ObjectTake>> = held.collect();
-        let take_of = |object: &Object| Some((object.name.clone(), missing.remove(&*composed(&object.name))?));
-        let objects = shot.objects.iter().filter_map(take_of).collect();
+        let take_of = |name: &String| Some((name.clone(), missing.remove(&*composed(name))?));
+        let own = shot.objects.iter().map(|it| &it.name).chain(shot.sets.iter().map(|it| &it.name));
+        let objects = own.filter_map(take_of).collect();
         let mut missing: Vec<String> = missing.into_keys().collect();
         missing.sort_unstable();
         let warning = (!missing.is_empty()).then(|| {
@@ -104,7 +106,7 @@ impl Bake {
         Some(round_to(self.fps.frame(self.frozen.as_ref()?.end() - OVERHANG), 6))
     }
 
-    /// Whether the object with this name is in its frozen take.
+    /// Whether the object or the prop with this name is in its frozen take.
     pub fn is_frozen(&self, name: &str) -> bool {
         self.frozen.as_ref().is_some_and(|frozen| frozen.object(name).is_some())
     }

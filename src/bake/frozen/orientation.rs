@@ -2,9 +2,9 @@
 
 use super::{EASING, FrozenStart, record, unsettled};
 use crate::bake::motion::Motion;
+use crate::curve::Value;
 use crate::curve::search::sorted;
 use crate::orient::Orientation;
-use crate::take::Value;
 use glam::{DQuat, DVec3};
 
 struct Thawing {

@@ -3,12 +3,14 @@
 use super::ShownRubber;
 use crate::bake::baked::Bake;
 use crate::bake::object::BakedObject;
+use crate::bake::sets::BakedSet;
+use crate::curve::Track;
 use crate::curve::search::sorted;
 use crate::error::{Error, Result};
 use crate::keying::Deformation;
 use crate::motion::stepped::{Kinematics, TooManySteps};
 use crate::motion::{EventKind, State};
-use crate::take::{OVERHANG, ObjectTake, RubberTracks, Source, Take, Track};
+use crate::take::{OVERHANG, ObjectTake, RubberTracks, Source, Take};
 use glam::DVec3;
 use rayon::prelude::*;
 use std::sync::Arc;
@@ -47,6 +49,13 @@ impl Bake {
                 })
         };
         let objects: Vec<Result<_>> = self.unwarped.par_iter().filter(is_held).map(record).collect();
+        // One that is still to appear, or is still carried, has nothing simulated to keep.
+        let has_begun = |set: &&BakedSet| {
+            let carried_until = set.source.parent.as_ref().map(|_| set.source.frame.unwrap_or(self.frames[0]));
+            set.source.appears.into_iter().chain(carried_until).all(|frame| self.fps.seconds(frame) < end)
+        };
+        let props =
+            self.props().filter(has_begun).filter_map(|set| super::props::record(set, end)).map(|it| Ok(Arc::new(it)));
         let mut cues = Vec::new();
         for (name, table) in &self.results.tables {
             let poses = table.cue.iter().flat_map(|cue| cue.motion.poses());
@@ -54,7 +63,7 @@ impl Bake {
             cues.extend((!poses.is_empty()).then(|| (name.clone(), poses)));
         }
         cues.sort_by(|a, b| a.0.cmp(&b.0));
-        Ok(Take { end, objects: objects.into_iter().collect::<Result<_>>()?, cues })
+        Ok(Take { end, objects: objects.into_iter().chain(props).collect::<Result<_>>()?, cues })
     }
 }
 

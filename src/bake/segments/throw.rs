@@ -42,6 +42,9 @@ pub(super) fn build(
         ready.direct(motion, toss, miss.map(|miss| brief.explain(miss)));
     }
     let launched = ready.into_world(&mut world, 0, false);
+    if motion.is_resuming() {
+        world.keep_in_nets(0, handover.start, motion.sides_hit());
+    }
     let flight = world.run(until).and_then(|_| world.take(0, until));
     launched.segment(context, motion, flight.map_err(|stopped| explain(context, stopped))?)
 }
@@ -227,6 +230,11 @@ pub(in crate::bake) fn explain(context: &BakeContext, stopped: Stopped) -> Error
     match stopped {
         Stopped::TooManySteps { time, .. } => too_many_steps(TooManySteps(time), context.shot.fps)
             .with_remedy("Lower its restitution or its speed, or shorten the shot"),
+        Stopped::TooManyProps { time } => Error::overrun(format!(
+            "the props have taken more steps than the limit by frame {:.0}",
+            context.shot.fps.frame(time)
+        ))
+        .with_remedy("Use fewer, or shorten the shot"),
         Stopped::Cancelled => cancelled(),
     }
 }
@@ -248,11 +256,14 @@ fn projectile(context: &BakeContext, motion: &Motion, throw: &BallisticSegment, 
         spin_response,
         material: Material {
             restitution: throw.restitution.unwrap_or(BallisticSegment::DEFAULT_RESTITUTION),
+            softening: throw.softening,
             friction: throw.friction.unwrap_or(BallisticSegment::DEFAULT_FRICTION),
             rolling_friction: throw.rolling_friction.unwrap_or(BallisticSegment::DEFAULT_ROLLING_FRICTION),
             kick: 0.0,
         },
         surface: surface_of(motion.source.surface),
         swings: hit::swings(context, motion, time),
+        collides: motion.source.collide,
+        props: context.props_met(&motion.source),
     }
 }

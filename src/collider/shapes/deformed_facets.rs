@@ -63,7 +63,6 @@ impl DeformedFacets<'_> {
         pieces.map(|piece| (*piece, self.triangle(*piece))).filter(|(_, triangle)| has_area(triangle))
     }
 
-    #[cfg(feature = "editor")]
     pub fn all(&self) -> impl Iterator<Item = [DVec3; 3]> {
         (0..self.shape.triangles.len() as u32).map(|piece| *self.triangle(piece).vertices())
     }

@@ -50,6 +50,10 @@ impl Mesh {
         self.triangles.is_empty()
     }
 
+    pub(in crate::collider) fn corners(&self) -> impl Iterator<Item = [DVec3; 3]> {
+        self.triangles.iter().map(|triangle| *triangle.vertices())
+    }
+
     fn patch(&self, piece: u32) -> Option<&Patch> {
         self.patches.get(piece as usize)?.as_deref()
     }

@@ -1,9 +1,11 @@
 //! The kinds of shape. All but a mesh are exact, and are made into triangles only to be drawn.
 
 mod bunches;
+mod column;
 mod creases;
 mod deformed_facets;
 mod deforming;
+mod extruded;
 mod foot;
 mod mesh;
 mod patch;
@@ -15,6 +17,7 @@ mod turned;
 pub(crate) use creases::ShadedTriangle;
 pub(super) use deformed_facets::DeformedFacets;
 pub(crate) use deforming::Deforming;
+pub(crate) use extruded::Extruded;
 pub(crate) use mesh::Mesh;
 #[cfg(feature = "editor")]
 pub(crate) use mesh::cast_at_triangles;

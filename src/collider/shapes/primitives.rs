@@ -1,9 +1,15 @@
 //! The convex shapes that need no search: a plane, a cylinder and a sphere.
 
+use crate::collider::rigid::{Hull, Isometry};
 use crate::collider::{Bounds, Drift, Feature, Form, Plane, Probe, Shape, Touch};
 use glam::{DAffine3, DVec3, dvec3};
+use parry3d_f64::shape::SharedShape;
 
 impl Shape for Plane {
+    fn hulls(&self) -> Option<Vec<Hull>> {
+        Some(vec![(Isometry::from_translation(self.point), SharedShape::halfspace(self.normal))])
+    }
+
     fn bounds(&self, _: f64) -> Bounds {
         Bounds::ENDLESS
     }
@@ -30,6 +36,11 @@ pub(crate) struct Cylinder {
 }
 
 impl Shape for Cylinder {
+    fn hulls(&self) -> Option<Vec<Hull>> {
+        let half = self.height / 2.0;
+        Some(vec![(Isometry::from_translation(DVec3::Y * half), SharedShape::cylinder(half, self.radius))])
+    }
+
     fn bounds(&self, _: f64) -> Bounds {
         Bounds { min: dvec3(-self.radius, 0.0, -self.radius), max: dvec3(self.radius, self.height, self.radius) }
     }
@@ -66,6 +77,10 @@ pub(crate) struct Sphere {
 }
 
 impl Shape for Sphere {
+    fn hulls(&self) -> Option<Vec<Hull>> {
+        Some(vec![(Isometry::IDENTITY, SharedShape::ball(1.0))])
+    }
+
     fn bounds(&self, _: f64) -> Bounds {
         Bounds::around(DVec3::ZERO, 1.0)
     }

@@ -1,7 +1,9 @@
 //! Solids with flat faces: convex outlines that are extruded along Z.
 
+use crate::collider::rigid::{Hull, Isometry, hull_of};
 use crate::collider::{Bounds, Feature, Probe, Shape, Touch};
 use glam::{DVec2, DVec3};
+use parry3d_f64::shape::SharedShape;
 
 /// One side of an outline, which runs anticlockwise.
 struct Side {
@@ -71,6 +73,17 @@ impl Shape for Prisms {
     fn touches(&self, piece: u32, probe: &Probe, found: &mut dyn FnMut(Touch)) {
         let feature = self.nearest_feature(&self.pieces[piece as usize].0, probe.centre);
         probe.touch_sharp(feature.nearest(probe.centre)).into_iter().for_each(found);
+    }
+
+    fn hulls(&self) -> Option<Vec<Hull>> {
+        let hull = |(sides, bounds): &(Vec<Side>, Bounds)| {
+            let DVec3 { x, y, z } = bounds.half_extents();
+            if sides.iter().all(|side| side.outward.x * side.outward.y == 0.0) {
+                return Some((Isometry::from_translation(bounds.middle()), SharedShape::cuboid(x, y, z)));
+            }
+            hull_of(&sides.iter().flat_map(|side| [side.from.extend(z), side.from.extend(-z)]).collect::<Vec<_>>())
+        };
+        Some(self.pieces.iter().filter_map(hull).collect())
     }
 
     fn is_convex(&self, _: u32) -> bool {

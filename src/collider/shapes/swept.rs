@@ -1,4 +1,4 @@
-//! A round cross-section that is swept along a curve: a pipe, a half pipe or a rail.
+//! A cross-section that is swept along a curve: a pipe, a half pipe, a rail or a bar.
 
 use super::foot::{Jet, foot};
 use super::turned::THIRDS;
@@ -13,9 +13,14 @@ pub(crate) enum CrossSection {
     Rod {
         radius: f64,
     },
-    /// Its wall has no thickness, but each open end has a flat rim of this width.
+    /// A rectangle, which reaches so far to each side and up.
+    Bar {
+        half: DVec2,
+    },
+    /// Its wall may have no thickness, but each open end has a flat rim of this width.
     Pipe {
         radius: f64,
+        wall: f64,
         rim: f64,
     },
     /// The lower half of a pipe, with this radius inside.
@@ -29,7 +34,10 @@ impl CrossSection {
     pub fn scaled(self, factor: f64) -> Self {
         match self {
             Self::Rod { radius } => Self::Rod { radius: radius * factor },
-            Self::Pipe { radius, rim } => Self::Pipe { radius: radius * factor, rim: rim * factor },
+            Self::Bar { half } => Self::Bar { half: half * factor },
+            Self::Pipe { radius, wall, rim } => {
+                Self::Pipe { radius: radius * factor, wall: wall * factor, rim: rim * factor }
+            }
             Self::HalfPipe { radius, wall } => Self::HalfPipe { radius: radius * factor, wall: wall * factor },
         }
     }
@@ -37,7 +45,8 @@ impl CrossSection {
     fn reach(self) -> f64 {
         match self {
             Self::Rod { radius } => radius,
-            Self::HalfPipe { radius, wall } | Self::Pipe { radius, rim: wall } => radius + wall,
+            Self::Bar { half } => half.length(),
+            Self::HalfPipe { radius, wall } | Self::Pipe { radius, rim: wall, .. } => radius + wall,
         }
     }
 
@@ -48,7 +57,14 @@ impl CrossSection {
             |place: DVec2, sheet| found(point.distance(place), (point - place).normalize_or(DVec2::Y), sheet);
         match self {
             Self::Rod { radius } => found(distance - radius, outward, 0),
-            Self::Pipe { radius, .. } if distance > radius => found(distance - radius, outward, 1),
+            Self::Bar { half } => match point.abs() - half {
+                beyond if beyond.max_element() > 0.0 => towards(point.clamp(-half, half), 0),
+                beyond if beyond.x > beyond.y => found(beyond.x, DVec2::X * point.x.signum(), 0),
+                beyond => found(beyond.y, DVec2::Y * point.y.signum(), 0),
+            },
+            Self::Pipe { radius, wall, .. } if distance > radius + wall / 2.0 => {
+                found(distance - radius - wall, outward, 1)
+            }
             Self::Pipe { radius, .. } => {
                 // A ball that fills the pipe touches it all the way round.
                 if distance < (1.0 - SNUG) * radius {
@@ -111,7 +127,7 @@ impl Swept {
         const SHEET: u32 = 2;
         let offset = probe.centre - end.place;
         let across = offset.reject_from_normalized(end.ahead);
-        if let CrossSection::Pipe { radius, rim } = self.section
+        if let CrossSection::Pipe { radius, rim, .. } = self.section
             && across.length() > radius
         {
             probe.touch_curved(offset - across.clamp_length_max(radius + rim), 0.0, SHEET).into_iter().for_each(found);

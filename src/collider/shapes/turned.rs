@@ -1,7 +1,9 @@
 //! A profile that is turned about the Y axis, such as a bowl, a cup or a funnel.
 
 use super::foot::{Jet, foot};
+use crate::collider::rigid::Hull;
 use crate::collider::{Bounds, Feature, Probe, Shape, Touch};
+use crate::curve::outline::Stretch;
 use crate::tuning::SNUG;
 use glam::{DVec2, DVec3, dvec3};
 
@@ -33,6 +35,13 @@ impl Conic {
     /// A quarter of an ellipse. The middle point is the corner of the box round it.
     pub fn quarter(points: [DVec2; 3]) -> Self {
         Self { points, weight: std::f64::consts::FRAC_1_SQRT_2, thickness: 0.0 }
+    }
+
+    pub fn of_stretch(stretch: Stretch) -> Self {
+        match stretch {
+            Stretch::Straight([from, to]) => Self::straight(from, to),
+            Stretch::Arc(points, weight) => Self { points, weight, thickness: 0.0 },
+        }
     }
 
     pub fn scaled(self, scale: DVec2) -> Self {
@@ -141,5 +150,10 @@ impl Shape for Turned {
 
     fn is_convex(&self, _: u32) -> bool {
         false
+    }
+
+    fn hulls(&self) -> Option<Vec<Hull>> {
+        let stations = self.bands.iter().flat_map(|band| band.stations.iter().step_by(PARTS / 4));
+        super::column::hulls(stations.map(|[place, _]| place.truncate()).collect())
     }
 }

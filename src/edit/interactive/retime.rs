@@ -3,7 +3,7 @@
 use super::picked::Picked;
 use super::selection::{Item, Part, Selection};
 use crate::edit::path::{frames_of, tidy};
-use crate::edit::timing::{move_segment, scaled, start_mut};
+use crate::edit::timing::{move_segment, scaled};
 use crate::shot::{AimBy, BallisticSegment, Channel, FrameRate, Object, Segment, Set, Shot, ThrowArc, ValueKey};
 
 pub(crate) use crate::edit::timing::keep_timing;
@@ -182,7 +182,7 @@ pub(super) fn keep_whole(object: &mut Object, before: &Object, index: usize) {
 }
 
 fn pin(segment: &mut Segment, start: f64) {
-    if let Some(frame) = start_mut(segment) {
+    if let Some(frame) = segment.start_mut() {
         frame.get_or_insert(start);
     }
 }

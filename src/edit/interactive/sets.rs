@@ -2,7 +2,7 @@
 
 use crate::edit::naming::free_name;
 use crate::edit::path::tidy;
-use crate::shot::{Color, Funnel, RoundSize, Set, SetShape, Shot, Stairs, Track};
+use crate::shot::{Color, Corner, Extrusion, Funnel, Lathe, Net, RoundSize, Set, SetShape, Shot, Stairs, Track};
 
 /// Each new house has the next of these.
 const WALLS: [Color; 4] =
@@ -19,12 +19,17 @@ pub(crate) enum SetKind {
     Funnel,
     Track,
     House,
+    Lathe,
+    Extrusion,
+    Net,
+    /// It comes from a preset.
+    Pieces,
     /// It is imported, and not added.
     File,
 }
 
 impl SetKind {
-    pub const BUILT_IN: [Self; 9] = [
+    pub const BUILT_IN: [Self; 12] = [
         Self::Box,
         Self::Ramp,
         Self::Stairs,
@@ -34,6 +39,9 @@ impl SetKind {
         Self::Funnel,
         Self::Track,
         Self::House,
+        Self::Lathe,
+        Self::Extrusion,
+        Self::Net,
     ];
 
     pub fn of(set: &Set) -> Self {
@@ -48,6 +56,10 @@ impl SetKind {
             SetShape::Funnel(_) => Self::Funnel,
             SetShape::Track(_) => Self::Track,
             SetShape::House(_) => Self::House,
+            SetShape::Lathe(_) => Self::Lathe,
+            SetShape::Extrusion(_) => Self::Extrusion,
+            SetShape::Net(_) => Self::Net,
+            SetShape::Pieces(_) => Self::Pieces,
         }
     }
 
@@ -62,6 +74,10 @@ impl SetKind {
             Self::Funnel => "Funnel",
             Self::Track => "Track",
             Self::House => "House",
+            Self::Lathe => "Lathe",
+            Self::Extrusion => "Extrusion",
+            Self::Net => "Net",
+            Self::Pieces => "Pieces",
             Self::File => "Set",
         }
     }
@@ -70,7 +86,10 @@ impl SetKind {
     pub fn set(self, shot: &Shot) -> Set {
         let others = shot.sets.iter().filter(|set| Self::of(set) == self).count();
         let (size, [x, y]) = match self {
-            Self::Box | Self::File => ([2.0, 1.0, 2.0], [-4.0, 0.0]),
+            Self::Lathe => ([1.0, 1.5, 1.0], [2.0, 0.0]),
+            Self::Extrusion => ([3.0, 0.4, 2.0], [2.0, 0.0]),
+            Self::Net => ([4.0, 2.0, 0.5], [0.0, 0.0]),
+            Self::Box | Self::File | Self::Pieces => ([2.0, 1.0, 2.0], [-4.0, 0.0]),
             Self::Ramp | Self::Stairs => ([3.0, 1.0, 2.0], [-1.5, 0.0]),
             Self::Cylinder => ([0.8, 1.5, 0.8], [2.0, 0.0]),
             Self::Bowl => ([2.8, 0.9, 2.8], [2.0, 0.0]),
@@ -96,15 +115,42 @@ impl SetKind {
             | SetShape::Stairs(Stairs { size, .. }) => *size,
             SetShape::Cylinder(it) | SetShape::Bowl(it) | SetShape::Cup(it) => round(it.radius, it.height),
             SetShape::Funnel(funnel) => round(funnel.radius, funnel.height),
-            SetShape::Track(_) | SetShape::File(_) => [2.0, 1.0, 2.0],
+            SetShape::Net(Net { size: [x, y], give }) => [*x, *y, *give],
+            SetShape::Track(_)
+            | SetShape::File(_)
+            | SetShape::Lathe(_)
+            | SetShape::Extrusion(_)
+            | SetShape::Pieces(_) => [2.0, 1.0, 2.0],
         };
         Set { shape: self.of_size(size), ..set.clone() }
     }
 
-    fn of_size(self, size @ [length, height, _]: [f64; 3]) -> SetShape {
+    fn of_size(self, size @ [length, height, depth]: [f64; 3]) -> SetShape {
         let round = RoundSize::new(length / 2.0, height);
         match self {
-            Self::Box | Self::File => SetShape::Cuboid(size),
+            Self::Box | Self::File | Self::Pieces => SetShape::Cuboid(size),
+            Self::Lathe => {
+                let vase = [
+                    (0.0, 0.0, 0.0),
+                    (0.3, 0.0, 0.0),
+                    (0.6, 0.4, 0.5),
+                    (0.15, 0.8, 0.5),
+                    (0.3, 1.0, 0.0),
+                    (0.0, 1.0, 0.0),
+                ];
+                SetShape::Lathe(Lathe::new(
+                    vase.map(|(x, y, round)| Corner::new([x * length, y * height].map(tidy), tidy(round * length))),
+                ))
+            }
+            Self::Extrusion => {
+                let corner =
+                    |[x, z]: [f64; 2]| Corner::new([x * length, z * depth].map(tidy), tidy(length.min(depth) / 8.0));
+                SetShape::Extrusion(Extrusion::new(
+                    [[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]].map(corner),
+                    height,
+                ))
+            }
+            Self::Net => SetShape::Net(Net::new([length, height], tidy(height / 4.0).max(*Net::GIVES.start()))),
             Self::Ramp => SetShape::Ramp(size),
             Self::House => SetShape::House(size),
             Self::Stairs => SetShape::Stairs(Stairs::new(size, 6)),

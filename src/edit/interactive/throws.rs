@@ -83,11 +83,7 @@ pub(super) fn meet_the_world(shot: &Shot, ball: &mut Object) {
 pub(super) fn suit_ball(ball: &Object, index: usize, throw: &mut BallisticSegment) {
     let (before, after) = ball.path.split_at(index.min(ball.path.len()));
     match before.iter().rev().chain(after).find_map(|segment| segment.throw()) {
-        Some(other) => {
-            (throw.drag, throw.lift, throw.wind) = (other.drag, other.lift, other.wind);
-            (throw.restitution, throw.friction) = (other.restitution, other.friction);
-            throw.rolling_friction = other.rolling_friction;
-        }
+        Some(other) => throw.behave_like(other),
         None => BallKind::of(&ball.body).into_iter().for_each(|kind| kind.set_throw(throw)),
     }
 }

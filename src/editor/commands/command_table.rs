@@ -174,6 +174,9 @@ command_table! {
                 AddSet(SetKind::Track) => named("Add Track")
                     .tip("A channel, rails or a tube through points that you drag"),
                 AddSet(SetKind::House) => named("Add House").tip("Scenery to fly between. Balls meet its walls and its roof"),
+                AddSet(SetKind::Lathe) => named("Add Lathe").tip("A profile that is turned about the upright"),
+                AddSet(SetKind::Extrusion) => named("Add Extrusion").tip("An outline that is raised, with any round holes"),
+                AddSet(SetKind::Net) => named("Add Net").tip("It bulges, and stops a ball softly"),
             ] [
                 AddTable(Layout::Practice) => named("Add Pool Table")
                     .tip("A table with two balls, and a pot that is called"),
@@ -467,7 +470,7 @@ command_table! {
         OpenExample(index) => named(examples::ALL[index].title).in_menu("Open Example").on_gltf(),
         OpenRecent(_) => named("Open Recent").in_menu("Open Recent").on_gltf(),
         Import(ImportKind::Skin | ImportKind::Texture | ImportKind::Logo) | Add(BodyKind::Model) => named("Import Model…"),
-        AddSet(SetKind::File) => named("Import Set…"),
+        AddSet(SetKind::File | SetKind::Pieces) => named("Import Set…"),
         UseTolerance(_) => named("Tolerance"),
         CancelRender => named("Cancel Playblast").on_gltf(),
         WelcomeAtStart => named("Welcome at the Start").on_gltf(),

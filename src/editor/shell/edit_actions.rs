@@ -18,7 +18,12 @@ impl Editor {
         let Some(view) = self.workspace.shot_view() else { return };
         let Some(bake) = view.bake else { return };
         let segments = view.selected_objects().filter_map(|it| Some((it.name.as_str(), view.generator_of(it)?)));
-        let conversion = Conversion::of(view.shot, bake, &segments.collect::<Vec<_>>(), view.preferences.key_metres());
+        let (segments, metres) = (segments.collect::<Vec<_>>(), view.preferences.key_metres());
+        let conversion =
+            Conversion::of(view.shot, bake, &segments, view.selected_sets().any(|set| set.is_prop()), metres);
+        if conversion.props.is_some() {
+            self.notices.tell("Every prop was converted, because they all move each other. They are keyed sets now.");
+        }
         if !conversion.tables.is_empty() {
             self.notices.tell("Every ball on the table was converted. Its shots, and so its cue, are gone.");
         }

@@ -118,6 +118,8 @@ impl From<SetKind> for Icon {
             SetKind::Funnel => Self::Funnel,
             SetKind::Track => Self::Track,
             SetKind::File => Self::Hills,
+            SetKind::Lathe => Self::Cylinder,
+            SetKind::Extrusion | SetKind::Net | SetKind::Pieces => Self::Box,
         }
     }
 }

@@ -67,6 +67,8 @@ pub(crate) struct SceneBuilder {
     /// What has been written already. Holding each `Arc` stops its address from being reused.
     meshes: HashMap<*const Mesh, (Arc<Mesh>, Value)>,
     materials: HashMap<*const Material, (Arc<Material>, usize)>,
+    /// Each entry of `meshes`, by its text.
+    shared: HashMap<String, usize>,
     /// The files that have been imported, by model, clips, the bits of the delay, and whether they are warped.
     imports: HashMap<(*const Model, Vec<usize>, u64, bool), MergedFile>,
     /// Most tracks have the same times as the one before.
@@ -80,6 +82,7 @@ impl Default for SceneBuilder {
         Self {
             document: GltfFile::new(json),
             imports: HashMap::new(),
+            shared: HashMap::new(),
             roots: Vec::new(),
             named: Vec::new(),
             channels: Vec::new(),
@@ -93,8 +96,8 @@ impl Default for SceneBuilder {
 }
 
 impl SceneBuilder {
-    /// Adds a node that shows `prop`, and has no parent yet.
-    pub(super) fn add_shown(&mut self, name: &str, prop: &Prop) -> usize {
+    /// Adds a node that shows `prop`, and has no parent yet. Nodes share a mesh if its name and its parts are the same.
+    pub(super) fn add_shown(&mut self, name: &str, (mesh_name, prop): (&str, &Prop)) -> usize {
         let mut node = json!({"name": name});
         if !prop.is_empty() {
             let primitives: Vec<Value> = (prop.iter())
@@ -104,7 +107,9 @@ impl SceneBuilder {
                     primitive
                 })
                 .collect();
-            node["mesh"] = self.document.push("meshes", json!({"name": name, "primitives": primitives})).into();
+            let mesh = json!({"name": mesh_name, "primitives": primitives});
+            node["mesh"] =
+                (*self.shared.entry(mesh.to_string()).or_insert_with(|| self.document.push("meshes", mesh))).into();
         }
         self.document.push("nodes", node)
     }
@@ -149,6 +154,26 @@ impl SceneBuilder {
             self.channels.push(channel);
         }
         Ok((copy.tops, warnings))
+    }
+
+    /// Adds a node at the top of the scene, whose one mesh has morph targets. Each key has a weight for each target.
+    pub fn add_morphing(
+        &mut self,
+        name: &str,
+        prop: &Prop,
+        targets: &[Vec<[f32; 3]>],
+        (times, weights): (&[f32], &[f32]),
+    ) {
+        let node = self.add_shown(name, (name, prop));
+        self.roots.push(node);
+        if let Some(mesh) = index(&self.node(node)["mesh"]).filter(|_| !targets.is_empty()) {
+            let target =
+                |shifts: &Vec<[f32; 3]>| json!({"POSITION": self.document.add_floats(shifts, Usage::Positions)});
+            let targets: Vec<Value> = targets.iter().map(target).collect();
+            self.document.json["meshes"][mesh]["weights"] = vec![0; targets.len()].into();
+            self.document.json["meshes"][mesh]["primitives"][0]["targets"] = targets.into();
+            self.add_channel(json!({"node": node, "path": "weights"}), "LINEAR", times, weights.as_chunks::<1>().0);
+        }
     }
 
     /// Adds a node that has no parent yet.

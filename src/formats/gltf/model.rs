@@ -99,6 +99,11 @@ impl Model {
             .map_err(|error| error.in_file(path))
     }
 
+    /// One that was built, and so names no other file.
+    pub fn of_built(document: GltfFile) -> Result<Self> {
+        Self::new(document, &OnDisk)
+    }
+
     fn new(mut document: GltfFile, side_files: &dyn SideFiles) -> Result<Self> {
         document.load_images(side_files)?;
         let (mut drawn, mut shapes, mut elements) = (Vec::new(), Vec::new(), 0_usize);

@@ -35,8 +35,8 @@ impl NodeStack {
 }
 
 impl SceneBuilder {
-    /// Adds one node that shows `prop`. It is in no scene until it is [hung](Self::hang).
-    pub fn add_stack(&mut self, name: &str, prop: &Prop) -> NodeStack {
+    /// Adds one node that shows a prop, whose mesh has a name of its own. It is in no scene until it is [hung](Self::hang).
+    pub fn add_stack(&mut self, name: &str, prop: (&str, &Prop)) -> NodeStack {
         let node = self.add_shown(name, prop);
         self.named.push(node);
         NodeStack { name: name.to_owned(), outermost: node, innermost: node, is_closed: false }

@@ -19,7 +19,7 @@ fn texture(number: u8, color: [u8; 3]) -> Texture {
     const SCALE: f32 = 0.215;
     let numeral = Numeral::new(number);
     paint(|point| {
-        let body = if number > 8 { mix(WHITE, color, cover(point.y.abs(), 0.56)) } else { color };
+        let body = if (9..16).contains(&number) { mix(WHITE, color, cover(point.y.abs(), 0.56)) } else { color };
         let on_disc = vec2(point.x * point.z.signum(), point.y);
         match on_disc.length() {
             out if out > DISC + 0.02 => body,
@@ -29,7 +29,7 @@ fn texture(number: u8, color: [u8; 3]) -> Texture {
     })
 }
 
-/// Ball 1 to 15, or the cue ball for 0. Its number is on top and underneath. With no `color` it is black.
+/// Ball 1 to 99, or the cue ball for 0. Its number is on top and underneath. With no `color` it is black.
 pub(crate) fn ball(radius: f32, number: u8, color: Option<[u8; 3]>) -> Prop {
     static MESHES: PartCache<u32, Mesh> = PartCache::new();
     static MATERIALS: PartCache<(u8, Option<[u8; 3]>), Material> = PartCache::new();

@@ -213,7 +213,8 @@ impl Contact {
     /// A whole impact at this contact alone, as if there were no others. It keeps no load.
     pub fn bounce(&mut self, states: &mut [Kinematics], least_rebound: f64) {
         let closing = self.closing(states);
-        let rebound = law::rebound(self.material.restitution, closing, SlowImpact::StopsBelow(least_rebound));
+        let rebound =
+            law::rebound(self.material.restitution_at(closing), closing, SlowImpact::StopsBelow(least_rebound));
         self.push(states, self.impulse_for(closing + rebound + self.material.kick));
         self.solve_friction(states);
         // A bumper kicks once in a step, or a ball between two would gain speed without end.

@@ -42,7 +42,7 @@ pub(in crate::sim) fn strike(contacts: &[Contact], states: &mut [Kinematics], le
 
 fn bounce_together(contacts: &mut [Contact], closings: &[f64], states: &mut [Kinematics]) {
     let fastest = closings.iter().copied().fold(0.0, f64::max);
-    let restitution = contacts.iter().map(|contact| contact.material.restitution).fold(1.0, f64::min);
+    let restitution = contacts.iter().map(|contact| contact.material.restitution_at(fastest)).fold(1.0, f64::min);
     let tolerance = IMPACT_ACCURACY * fastest;
     relax(contacts, tolerance, IMPACT_ITERATIONS, |contact| contact.solve_normal(states));
 

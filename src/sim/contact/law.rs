@@ -3,6 +3,7 @@
 //! Lone balls, groups, crowds and pool all use these.
 
 use crate::collider::Surface;
+use crate::tuning::{HARD_BLOW, SOFTEST};
 use glam::DVec3;
 
 /// The spin response of a solid ball: m r² / I, where I = 2/5 m r². It is 0 for something that cannot spin.
@@ -12,6 +13,8 @@ pub(in crate::sim) const SOLID_BALL: f64 = 2.5;
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Material {
     pub restitution: f64,
+    /// The share of its restitution that is lost for each metre a second beyond [`HARD_BLOW`].
+    pub softening: f64,
     pub friction: f64,
     pub rolling_friction: f64,
     /// Metres a second that an impact gains along the normal.
@@ -19,11 +22,18 @@ pub(crate) struct Material {
 }
 
 impl Material {
+    /// For an impact that closes at this speed.
+    #[inline]
+    pub(in crate::sim) fn restitution_at(&self, closing: f64) -> f64 {
+        self.restitution * (1.0 - self.softening * (closing - HARD_BLOW).max(0.0)).max(SOFTEST)
+    }
+
     /// What it has against a surface.
     #[inline]
     pub(in crate::sim) fn on(self, surface: &Surface) -> Self {
         Self {
             restitution: (self.restitution * surface.bounce).min(1.0),
+            softening: self.softening,
             friction: self.friction * surface.grip,
             rolling_friction: self.rolling_friction * surface.brake,
             kick: self.kick + surface.kick,
@@ -35,6 +45,7 @@ impl Material {
     pub(in crate::sim) fn with(self, other: &Self) -> Self {
         Self {
             restitution: mean(self.restitution, other.restitution),
+            softening: self.softening.midpoint(other.softening),
             friction: mean(self.friction, other.friction),
             rolling_friction: mean(self.rolling_friction, other.rolling_friction),
             kick: self.kick + other.kick,

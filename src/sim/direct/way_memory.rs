@@ -35,6 +35,7 @@ impl Question {
             body.mass,
             body.spin_response,
             material.restitution,
+            material.softening,
             material.friction,
             material.rolling_friction,
         ];

@@ -25,7 +25,7 @@ pub(crate) struct Hit {
 pub(crate) struct Acquaintance {
     pub time: f64,
     pub with: Identity,
-    /// Whether that was a ball on a throw of its own.
+    /// Whether that was a prop, or a ball on a throw of its own.
     pub is_thrown: bool,
 }
 

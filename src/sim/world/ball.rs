@@ -116,6 +116,9 @@ pub(super) struct Ball {
     pub is_watched: bool,
     /// One for each of its first impacts. A crowd's step applies none.
     pub nudges: Option<Arc<[Nudge]>>,
+    /// The stamp of the island of props that it is in, or else 0.
+    pub island: u64,
+    pub pockets: Vec<super::rigid::Pocket>,
 }
 
 impl Ball {
@@ -140,6 +143,8 @@ impl Ball {
             rattle: Rattle::default(),
             is_watched: false,
             nudges: None,
+            island: 0,
+            pockets: Vec::new(),
             body,
         }
     }

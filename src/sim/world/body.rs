@@ -65,11 +65,26 @@ pub(crate) struct Projectile {
     pub surface: Surface,
     /// The names of things that move, each with the only span of time in which it meets that. They are bats that hit it.
     pub swings: Vec<(Arc<str>, [f64; 2])>,
+    /// Whether it meets the other balls and the pushers. One that does not may still meet props.
+    pub collides: bool,
+    pub props: PropsMet,
+}
+
+/// The props that are in a ball's ground.
+#[derive(Clone, Default)]
+pub(crate) struct PropsMet {
+    pub all_solid: bool,
+    /// The keys of others, in order.
+    pub named: Vec<u64>,
 }
 
 impl Projectile {
     pub(in crate::sim) fn rolls(&self) -> bool {
         self.spin_response > 0.0
+    }
+
+    pub(super) fn meets(&self, prop: &super::PropBody) -> bool {
+        (self.props.all_solid && prop.is_solid) || self.props.named.binary_search(&prop.identity.key).is_ok()
     }
 
     /// Its radius at `time`, and how fast that grows.

@@ -70,12 +70,20 @@ pub(super) struct BroadPhase {
     levels: Vec<Level>,
     /// For each ball, those whose volumes meet its own, in order.
     neighbours: Vec<Vec<u32>>,
+    /// Whether each can be found by its volume, but has no neighbours and is no one's.
+    pub loners: Vec<bool>,
 }
 
 impl BroadPhase {
     pub fn new(count: usize) -> Self {
         let volumes = vec![Volume { centre: DVec3::ZERO, radius: 0.0 }; count];
-        Self { volumes, entries: vec![None; count], levels: Vec::new(), neighbours: vec![Vec::new(); count] }
+        Self {
+            volumes,
+            entries: vec![None; count],
+            levels: Vec::new(),
+            neighbours: vec![Vec::new(); count],
+            loners: vec![false; count],
+        }
     }
 
     #[inline]
@@ -107,12 +115,13 @@ impl BroadPhase {
     }
 
     pub fn place(&mut self, ball: usize, volume: Volume) {
-        if self.volumes.len() < 2 {
-            return;
-        }
         self.unlist(ball);
         self.volumes[ball] = volume;
-        self.link(ball, self.near(&volume));
+        if self.volumes.len() > 1 && !self.loners[ball] {
+            let mut near = self.near(&volume);
+            near.retain(|other| !self.loners[*other as usize]);
+            self.link(ball, near);
+        }
         self.list(ball);
     }
 

@@ -31,6 +31,7 @@ impl World {
         let body = Arc::new(Projectile { ground: ground.clone(), ..Projectile::clone(&checkpoint.ball.body) });
         self.obstacles.first_of(ground);
         self.recorders[index] = Some(Recorder::rewound(flight, &checkpoint.bookmark, body.radius));
+        self.broad_phase.loners[index] = !body.collides;
         self.broad_phase.place(index, checkpoint.ball.volume);
         self.balls.0[index] = Some(Ball { body, stamp: self.new_stamp(), ..checkpoint.ball.clone() });
         self.epoch_end = time;

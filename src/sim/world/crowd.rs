@@ -141,11 +141,14 @@ impl World {
     }
 
     /// A collider's speed through a tick, unless that is high and it does not meet the ball then.
-    fn speed_if_met(&mut self, index: usize, state: &Kinematics, number: u32, [start, end]: [f64; 2]) -> Option<f64> {
-        let (mut time, mut speed, mut bounds) = (start, 0.0_f64, Bounds::of([]));
-        while let Some(pace) = self.obstacles.pace(number, time).filter(|_| time < end) {
-            (time, speed, bounds) = (pace.end, speed.max(pace.speed), bounds.joined(pace.bounds));
-        }
+    pub(super) fn speed_if_met(
+        &mut self,
+        index: usize,
+        state: &Kinematics,
+        number: u32,
+        [start, end]: [f64; 2],
+    ) -> Option<f64> {
+        let (speed, bounds) = self.obstacles.pace_through(number, [start, end]);
         let (ball, key) = (&self.balls[index], self.obstacles[number].identity.key);
         if bounds.distance(state.position) > ball.radius * (1.0 + CROWD_REACH) {
             return None;
@@ -164,7 +167,7 @@ impl World {
 
     /// The separate touches of a member with colliders. `movers` are its own.
     #[inline]
-    fn crowd_touches(
+    pub(super) fn crowd_touches(
         &mut self,
         index: usize,
         probe: &Probe,
@@ -369,6 +372,18 @@ impl World {
         }
     }
 
+    #[inline]
+    pub(super) fn start_line(&mut self, index: usize, line: Line) {
+        let (ball, &Line { span: [time, end], from, to, .. }) = (&mut self.balls[index], &line);
+        (ball.course, ball.due, ball.leg_end) = (Course::Line(line), end, end);
+        // Its volume reaches a tick further, so that the next step knows what is ahead of it.
+        let (ahead, reach) = (to.position + to.velocity * TICK, ball.radius_at(end) * (1.0 + CROWD_REACH / 2.0));
+        let (centre, half) = (from.position.midpoint(ahead), from.position.distance(ahead) / 2.0);
+        let needed = Volume { centre, radius: reach + half.max(centre.distance(to.position)) };
+        self.add_footprint(index, time, Bounds::around(centre, needed.radius + reach * CROWD_REACH));
+        self.enclose(index, needed, reach * CROWD_REACH / 3.0 + half);
+    }
+
     fn commit_crowd(&mut self, mut crowd: Crowd) {
         let (time, size) = (crowd.island.time, crowd.size());
         crowd.hits.sort_by(|a, b| b.0.cmp(&a.0).then(b.1.time.total_cmp(&a.1.time)));
@@ -376,14 +391,7 @@ impl World {
             let (ball, from, to) = (&mut self.balls[index], crowd.island.states[place], crowd.ends[place]);
             let hits = std::iter::from_fn(|| crowd.hits.pop_if(|(own, _)| *own == place)).map(|(_, hit)| hit).collect();
             let line = Line { span: [time, crowd.end], from, to, hits, stray: CROWD_STRAY[size] * ball.radius };
-            (ball.course, ball.due, ball.leg_end) = (Course::Line(line), crowd.end, crowd.end);
-            // Its volume reaches a tick further, so that the next step knows what is ahead of it.
-            let (ahead, reach) =
-                (to.position + to.velocity * TICK, ball.radius_at(crowd.end) * (1.0 + CROWD_REACH / 2.0));
-            let (centre, half) = (from.position.midpoint(ahead), from.position.distance(ahead) / 2.0);
-            let needed = Volume { centre, radius: reach + half.max(centre.distance(to.position)) };
-            self.add_footprint(index, time, Bounds::around(centre, needed.radius + reach * CROWD_REACH));
-            self.enclose(index, needed, reach * CROWD_REACH / 3.0 + half);
+            self.start_line(index, line);
         }
         let stamp = self.balls[crowd.island.members[0]].stamp;
         let marks = std::mem::take(&mut self.marks);

@@ -29,6 +29,7 @@ impl World {
         self.recorders[index] = Some(Recorder::new(time, state.position, body.radius, body.rolls()));
         let ball = Ball { stamp: self.new_stamp(), is_watched, ..Ball::new(body, time, state) };
         self.surroundings[index].clear();
+        self.broad_phase.loners[index] = !ball.body.collides;
         self.broad_phase.place(index, ball.volume);
         self.balls.0[index] = Some(ball);
         self.wake(index, time);
@@ -94,12 +95,13 @@ impl World {
         let gap =
             |normal, width| Gap { ball: 0, other_ball: None, normal, width, radius, is_drawn: false, is_firm: false };
         self.obstacles.keep_separate(&probe, &mut touches);
+        let of_props = self.gaps_to_props(ball, centre, time).into_iter().map(|(width, normal)| gap(normal, width));
         let others = self.broad_phase.near(&Volume { centre, radius }).into_iter().map(|it| &self.balls[it as usize]);
-        let of_balls = others.map(|other| {
+        let of_balls = others.filter(|other| other.body.collides && ball.body.collides).map(|other| {
             let offset = centre - other.course.state(time).position;
             gap(offset.normalize_or(DVec3::Y), offset.length() - radius - other.radius_at(time))
         });
-        touches.iter().map(|found| gap(found.touch.normal, found.touch.gap)).chain(of_balls).collect()
+        touches.iter().map(|found| gap(found.touch.normal, found.touch.gap)).chain(of_balls).chain(of_props).collect()
     }
 
     /// Puts something in the way of every ball. The world must have been run up to the start of its span, or not at all.
@@ -109,6 +111,7 @@ impl World {
         if !self.is_open {
             return;
         }
+        self.doubt_props(start.max(self.epoch_end - EPOCH));
         for index in self.balls.present() {
             let (ball, surroundings) = (&self.balls[index], &mut self.surroundings[index]);
             surroundings.doubt();
@@ -139,6 +142,7 @@ impl World {
                 self.wake(other, time);
             }
         }
+        self.wake_props_by(index, time);
         self.broad_phase.remove(index);
         self.balls.0[index] = None;
         self.finished[index].push(([launched, time], flight.clone()));
@@ -175,7 +179,7 @@ impl World {
         }
     }
 
-    /// Whether any of a ball's throws has met another thrown ball.
+    /// Whether any of a ball's throws has met another thrown ball, or a prop.
     pub fn has_met_another(&self, index: usize) -> bool {
         let finished = self.finished[index].iter().map(|(_, flight)| &**flight);
         let mut flights = finished.chain(self.recorders[index].as_ref().map(Recorder::so_far));
@@ -197,7 +201,7 @@ impl World {
         let flight = alone.run(until).and_then(|_| alone.take(0, until));
         flight.map_err(|stopped| match stopped {
             Stopped::TooManySteps { time, .. } => Stopped::TooManySteps { ball: index, time },
-            Stopped::Cancelled => Stopped::Cancelled,
+            other @ (Stopped::TooManyProps { .. } | Stopped::Cancelled) => other,
         })
     }
 }

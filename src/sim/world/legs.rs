@@ -16,7 +16,10 @@ impl World {
         let ball = &mut self.balls[index];
         if !ball.volume.holds(&needed) || ball.volume.radius > 2.0 * (needed.radius + spare) {
             ball.volume = Volume { radius: needed.radius + spare, ..needed };
-            self.broad_phase.place(index, ball.volume);
+            // A ball that is alone in its world has nothing to be found by.
+            if self.recorders.len() > 1 || !self.props.is_empty() {
+                self.broad_phase.place(index, ball.volume);
+            }
         }
     }
 
@@ -65,8 +68,9 @@ impl World {
         self.add_footprint(index, time, bounds.widened(2.0 * spare));
         self.enclose(index, Volume { radius: volume.radius + spare, ..volume }, spare);
 
+        let prop = self.first_prop(index, span);
         let ball = &mut self.balls[index];
-        ball.due = touch.into_iter().chain(change).fold(ball.due, f64::min);
+        ball.due = touch.into_iter().chain(change).chain(prop).fold(ball.due, f64::min);
         ball.leg_end = span[1].min(ball.due);
         self.schedule.add(ball.leg_end, Task::Ball(index, ball.stamp));
     }

@@ -1,11 +1,12 @@
 //! Thrown balls among colliders and each other, followed from event to event. Nothing here knows of frames.
 //!
 //! Each ball is on a course of its own, and only the balls of one island are ever brought to the same time. So what a
-//! ball never meets changes nothing in its motion, not even the rounding. An island is solved in one of three ways:
+//! ball never meets changes nothing in its motion, not even the rounding. An island is solved in one of four ways:
 //!
 //! - A lone ball in the air, or on one sharp feature, takes long steps of its differential equation (`exact::lone`).
 //! - A small group takes short second-order steps, with each impact at its true time (`exact::group`).
 //! - A crowd takes steps on a fixed grid, with many impacts in each (`crowd`).
+//! - Props, and the balls that are among them or in a net, take the steps of a rigid-body solver (`rigid`).
 //!
 //! Time is cut into epochs. Nothing looks past the end of one, so the balls' states there are all that is needed to go
 //! on, and they owe nothing to what comes later. That is what a [`Checkpoint`] holds.
@@ -23,15 +24,17 @@ mod legs;
 mod obstacles;
 mod outcome;
 mod proximity;
+mod rigid;
 mod schedule;
 mod surroundings;
 mod time_of_impact;
 
-pub(crate) use body::{Air, Projectile};
+pub(crate) use body::{Air, Projectile, PropsMet};
 pub(crate) use checkpoint::Checkpoint;
 pub(crate) use obstacles::Pusher;
 pub(crate) use outcome::Stopped;
 pub(super) use proximity::Landmark;
+pub(crate) use rigid::{Axle, Entrance, PropBody, PropCheckpoint, Stance};
 
 use super::record::{Flight, Recorder};
 use crate::cancel::Cancel;
@@ -75,6 +78,7 @@ pub(crate) struct World {
     finished: Vec<Vec<([f64; 2], Arc<Flight>)>>,
     surroundings: Vec<Surroundings>,
     obstacles: Obstacles,
+    props: rigid::Props,
     broad_phase: BroadPhase,
     schedule: Schedule,
     /// Of the present epoch, or else of the last if the next has not been opened.
@@ -99,6 +103,7 @@ impl World {
             finished: vec![Vec::new(); balls],
             surroundings: vec![Surroundings::default(); balls],
             obstacles: Obstacles::default(),
+            props: rigid::Props::default(),
             broad_phase: BroadPhase::new(balls),
             schedule: Schedule::default(),
             epoch_end: f64::NEG_INFINITY,
@@ -157,10 +162,11 @@ impl World {
     /// Passes over the whole epochs before `time` if nothing would happen in them, and says whether that reaches it.
     fn skips_to(&mut self, time: f64) -> bool {
         let mut balls = self.balls.0.iter().flatten().peekable();
-        if balls.peek().is_none()
-            || (balls.clone().all(|it| it.is_asleep()) && self.obstacles.are_still_from(self.epoch_end))
-        {
-            let wakes = balls.map(|ball| ball.due).fold(time, f64::min);
+        let (is_empty, first_due) =
+            (balls.peek().is_none() && !self.props.is_present(), self.props.next_due(self.epoch_end).min(time));
+        let is_still = || balls.clone().all(|it| it.is_asleep()) && self.obstacles.are_still_from(self.epoch_end);
+        if is_empty || is_still() {
+            let wakes = balls.map(|ball| ball.due).fold(first_due, f64::min);
             self.epoch_end = self.epoch_end.max((wakes / EPOCH).floor() * EPOCH);
         }
         self.epoch_end >= time
@@ -170,6 +176,7 @@ impl World {
         let start = self.epoch_end;
         (self.epoch_end, self.is_open) = (start + EPOCH, true);
         self.obstacles.open_epoch([start, self.epoch_end]);
+        self.open_epoch_of_props(start);
         for index in self.balls.present() {
             self.surroundings[index].clear();
             self.schedule.add(start, Task::Ball(index, self.balls[index].stamp));
@@ -180,9 +187,10 @@ impl World {
         let end = self.epoch_end;
         self.is_open = false;
         self.schedule.clear();
+        self.close_epoch_of_props();
         for index in self.balls.present() {
             let ball = &mut self.balls[index];
-            ball.leg_end = end;
+            (ball.leg_end, ball.island) = (end, 0);
             if matches!(ball.course, Course::Short(_) | Course::Line(_)) {
                 self.end_course(index, end)?;
             }
@@ -216,6 +224,8 @@ impl World {
                     }
                 }
             }
+            Task::Rigid(_, stamp) => return self.go_on_rigid(stamp, time),
+            Task::Prop(index) => return self.see_to_prop(index, time),
             Task::Ball(..) | Task::Meeting(_) => {}
         }
         Ok(())
@@ -224,6 +234,7 @@ impl World {
     /// Brings the island of some balls to `time`, settles its impacts, and starts each of its balls on a new course.
     fn restart(&mut self, time: f64, seeds: &[usize]) -> Result<(), Stopped> {
         match self.gather(time, seeds, false) {
+            (members, is_crowd) if self.need_rigid(&members, time, is_crowd) => self.step_rigid(time, &[], &members),
             (members, true) => {
                 self.count(seeds[0], time, |work| work.crowd_steps += members.len())?;
                 let island = self.poise(members, time)?;
@@ -238,9 +249,16 @@ impl World {
 
     fn count(&mut self, ball: usize, time: f64, add: impl FnOnce(&mut Work)) -> Result<(), Stopped> {
         add(&mut self.work);
+        self.check_work(Some(ball), time)
+    }
+
+    /// With no `ball`, it is the props that are at work.
+    fn check_work(&self, ball: Option<usize>, time: f64) -> Result<(), Stopped> {
         match self.cancel.is_cancelled() {
             true => Err(Stopped::Cancelled),
-            false if self.work() > limits::BALL_STEPS => Err(Stopped::TooManySteps { ball, time }),
+            false if self.work() > limits::BALL_STEPS => {
+                Err(ball.map_or(Stopped::TooManyProps { time }, |ball| Stopped::TooManySteps { ball, time }))
+            }
             false => Ok(()),
         }
     }

@@ -215,11 +215,35 @@ impl Obstacles {
         }
     }
 
+    /// A bound on a collider's speed through a span of this epoch, and a box that holds it.
+    pub fn pace_through(&mut self, number: u32, [mut time, end]: [f64; 2]) -> (f64, Bounds) {
+        let (mut speed, mut bounds) = (0.0_f64, Bounds::of([]));
+        while let Some(pace) = self.pace(number, time).filter(|_| time < end) {
+            (time, speed, bounds) = (pace.end, speed.max(pace.speed), bounds.joined(pace.bounds));
+        }
+        (speed, bounds)
+    }
+
+    /// As [`Self::movers_in`], for a prop of this `width`.
+    pub fn movers_for_prop(&mut self, ground: &Arc<Colliders>, width: f64, region: &Bounds, found: &mut Vec<u32>) {
+        let first = self.first_of(ground);
+        found.extend(ground.moving().iter().map(|place| first + place));
+        if !self.pushers.is_empty() {
+            let mut near = self.pushers_in(region, width);
+            near.sort_unstable();
+            found.extend(near.into_iter().map(|place| self.pushers[place].0));
+        }
+        found.retain_mut(|number| {
+            *number = self.as_met(*number, width);
+            self.tracked(*number).and_then(|it| it.bounds).is_some_and(|bounds| bounds.meets(region))
+        });
+    }
+
     /// Adds the numbers of the moving colliders that may come into `region` in this epoch, and that `ball` meets.
     pub fn movers_in(&mut self, ball: &Ball, first: u32, region: &Bounds, found: &mut Vec<u32>) {
         let (width, (_, launch_place)) = (2.0 * ball.body.radius, ball.launch);
         found.extend(ball.body.ground.moving().iter().map(|place| first + place));
-        if !self.pushers.is_empty() {
+        if !self.pushers.is_empty() && ball.body.collides {
             let is_shared = |(place, radius): (DVec3, f64)| {
                 place.distance(launch_place) <= SAME_LAUNCH_PLACE * (radius + ball.body.radius)
             };

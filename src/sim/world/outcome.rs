@@ -6,5 +6,8 @@ pub(crate) enum Stopped {
         ball: usize,
         time: f64,
     },
+    TooManyProps {
+        time: f64,
+    },
     Cancelled,
 }

@@ -30,7 +30,7 @@ impl World {
             let (flight, [launch, _]) = self.so_far(index, span)?;
             Some((flight, launch, self.balls[index].radius))
         });
-        Landmark { colliders: self.obstacles.named(name).cloned().collect(), thrown }
+        Landmark { colliders: self.obstacles.named(name).cloned().chain(self.prop_colliders(name)).collect(), thrown }
     }
 }
 

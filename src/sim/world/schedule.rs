@@ -11,6 +11,9 @@ pub(super) enum Task {
     Meeting([(usize, u64); 2]),
     /// The step of a crowd ends. There is at least one ball.
     Crowd(Vec<usize>, u64),
+    /// The step of an island of props ends. It holds the lowest numbers of its props and of its balls.
+    Rigid([usize; 2], u64),
+    Prop(usize),
 }
 
 #[derive(Clone)]
@@ -20,9 +23,11 @@ impl Appointment {
     /// Settles the order of those at one time, in a way that no other ball affects.
     fn rank(&self) -> (u8, usize, usize) {
         match &self.1 {
-            Task::Crowd(balls, _) => (0, balls[0], 0),
-            Task::Meeting([(a, _), (b, _)]) => (1, *a.min(b), *a.max(b)),
-            Task::Ball(ball, _) => (2, *ball, 0),
+            Task::Rigid([prop, ball], _) => (0, *prop, *ball),
+            Task::Prop(prop) => (1, *prop, 0),
+            Task::Crowd(balls, _) => (2, balls[0], 0),
+            Task::Meeting([(a, _), (b, _)]) => (3, *a.min(b), *a.max(b)),
+            Task::Ball(ball, _) => (4, *ball, 0),
         }
     }
 }

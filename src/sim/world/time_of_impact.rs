@@ -192,6 +192,13 @@ impl<'a> Leg<'a> {
         self.march(approach, self.span, self.speed, latest, false)
     }
 
+    /// The first touch with something that stands still, and whose `touches` can be asked for.
+    pub fn meets_still(&self, touches: impl Fn(&Probe, &mut dyn FnMut(Touch))) -> Option<f64> {
+        let approach = |time: f64| self.approach(time, &touches);
+        let met = (self.speed > 0.0).then(|| self.march(approach, self.span, self.speed, f64::INFINITY, false));
+        Some(met??.max(after(self.ball.start)))
+    }
+
     /// The first touch with one collider that moves, if that may be before `latest`.
     pub fn meets_mover(&self, obstacles: &mut Obstacles, number: u32, latest: f64, work: &mut usize) -> Option<f64> {
         let appears = obstacles[number].span[0];

@@ -149,6 +149,11 @@ fn shape(form: &mut Form, set: &mut Set) {
             form.tip("The radius of its spout");
             funnel.hole = funnel.hole.min(funnel.radius);
         }
-        SetShape::Track(_) | SetShape::File(_) => {}
+        SetShape::Track(_)
+        | SetShape::File(_)
+        | SetShape::Lathe(_)
+        | SetShape::Extrusion(_)
+        | SetShape::Net(_)
+        | SetShape::Pieces(_) => {}
     }
 }

@@ -1,6 +1,6 @@
 //! A vector or a rotation over time, as polynomial pieces.
 
-use crate::curve::{exp, log};
+use super::{exp, log};
 use glam::{DQuat, DVec3};
 
 /// What a track holds. It changes by a vector: a displacement, or a rotation vector about the world's axes.
@@ -72,7 +72,7 @@ impl Value for DQuat {
 
 /// It holds from its start until the next one's.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Piece<V> {
+pub(crate) struct Piece<V> {
     pub start: f64,
     pub base: V,
     /// The coefficients of s, s² and s³ in its change from the base, where s is the seconds since its start.
@@ -97,15 +97,34 @@ impl<V: Value> Piece<V> {
         }
     }
 
+    /// The piece that goes from a `base` through up to three later values, each given with its time.
+    pub fn through((start, base): (f64, V), later: impl IntoIterator<Item = (f64, V)>) -> Self {
+        // Divided by the seconds its change is a parabola at most, which Newton's divided differences give.
+        let (mut times, mut differences) = ([0.0; 3], [DVec3::ZERO; 3]);
+        for (index, (time, value)) in later.into_iter().enumerate() {
+            let seconds = time - start;
+            times[index] = seconds;
+            differences[index] = (0..index).fold(base.change_to(value) / seconds, |it, lower| {
+                (it - differences[lower]) / (seconds - times[lower])
+            });
+        }
+        let ([a, b, _], [value, slope, bend]) = (times, differences);
+        Self { start, base, terms: [value - slope * a + bend * (a * b), slope - bend * (a + b), bend] }
+    }
+
+    pub fn still(start: f64, base: V) -> Self {
+        Self { start, base, terms: [DVec3::ZERO; 3] }
+    }
+
     pub fn degree(&self) -> usize {
         self.terms.iter().rposition(|term| *term != DVec3::ZERO).map_or(0, |last| last + 1)
     }
 }
 
-/// At least one piece, in time order. Before the first it holds still. It is not to be read after its take's end.
-#[derive(Debug, PartialEq)]
+/// At least one piece, in time order. Before the first it holds still. The last goes on for ever.
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Track<V> {
-    pub(super) pieces: Vec<Piece<V>>,
+    pub pieces: Vec<Piece<V>>,
 }
 
 impl<V: Value> Track<V> {
