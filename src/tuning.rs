@@ -278,6 +278,8 @@ pub(crate) const PROP_FALL: f64 = 0.01;
 pub(crate) const PROP_HALVINGS: u32 = 6;
 /// Rapier's substeps in a step, and the stiffness of its contacts in cycles for each. More would make them ring.
 pub(crate) const PROP_SUBSTEPS: (usize, f64) = (4, 0.25);
+/// The most iterations in each substep of a step that has no loads to start from.
+pub(crate) const PROP_COLD_START: usize = 40;
 /// An impact of a ball on props is a step of this share of the usual length, with so many iterations.
 pub(crate) const PROP_IMPACT: (f64, usize) = (1.0 / 256.0, 40);
 /// After so many such steps in a row, what still closes is a lasting contact.

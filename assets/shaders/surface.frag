@@ -1,5 +1,4 @@
 // A sun, a sky, light off the floor, and a fill from the camera so that no side is ever lost in the dark.
-uniform vec3 tint;
 uniform float roughness;
 uniform sampler2D image;
 uniform vec3 floorLight;
@@ -20,7 +19,7 @@ float highlight(vec3 normal, vec3 toEye) {
 }
 
 void main() {
-    vec3 albedo = max(paint, 0.0) * toLinear(tint) * toLinear(texture(image, imageSpot).rgb);
+    vec3 albedo = max(paint, 0.0) * toLinear(texture(image, imageSpot).rgb);
     vec3 normal = normalize(gl_FrontFacing ? facing : -facing);
     vec3 toEye = normalize(-point);
     float head = max(dot(normal, toEye), 0.0);

@@ -156,7 +156,7 @@ impl BakedSet {
         );
         let too_long = |fault| too_many_steps(fault, fps).at("parent");
         let (position, rotation) = (position.map_err(too_long)?, rotation.map_err(too_long)?);
-        let (last, carried) = (pose(released), parent.at(crate::curve::search::before(released)));
+        let (last, carried) = (pose(released), parent.at(released));
         let stance = moving(
             Isometry::from_parts(last.position, last.rotation),
             carried.velocity(self.scenery.pose.position),

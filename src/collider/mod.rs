@@ -11,6 +11,7 @@ mod keyed;
 mod on_twos;
 mod placed;
 mod placement;
+mod polyhedron;
 mod rigid;
 mod shape;
 pub(crate) mod shapes;

@@ -1,10 +1,11 @@
 //! Colliders in the form that Rapier takes, which is how props meet them and each other.
 
+use super::polyhedron::Polyhedron;
 use super::{Bounds, Collider, Colliders};
 use crate::tuning::{HULL_FILL, HULL_PIECES};
 use glam::{DAffine3, DMat3, DQuat, DVec3};
 use parry3d_f64::mass_properties::MassProperties;
-use parry3d_f64::shape::{SharedShape, TriMeshFlags};
+use parry3d_f64::shape::{ConvexPolyhedron, SharedShape, TriMeshFlags};
 use parry3d_f64::transformation::vhacd::{VHACD, VHACDParameters};
 
 pub(crate) use parry3d_f64::math::Pose as Isometry;
@@ -15,7 +16,9 @@ pub(crate) type Hull = (Isometry, SharedShape);
 /// `None` if the points lie in a plane.
 pub(super) fn hull_of(points: &[DVec3]) -> Option<Hull> {
     let (corners, faces) = parry3d_f64::transformation::try_convex_hull(points).ok()?;
-    let hull = SharedShape::convex_mesh(corners, &faces).filter(|hull| hull.mass_properties(1.0).mass() > 0.0)?;
+    let hull = ConvexPolyhedron::from_convex_mesh(corners, &faces)
+        .map(|it| SharedShape::new(Polyhedron(it)))
+        .filter(|hull| hull.mass_properties(1.0).mass() > 0.0)?;
     Some((Isometry::IDENTITY, hull))
 }
 
@@ -175,6 +178,6 @@ impl Solid {
 fn corners_of((place, hull): &Hull) -> Vec<DVec3> {
     let of_box = hull.as_cuboid().map(|cuboid| cuboid.to_trimesh().0);
     let of_cylinder = hull.as_cylinder().map(|cylinder| cylinder.to_trimesh(12).0);
-    let corners = of_box.or(of_cylinder).or_else(|| Some(hull.as_convex_polyhedron()?.points().to_vec()));
+    let corners = of_box.or(of_cylinder).or_else(|| Some(hull.as_shape::<Polyhedron>()?.0.points().to_vec()));
     corners.into_iter().flatten().map(|corner| place.transform_point(corner)).collect()
 }

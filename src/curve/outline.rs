@@ -104,3 +104,35 @@ pub(crate) fn stretches(corners: &[(DVec2, f64)]) -> Vec<Stretch> {
 pub(crate) fn flattened(corners: &[(DVec2, f64)]) -> Vec<DVec2> {
     stretches(corners).into_iter().flat_map(|it| it.facets().into_iter().skip(1)).map(|[point, _]| point).collect()
 }
+
+/// It runs anticlockwise. This is Andrew's monotone chain.
+pub(crate) fn convex_hull(mut points: Vec<DVec2>) -> Vec<DVec2> {
+    points.sort_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
+    let mut hull: Vec<DVec2> = Vec::new();
+    for _ in 0..2 {
+        let start = hull.len();
+        for point in &points {
+            while let [.., before, last] = hull[start..]
+                && (last - before).perp_dot(point - last) <= 0.0
+            {
+                hull.pop();
+            }
+            hull.push(*point);
+        }
+        hull.pop();
+        points.reverse();
+    }
+    hull
+}
+
+/// What two convex outlines have in common, by Sutherland and Hodgman's clipping. The second runs anticlockwise.
+pub(crate) fn overlap(first: &[DVec2], second: &[DVec2]) -> Vec<DVec2> {
+    let clip = |kept: Vec<DVec2>, [start, end]: [DVec2; 2]| {
+        let cut = |side @ [from, to]: [DVec2; 2]| {
+            let [early, late] = side.map(|point| (end - start).perp_dot(point - start));
+            [(early >= 0.0).then_some(from), (early * late < 0.0).then(|| from.lerp(to, early / (early - late)))]
+        };
+        sides(&kept).flat_map(cut).flatten().collect()
+    };
+    if second.len() < 3 { Vec::new() } else { sides(second).fold(first.to_vec(), clip) }
+}

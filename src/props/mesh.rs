@@ -15,6 +15,8 @@ pub(crate) struct Mesh {
     /// Linear colours that multiply its material's. It is empty for a mesh with no vertex colours.
     pub colors: Vec<Vec3>,
     pub triangles: Vec<[u32; 3]>,
+    /// Ever fewer triangles on the same vertices, for drawing a crowd. Each list comes with how far it strays, in metres.
+    pub coarser: Vec<(f32, Vec<[u32; 3]>)>,
 }
 
 impl Mesh {

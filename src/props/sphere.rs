@@ -32,19 +32,22 @@ pub(crate) fn sphere(radius: f32) -> Mesh {
             mesh.uvs.push(uv);
         }
     }
-    for row in 0..ROWS {
-        for column in 0..COLUMNS {
-            let above = row * (COLUMNS + 1) + column;
-            let below = above + COLUMNS + 1;
-            // At a pole, one triangle of each pair has no area.
-            if row > 0 {
-                mesh.triangles.push([above, below, above + 1]);
-            }
-            if row < ROWS - 1 {
-                mesh.triangles.push([above + 1, below, below + 1]);
+    let triangles = |stride: u32| {
+        let mut triangles = Vec::new();
+        for row in (0..ROWS).step_by(stride as usize) {
+            for column in (0..COLUMNS).step_by(stride as usize) {
+                let above = row * (COLUMNS + 1) + column;
+                let below = above + stride * (COLUMNS + 1);
+                // At a pole, one triangle of each pair has no area.
+                triangles.extend((row > 0).then_some([above, below, above + stride]));
+                triangles.extend((row < ROWS - stride).then_some([above + stride, below, below + stride]));
             }
         }
-    }
+        triangles
+    };
+    let stray = |stride: u32| radius * (1.0 - libm::cosf(PI * stride as f32 / COLUMNS as f32));
+    (mesh.triangles, mesh.coarser) =
+        (triangles(1), [2, 3, 4, 6].map(|stride| (stray(stride), triangles(stride))).into());
     mesh
 }
 

@@ -39,7 +39,7 @@ pub(crate) struct PlacedProp {
 }
 
 /// What a prop does to the light.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Role {
     /// It casts a shadow.
     Mover,
@@ -104,8 +104,8 @@ impl Scene {
         }
     }
 
-    /// Adds a bake as it is on `frame`. `outline` is asked about each node by name.
-    pub fn add_bake(&mut self, bake: &Bake, frame: f64, outline: impl Fn(&str) -> Option<[u8; 3]>) {
+    /// Adds a bake as it is on `frame`. `outline` is asked about each node.
+    pub fn add_bake(&mut self, bake: &Bake, frame: f64, outline: impl Fn(&SceneNode) -> Option<[u8; 3]>) {
         self.add_bake_without(bake, frame, outline, &[]);
     }
 
@@ -114,17 +114,17 @@ impl Scene {
         &mut self,
         bake: &Bake,
         frame: f64,
-        outline: impl Fn(&str) -> Option<[u8; 3]>,
+        outline: impl Fn(&SceneNode) -> Option<[u8; 3]>,
         hidden: &[&str],
     ) {
         // The objects are drawn last, over their surroundings.
         let (objects, surroundings) = bake.nodes.split_at(bake.objects.len());
-        let is_drawn = |node: &&SceneNode| node.is_visible(frame) && !hidden.contains(&node.name.as_str());
+        let is_drawn = |node: &&SceneNode| node.is_visible(frame) && !hidden.contains(&node.original());
         let nodes = || surroundings.iter().chain(objects).filter(is_drawn);
         for (node, model) in nodes().filter_map(|node| Some((node, node.model()?))) {
             let (shown, role) =
                 (model.shown(node.clock.motion_time(frame)), node.object().map_or(Role::Scenery, |_| Role::Mover));
-            self.add_shown(shown, node.transform(frame), role, |_| outline(&node.name));
+            self.add_shown(shown, node.transform(frame), role, |_| outline(node));
         }
         for node in nodes() {
             let role = match &node.kind {
@@ -136,7 +136,7 @@ impl Scene {
                 NodeKind::Scenery(_) | NodeKind::Table(_) => Role::Scenery,
                 NodeKind::Object(_) | NodeKind::Cue(_) => Role::Mover,
             };
-            let (transform, outline) = (node.transform(frame), outline(&node.name));
+            let (transform, outline) = (node.transform(frame), outline(node));
             self.items.push(PlacedProp { prop: node.prop().clone(), transform, role, outline });
             if let Some(ball) = node.object().filter(|object| object.radius(frame) > 0.0) {
                 self.balls.push((transform.w_axis.truncate(), ball.radius(frame) * ball.squash(frame).y.min(1.0)));

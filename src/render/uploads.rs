@@ -34,6 +34,7 @@ pub(super) struct GpuMesh {
     pub uvs: VertexBuffer<[f32; 2]>,
     pub colors: VertexBuffer<[f32; 3]>,
     pub indices: ElementBuffer<u32>,
+    pub coarser: Vec<ElementBuffer<u32>>,
     pub bounds: Bounds,
 }
 
@@ -49,6 +50,11 @@ impl GpuMesh {
             normals: VertexBuffer::new_with_data(context, &arrays(&mesh.normals)),
             uvs: VertexBuffer::new_with_data(context, &uvs),
             colors: VertexBuffer::new_with_data(context, &colors),
+            coarser: mesh
+                .coarser
+                .iter()
+                .map(|(_, it)| ElementBuffer::new_with_data(context, it.as_flattened()))
+                .collect(),
             bounds: mesh.bounds(),
             indices: ElementBuffer::new_with_data(context, mesh.triangles.as_flattened()),
         }

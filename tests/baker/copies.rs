@@ -93,7 +93,7 @@ fn they_share_one_mesh_in_an_export() {
     assert_eq!((file.nodes().count(), file.meshes().count(), file.materials().count()), (5000, 1, 1));
     let file =
         glb(&bake(&pour(json!({"count": 40, "offset": [1, 0, 0], "colors": ["#ff0000", "#0000ff"]}), json!({}))));
-    assert_eq!(file.meshes().filter(|mesh| mesh.name() == Some("Ball")).count(), 2);
+    assert_eq!(file.meshes().count(), 3, "one for each colour, and the floor");
 }
 
 #[test]

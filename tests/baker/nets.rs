@@ -73,7 +73,7 @@ fn the_exported_net_stays_behind_the_ball_and_settles() {
         !behind.is_empty() && behind.iter().all(|point| (f64::from(point.z) + depth).abs() < 0.05),
         "{depth}: {behind:?}"
     );
-    assert!(furthest(0.0) < 0.01 && furthest(0.5) > 0.02 && furthest(3.9) < 0.01);
+    assert!(furthest(0.0) < 0.011 && furthest(0.4) > 0.03 && furthest(3.9) < 0.011, "a cord's radius is 1 cm");
 }
 
 #[test]

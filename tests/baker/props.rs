@@ -32,11 +32,11 @@ pub fn dominoes(count: u32, last_frame: u32) -> Value {
 
 #[test]
 fn what_is_placed_at_rest_stays_exactly_still() {
-    let wall = json!({"count": 60, "layout": {"type": "grid", "columns": 6, "rows": 1, "spacing": [0.215, 0.065, 0], "stagger": true}});
+    let wall = json!({"count": 60, "layout": {"type": "grid", "columns": 6, "rows": 1, "spacing": [0.215, 0.065, 0]}});
     let pyramid = json!({"count": 15, "layout": {"type": "triangle", "spacing": [0, -0.11, 0.08]}});
     let slope = DQuat::from_rotation_z(-0.3).to_array();
     let sets = [
-        preset(Preset::Brick, json!({"copies": wall, "centre_of_gravity": [-0.02, 0.03, 0]})),
+        preset(Preset::Brick, json!({"copies": wall})),
         preset(Preset::Can, json!({"position": [3, 0.44, 0], "copies": pyramid})),
         preset(Preset::PinRack, json!({"position": [5, 0, 0]})),
         preset(Preset::Seesaw, json!({"position": [0, 0.045, 2]})),
@@ -54,6 +54,25 @@ fn what_is_placed_at_rest_stays_exactly_still() {
     let moved: Vec<&str> =
         baked.prop_names().into_iter().filter(|it| baked.set_pose(it, 0.0) != baked.set_pose(it, 120.0)).collect();
     assert_eq!(moved, Vec::<&str>::new());
+}
+
+#[test]
+fn a_stack_falls_if_it_overhangs_as_a_whole_and_comes_to_rest() {
+    let stack = |overhang: f64| {
+        bake(&staged(
+            120,
+            &[preset(Preset::Brick, json!({"copies": {"count": 5, "offset": [overhang, 0.065, 0]}}))],
+            &[],
+        ))
+    };
+    // The weight of the upper four acts two and a half overhangs from the middle of the lowest.
+    assert!(stack(0.04).fallen(120.0).is_empty() && !stack(0.046).fallen(120.0).is_empty());
+
+    let wall = json!({"count": 60, "layout": {"type": "grid", "columns": 6, "rows": 1, "spacing": [0.215, 0.065, 0]}});
+    let tap = weighing(thrown("Ball", 0.03, [0.5, 0.2, 0.3], json!({"velocity": [0, 0, -3]})), 0.05);
+    let tapped = bake(&staged(120, &[preset(Preset::Brick, json!({"copies": wall}))], &[tap]));
+    assert_eq!(tapped.set_pose("Brick 60", 48.0), tapped.set_pose("Brick 60", 120.0));
+    assert_near(tapped.set_pose("Brick 60", 120.0).unwrap().position, [1.075, 0.585, 0.0], 2e-3);
 }
 
 #[test]

@@ -81,7 +81,9 @@ fn every_preset_is_saved_baked_and_exported_with_outward_faces() {
         baked.export_to(&mut bytes, ExportFormat::Glb, &Default::default()).unwrap();
         assert!(baked.warnings().is_empty() && baked.fallen(24.0).is_empty());
         let file = gltf::Gltf::from_slice(&bytes).unwrap();
-        for primitive in file.meshes().find(|mesh| mesh.name() == Some(&name)).unwrap().primitives() {
+        for primitive in
+            file.nodes().find(|node| node.name().unwrap().starts_with(&name)).unwrap().mesh().unwrap().primitives()
+        {
             let mesh = primitive.reader(|_| file.blob.as_deref());
             let points: Vec<DVec3> = mesh.read_positions().unwrap().map(|it| it.map(f64::from).into()).collect();
             let corners: Vec<DVec3> = mesh.read_indices().unwrap().into_u32().map(|it| points[it as usize]).collect();

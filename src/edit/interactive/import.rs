@@ -31,6 +31,10 @@ pub(crate) enum ImportKind {
     /// A picture that wraps the active ball, or one for its front.
     Texture,
     Logo,
+    /// What the copies of the active object or set end up showing.
+    Picture,
+    /// The same, for new balls that pour into a new tank.
+    Pour,
 }
 
 /// Brings in the file of `segment`, and selects what that adds, which is named after `stem`. The rest of `segment`
@@ -59,6 +63,21 @@ pub(crate) fn add(
                 _ => (*worn, *clip, *texture, *logo) = (Some(file), clips(), None, None),
             }
             return;
+        }
+        (ImportKind::Picture, _) => {
+            let Some(name) = selection.active().map(|item| &item.object) else { return };
+            let sets = shot.sets.iter_mut().map(|it| (&it.name, &mut it.copies));
+            let mut all = shot.objects.iter_mut().map(|it| (&it.name, &mut it.copies)).chain(sets);
+            let copies = all.find(|(own, _)| *own == name).and_then(|(_, copies)| copies.as_mut());
+            return copies.into_iter().for_each(|it| it.picture = Some(crate::shot::Picture::new(&file)));
+        }
+        (ImportKind::Pour, _) => {
+            let aspect = if let Some(Content::Image(image)) = content {
+                f64::from(image.width) / f64::from(image.height)
+            } else {
+                1.0
+            };
+            return *selection = Item::whole(&super::pouring::add(shot, file, aspect)).into();
         }
         (ImportKind::Motion, Some(object)) => {
             let is_camera = BodyKind::of(&object.body) == BodyKind::Camera;

@@ -32,7 +32,7 @@ impl Insertion {
                 let Segment::Spline(spline) = object.path.get(segment)? else { return None };
                 (segment, spline.points.len().saturating_sub(1))
             }
-            (_, None) => (0, shot.set(&owner)?.shape.track()?.points.len().saturating_sub(1)),
+            (_, None) => (0, shot.set(&owner)?.point_count()?.saturating_sub(1)),
         };
         Some(Self { owner, segment, index })
     }
@@ -40,8 +40,13 @@ impl Insertion {
     /// Adds the point, at a place in the space of the others if one is given, and selects it.
     pub fn add(&self, shot: &mut Shot, selection: &mut Selection, place: Option<DVec3>) {
         let &Self { ref owner, segment, index } = self;
-        let index = match shot.set_mut(owner).and_then(|set| set.shape.track_mut()) {
-            Some(track) => Some(insert_in_track(track, index, place)),
+        let index = match shot.set_mut(owner).filter(|set| set.point_count().is_some()) {
+            Some(set) => {
+                let on_run = place.map(|place| set.run_to_own().inverse() * place);
+                let added =
+                    set.run_mut().map(|(points, closed)| super::layouts::insert_point(points, closed, index, on_run));
+                added.or_else(|| Some(insert_in_track(set.shape.track_mut()?, index, place)))
+            }
             None => (shot.change_motion(owner, |object| match object.path.get_mut(segment) {
                 Some(Segment::Spline(spline)) => Some(insert_after(spline, index, place)),
                 _ => None,
@@ -95,10 +100,15 @@ pub(crate) fn insert_in_track(track: &mut Track, index: usize, place: Option<DVe
 pub(crate) fn delete_from_track(set: &mut Set, selection: &Selection) {
     let mut doomed: Vec<usize> = tracks::selected(set, selection).collect();
     doomed.sort_unstable();
-    let Some(track) = set.shape.track_mut() else { return };
-    for index in doomed.into_iter().rev() {
-        if (index.max(fewest(track.closed))) < track.points.len() {
-            track.points.remove(index);
+    set.run_mut().into_iter().for_each(|(points, closed)| remove_some(points, &doomed, closed));
+    set.shape.track_mut().into_iter().for_each(|track| remove_some(&mut track.points, &doomed, track.closed));
+}
+
+/// `doomed` is in order. Enough points are left for a curve.
+fn remove_some<T>(points: &mut Vec<T>, doomed: &[usize], is_closed: bool) {
+    for index in doomed.iter().rev() {
+        if *index.max(&fewest(is_closed)) < points.len() {
+            points.remove(*index);
         }
     }
 }

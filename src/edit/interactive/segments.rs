@@ -34,7 +34,7 @@ impl<'a> PathEditor<'a> {
         let is_possible = |kind: &SegmentKind| match kind {
             SegmentKind::Keys | SegmentKind::Orbit => true,
             // A track's own points would hide those of the spline.
-            SegmentKind::Spline => self.shot.set(&self.locator.object.name).is_none_or(|it| it.shape.track().is_none()),
+            SegmentKind::Spline => self.shot.set(&self.locator.object.name).is_none_or(|it| it.point_count().is_none()),
             SegmentKind::Throw => !self.locator.is_set(),
             SegmentKind::Follow => self.leader().is_some(),
             SegmentKind::Pool => {

@@ -55,10 +55,13 @@ impl Part {
         }
     }
 
-    /// Where one of a track's points is, in its set's own space. A track's points hide those of a spline that moves it.
+    /// Where a point of a set's track or run of copies is, in its own space. Such points hide those of a spline that moves it.
     pub fn on_track(self, set: &Set) -> Option<DVec3> {
         let Self::Point { index, .. } = self else { return None };
-        Some(set.shape.track()?.points.get(index)?.at.into())
+        match set.run() {
+            Some((points, _)) => Some(set.run_to_own() * DVec3::from(*points.get(index)?)),
+            None => Some(set.shape.track()?.points.get(index)?.at.into()),
+        }
     }
 }
 

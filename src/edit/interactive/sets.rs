@@ -1,8 +1,12 @@
 //! New sets, and changing a set to another kind.
 
+use crate::curve::outline;
 use crate::edit::naming::free_name;
 use crate::edit::path::tidy;
-use crate::shot::{Color, Corner, Extrusion, Funnel, Lathe, Net, RoundSize, Set, SetShape, Shot, Stairs, Track};
+use crate::shot::{
+    Color, Corner, Extrusion, Funnel, Hole, Lathe, Net, Piece, RoundSize, Set, SetShape, Shot, Stairs, Track, polygon,
+};
+use glam::{DVec2, UVec2};
 
 /// Each new house has the next of these.
 const WALLS: [Color; 4] =
@@ -22,14 +26,14 @@ pub(crate) enum SetKind {
     Lathe,
     Extrusion,
     Net,
-    /// It comes from a preset.
+    /// It comes from a preset, or from changing the kind of a set.
     Pieces,
     /// It is imported, and not added.
     File,
 }
 
 impl SetKind {
-    pub const BUILT_IN: [Self; 12] = [
+    pub const BUILT_IN: [Self; 13] = [
         Self::Box,
         Self::Ramp,
         Self::Stairs,
@@ -42,10 +46,15 @@ impl SetKind {
         Self::Lathe,
         Self::Extrusion,
         Self::Net,
+        Self::Pieces,
     ];
 
     pub fn of(set: &Set) -> Self {
-        match set.shape {
+        Self::of_shape(&set.shape)
+    }
+
+    pub fn of_shape(shape: &SetShape) -> Self {
+        match shape {
             SetShape::File(_) => Self::File,
             SetShape::Cuboid(_) => Self::Box,
             SetShape::Ramp(_) => Self::Ramp,
@@ -105,24 +114,12 @@ impl SetKind {
         Set { position: [x, y, behind], color, ..Set::new(free_name(shot, self.label()), self.of_size(size)) }
     }
 
-    /// A set of this kind in the place of a built-in `set`, and about as big.
-    pub fn replacing(self, set: &Set) -> Set {
-        let round = |radius: f64, height| [2.0 * radius, height, 2.0 * radius];
-        let size = match &set.shape {
-            SetShape::Cuboid(size)
-            | SetShape::Ramp(size)
-            | SetShape::House(size)
-            | SetShape::Stairs(Stairs { size, .. }) => *size,
-            SetShape::Cylinder(it) | SetShape::Bowl(it) | SetShape::Cup(it) => round(it.radius, it.height),
-            SetShape::Funnel(funnel) => round(funnel.radius, funnel.height),
-            SetShape::Net(Net { size: [x, y], give }) => [*x, *y, *give],
-            SetShape::Track(_)
-            | SetShape::File(_)
-            | SetShape::Lathe(_)
-            | SetShape::Extrusion(_)
-            | SetShape::Pieces(_) => [2.0, 1.0, 2.0],
-        };
-        Set { shape: self.of_size(size), ..set.clone() }
+    /// A shape of this kind in the place of a built-in one, and about as big. As pieces, it is the first of them.
+    pub fn replacing(self, shape: &SetShape) -> SetShape {
+        match self {
+            Self::Pieces => SetShape::Pieces(vec![Piece::new(Self::of_shape(shape).label(), shape.clone(), [0.0; 3])]),
+            _ => self.of_size(size_of(shape)),
+        }
     }
 
     fn of_size(self, size @ [length, height, depth]: [f64; 3]) -> SetShape {
@@ -165,4 +162,47 @@ impl SetKind {
             }
         }
     }
+}
+
+/// About how big a built-in shape is along each axis.
+pub(crate) fn size_of(shape: &SetShape) -> [f64; 3] {
+    let round = |radius: f64, height| [2.0 * radius, height, 2.0 * radius];
+    match shape {
+        SetShape::Cuboid(size)
+        | SetShape::Ramp(size)
+        | SetShape::House(size)
+        | SetShape::Stairs(Stairs { size, .. }) => *size,
+        SetShape::Cylinder(it) | SetShape::Bowl(it) | SetShape::Cup(it) => round(it.radius, it.height),
+        SetShape::Funnel(funnel) => round(funnel.radius, funnel.height),
+        SetShape::Net(Net { size: [x, y], give }) => [*x, *y, *give],
+        SetShape::Lathe(lathe) => {
+            let [low, high] = extent(&lathe.profile);
+            round(high.x, high.y - low.y)
+        }
+        SetShape::Extrusion(it) => {
+            let [low, high] = extent(&it.outline);
+            [high.x - low.x, it.height, high.y - low.y]
+        }
+        SetShape::Pieces(pieces) if let Some(first) = pieces.first() => size_of(&first.shape),
+        SetShape::Track(_) | SetShape::File(_) | SetShape::Pieces(_) => [2.0, 1.0, 2.0],
+    }
+}
+
+fn extent(corners: &[Corner]) -> [DVec2; 2] {
+    [DVec2::min, DVec2::max].map(|pick| corners.iter().map(|it| DVec2::from(it.at)).reduce(pick).unwrap_or_default())
+}
+
+/// A hole where an extrusion has most room for one.
+pub(crate) fn next_hole(extrusion: &Extrusion) -> Hole {
+    const STEPS: u32 = 24;
+    let ([low, high], edge) = (extent(&extrusion.outline), outline::flattened(&polygon(&extrusion.outline)));
+    let room = |spot: DVec2| {
+        let holes = extrusion.holes.iter().map(|hole| spot.distance(hole.at.into()) - hole.radius);
+        holes.fold(outline::distance(&edge, spot), f64::min)
+    };
+    let shares = (0..STEPS * STEPS).map(|it| UVec2::new(it % STEPS, it / STEPS).as_dvec2() / f64::from(STEPS));
+    let spots = shares.map(|share| low + share * (high - low)).filter(|spot| outline::contains(&edge, *spot));
+    let best = spots.max_by(|a, b| room(*a).total_cmp(&room(*b))).unwrap_or(low);
+    let usual = extrusion.holes.last().map_or(0.3 * room(best), |hole| hole.radius);
+    Hole::new(best.to_array().map(tidy), tidy(usual.min(0.8 * room(best))))
 }

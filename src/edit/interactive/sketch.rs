@@ -11,7 +11,7 @@ use glam::DVec3;
 const TOLERANCE: f64 = 0.035;
 
 /// The indices of the points that shape a stroke, in order, by the method of Ramer, Douglas and Peucker.
-fn landmarks(stroke: &[DVec3], tolerance: f64) -> Vec<usize> {
+pub(super) fn landmarks(stroke: &[DVec3], tolerance: f64) -> Vec<usize> {
     let (mut kept, mut ahead) = (vec![0], vec![stroke.len() - 1]);
     while let (Some(&from), Some(&to)) = (kept.last(), ahead.last()) {
         let misses = (from + 1..to).map(|index| (index, distance_to_span(stroke[index], stroke[from], stroke[to])));

@@ -31,6 +31,10 @@ pub(crate) fn selected<'a>(set: &'a Set, selection: &'a Selection) -> impl Doubl
 
 /// Moves a point by a distance in the track's own space.
 pub(super) fn shift(set: &mut Set, index: usize, by: DVec3) {
+    let on_run = set.run_to_own().inverse() * by;
+    if let Some(point) = set.run_mut().and_then(|(points, _)| points.get_mut(index)) {
+        *point = (DVec3::from(*point) + on_run).to_array().map(tidy);
+    }
     if let Some(point) = set.shape.track_mut().and_then(|track| track.points.get_mut(index)) {
         point.at = (DVec3::from(point.at) + by).to_array().map(tidy);
     }

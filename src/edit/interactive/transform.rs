@@ -123,7 +123,7 @@ impl GroupTransform {
             let (place, by) = (inward.transform_point3(place), inward.transform_vector3(by));
             let is_set = shot.set(&item.object).is_some();
             match (shot.set_mut(&item.object), item.part, change) {
-                (Some(set), Part::Point { index, .. }, _) if set.shape.track().is_some() => {
+                (Some(set), Part::Point { index, .. }, _) if set.point_count().is_some() => {
                     tracks::shift(set, index, by);
                     continue;
                 }

@@ -11,6 +11,7 @@ use crate::names::suggest;
 use crate::shot::{Color, Corner, Piece, RoundSize, Set, SetShape, Shot};
 use glam::DVec3;
 
+#[cfg(feature = "editor")]
 pub(crate) use structures::tank;
 
 /// Something that [`add_preset`](super::add_preset) adds.
@@ -106,6 +107,11 @@ impl Preset {
         }
     }
 
+    /// Whether it has a mass. Those that do come first.
+    pub const fn is_prop(self) -> bool {
+        (self as u8) < Self::Drum as u8
+    }
+
     /// Its set, at the origin.
     pub fn set(self) -> Set {
         let set = match self {
@@ -150,7 +156,11 @@ impl std::str::FromStr for Preset {
 
 /// Adds a preset that stands on `position`, and gives its name.
 pub(crate) fn add(shot: &mut Shot, preset: Preset, position: DVec3) -> String {
-    let set = preset.set();
+    place(shot, preset.set(), position)
+}
+
+/// The same for any set. Its name is changed if that is taken.
+pub(crate) fn place(shot: &mut Shot, set: Set, position: DVec3) -> String {
     let (name, position) = (
         if set.copies.is_some() { free_name_for_copies(shot, &set.name, None) } else { free_name(shot, &set.name) },
         (DVec3::from(set.position) + position).to_array().map(super::path::tidy),

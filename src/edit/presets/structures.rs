@@ -49,6 +49,7 @@ pub(super) fn tray() -> Set {
 }
 
 /// The same with its front not seen. Above it, walls that are not seen either go on up to `guard` metres from its floor.
+#[cfg(feature = "editor")]
 pub(crate) fn tank([x, y, z]: [f64; 3], wall: f64, guard: f64) -> Set {
     let mut pieces = open_box([x, y, z], wall);
     pieces[3].visible = false;
@@ -138,12 +139,16 @@ pub(super) fn bat() -> Set {
 /// The cup is 108 mm across and 102 mm deep. A golf ball rolls about 3 m on it from a stimpmeter's 1.83 m/s.
 pub(super) fn green() -> Set {
     let edge = corners([[-5.0, -2.5], [2.5, -2.5], [2.5, 2.5], [-5.0, 2.5]], 2.0);
-    let turf = Extrusion { holes: vec![Hole::new([0.0; 2], 0.054)], ..Extrusion::new(edge, 0.11) };
+    let grass = Surface { bounce: 0.3, brake: 1.15, ..Surface::PLAIN };
+    let lip = lathe(corners([[0.054, 0.0], [0.105, 0.0], [0.105, 0.11], [0.054, 0.11]], 0.0));
+    let turf = Extrusion { holes: vec![Hole::new([0.0; 2], 0.1)], ..Extrusion::new(edge, 0.11) };
     let pieces = vec![
         Piece::new("Turf", SetShape::Extrusion(turf), [0.0; 3]),
+        // The cut edge of a hole gives nothing back.
+        Piece { surface: Some(Surface { bounce: 0.0, ..grass }), ..Piece::new("Lip", lip, [0.0; 3]) },
         Piece { surface: Some(Surface::SAND), ..Piece::new("Cup", cylinder(0.056, 0.008), [0.0; 3]).painted(WHITE) },
         Piece::new("Flagstick", cylinder(0.006, 2.1), [0.0; 3]).painted(WHITE).only_seen(),
         cuboid("Flag", [0.45, 0.3, 0.004], [0.225, 1.8, 0.0]).painted(0xD8402F).only_seen(),
     ];
-    Set { surface: Surface { bounce: 0.2, brake: 1.15, ..Surface::PLAIN }, ..set(SetShape::Pieces(pieces), 0x4E9A4B) }
+    Set { surface: grass, ..set(SetShape::Pieces(pieces), 0x4E9A4B) }
 }

@@ -63,10 +63,16 @@ pub(super) fn can_set_key(view: &View) -> bool {
 
 pub(super) fn can_convert(view: &View) -> bool {
     view.selected_objects().any(|object| view.generator_of(object).is_some())
+        || view.selected_sets().any(|set| set.is_prop())
+}
+
+pub(super) fn has_selected_copies(view: &View) -> bool {
+    view.shot.all_copies().any(|(name, _)| view.selection.touches(name))
 }
 
 fn has_simulation(view: &View) -> bool {
     view.shot.objects.iter().flat_map(|object| &object.path).any(Segment::is_simulated)
+        || view.shot.sets.iter().any(|set| set.is_prop())
 }
 
 pub(super) fn can_freeze(view: &View) -> bool {

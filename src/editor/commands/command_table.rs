@@ -83,6 +83,8 @@ command_table! {
                     .tip("Insert a keyframe for the selected objects, where they are now"),
                 ConvertToKeys => named("Convert to Keys").when(can_convert)
                     .tip("Bake a generated path to keys that can be edited, and keep its spin"),
+                MakeSeparate => named("Make Copies Separate").when(has_selected_copies)
+                    .tip("Give each copy a row of its own, so that it can be changed alone"),
                 Rename => named("Rename").keys(&[bare(Key::F2)]).when(has_selection),
                 Delete => named("Delete").blender(&[bare(Key::Delete), bare(Key::Backspace), bare(Key::X)])
                     .maya(&[bare(Key::Delete), bare(Key::Backspace)]).when(has_selection),
@@ -158,6 +160,8 @@ command_table! {
                 AddPreset(Preset::ThrownBall) => named("Add Thrown Ball")
                     .tip("A ball that flies, bounces and rolls to rest"),
                 AddPreset(Preset::RestingBall) => named("Add Ball at Rest").tip("A ball that waits to be hit"),
+                Import(ImportKind::Pour) => named("Pour Balls into a Picture…")
+                    .tip("2,000 balls fill a tank, and settle into a logo or a photograph"),
                 AddPreset(Preset::ChaseCamera) => named("Add Chase Camera").when(has_something_to_chase)
                     .tip("A camera that follows the selected object"),
                 AddPreset(Preset::OrbitCamera) => named("Add Orbit Camera")
@@ -206,6 +210,15 @@ command_table! {
                 Viewport(Use(ToolChoice::Draw)) => named("Draw Tool").keys(&[bare(Key::D)]).in_viewport()
                     .ticked(|view| view.preferences().viewport.tool == ToolChoice::Draw)
                     .tip("Sketch a path on the ground, for the selected object or a new ball"),
+                Viewport(Use(ToolChoice::DrawDominoes)) => named("Draw Dominoes").in_viewport()
+                    .ticked(|view| view.preferences().viewport.tool == ToolChoice::DrawDominoes)
+                    .tip("Sketch a line on the ground, and get a run of dominoes along it"),
+                Viewport(Use(ToolChoice::DrawWall)) => named("Draw a Wall").in_viewport()
+                    .ticked(|view| view.preferences().viewport.tool == ToolChoice::DrawWall)
+                    .tip("Sketch a line on the ground, and get a wall along it"),
+                Viewport(Use(ToolChoice::DrawCopies)) => named("Draw Where Copies Go").in_viewport().when(has_selected_things)
+                    .ticked(|view| view.preferences().viewport.tool == ToolChoice::DrawCopies)
+                    .tip("Sketch a line on the ground, and get copies of the selection along it"),
                 Viewport(Toggle(Switch::WholePath)) => named("Whole Path").keys(&[shift(Key::W)]).in_viewport()
                     .ticked(|view| view.preferences().viewport.whole_path)
                     .tip("Move, turn and scale all of an object's motion, in place of keying it on this frame"),
@@ -469,8 +482,9 @@ command_table! {
     _ {
         OpenExample(index) => named(examples::ALL[index].title).in_menu("Open Example").on_gltf(),
         OpenRecent(_) => named("Open Recent").in_menu("Open Recent").on_gltf(),
-        Import(ImportKind::Skin | ImportKind::Texture | ImportKind::Logo) | Add(BodyKind::Model) => named("Import Model…"),
+        Import(ImportKind::Skin | ImportKind::Texture | ImportKind::Logo | ImportKind::Picture) | Add(BodyKind::Model) => named("Import Model…"),
         AddSet(SetKind::File | SetKind::Pieces) => named("Import Set…"),
+        AddReadyMade(preset) => named(preset.label()).in_menu("Add"),
         UseTolerance(_) => named("Tolerance"),
         CancelRender => named("Cancel Playblast").on_gltf(),
         WelcomeAtStart => named("Welcome at the Start").on_gltf(),

@@ -15,6 +15,12 @@ impl Command {
         menus.flat_map(|(_, groups)| groups.iter().copied().flatten().copied())
     }
 
+    /// Those that add presets: the props, or else the rest.
+    pub fn ready_made(are_props: bool) -> impl Iterator<Item = Self> {
+        let all = crate::edit::Preset::ALL.into_iter();
+        all.filter(move |preset| preset.is_prop() == are_props).map(Self::AddReadyMade)
+    }
+
     pub fn examples() -> impl Iterator<Item = Self> {
         (0..examples::ALL.len()).map(OpenExample)
     }

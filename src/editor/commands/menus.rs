@@ -11,7 +11,7 @@ use crate::editor::document::ToolChoice;
 
 /// What a right-click offers in the viewport.
 pub(crate) const VIEWPORT_MENU: Groups = &[
-    &[SetKey, AddPoint, ConvertToKeys],
+    &[SetKey, AddPoint, ConvertToKeys, MakeSeparate],
     &[Viewport(PinHere), Viewport(FreePins), Viewport(Use(ToolChoice::Variations))],
     &[Viewport(Use(ToolChoice::Hit)), Viewport(Use(ToolChoice::Route)), Viewport(Use(ToolChoice::Choose))],
     &[Viewport(Bounce), Viewport(FaceCamera)],
@@ -22,7 +22,7 @@ pub(crate) const VIEWPORT_MENU: Groups = &[
 
 /// What a right-click offers on a row of the outliner.
 pub(crate) const OUTLINER_MENU: Groups = &[
-    &[FrameSelection, SetKey, AddPoint, ConvertToKeys],
+    &[FrameSelection, SetKey, AddPoint, ConvertToKeys, MakeSeparate],
     &[Object(Parent), Object(Unparent), Object(Hide), Object(Lock)],
     &[Object(Duplicate), Rename, Delete],
 ];

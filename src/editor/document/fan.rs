@@ -1,4 +1,4 @@
-//! A fan of variations on a shot, baked a few at a time on another thread, and the regions that sift them.
+//! A fan of variations on a shot, baked a few at a time on another thread, and what sifts them.
 
 use super::task::Task;
 use crate::bake::{self, Bake};
@@ -6,9 +6,10 @@ use crate::curve::search::pieces;
 use crate::edit::answers;
 use crate::edit::variations::Varied;
 use crate::limits;
-use crate::shot::Shot;
+use crate::shot::{Set, Shot};
 use glam::DVec3;
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -42,11 +43,42 @@ impl Region {
     }
 }
 
+/// What a variation must do to be kept.
+#[derive(Clone, Default)]
+pub(crate) struct Sieve {
+    pub regions: Vec<Region>,
+    /// Props by name, each with whether it must have fallen by the end.
+    pub props: Vec<(String, bool)>,
+    /// The same for all the other props that have no hinge.
+    pub other_props: Option<bool>,
+}
+
+impl Sieve {
+    /// Whether a prop must fall, or must stay up.
+    pub fn wish_for(&self, prop: &Set) -> Option<bool> {
+        let own = self.props.iter().find(|(name, _)| *name == prop.name).map(|(_, falls)| *falls);
+        own.or(self.other_props.filter(|_| prop.hinge.is_none()))
+    }
+
+    /// Gives a prop the next wish that differs from that for the others.
+    pub fn cycle(&mut self, prop: &str) {
+        let old = self.props.iter().position(|(name, _)| name == prop).map(|place| self.props.remove(place).1);
+        let next = match (old, self.other_props) {
+            (None, others) => Some(others != Some(true)),
+            (Some(true), None) => Some(false),
+            (Some(_), _) => None,
+        };
+        self.props.extend(next.map(|falls| (prop.to_owned(), falls)));
+    }
+}
+
 pub(crate) struct Variation {
     /// From 0. The same number of the same shot is always the same variation.
     pub number: usize,
     /// Of each ball that is simulated, from the launch to the end of the shot.
     pub trails: Vec<(String, Arc<[DVec3]>)>,
+    /// For each prop in turn, whether it has fallen by the end.
+    fallen: Vec<bool>,
 }
 
 impl Variation {
@@ -90,7 +122,9 @@ impl FanSource {
             points.dedup();
             (ball.name.clone(), points.into())
         };
-        Some(Variation { number, trails: balls.iter().map(trail).collect() })
+        let down: FxHashSet<&str> = bake.fallen(bake.frames[1]).into_iter().collect();
+        let fallen = self.bake.props().map(|prop| down.contains(prop.source.name.as_str())).collect();
+        Some(Variation { number, trails: balls.iter().map(trail).collect(), fallen })
     }
 }
 
@@ -107,8 +141,17 @@ impl Fan {
         Self { source: Arc::new(source), variations: Vec::new(), tried: 0, batch: None }
     }
 
-    pub fn kept<'a>(&'a self, regions: &'a [Region]) -> impl Iterator<Item = &'a Variation> {
-        self.variations.iter().filter(|variation| regions.iter().all(|region| region.keeps(variation)))
+    pub fn kept<'a>(&'a self, sieve: &'a Sieve) -> impl Iterator<Item = &'a Variation> {
+        let wishes: Vec<_> = self.source.bake.props().map(|prop| sieve.wish_for(&prop.source)).collect();
+        self.variations.iter().filter(move |variation| {
+            let is_granted = |(wish, fell): (&Option<bool>, &bool)| wish.is_none_or(|falls| falls == *fell);
+            sieve.regions.iter().all(|region| region.keeps(variation))
+                && wishes.iter().zip(&variation.fallen).all(is_granted)
+        })
+    }
+
+    pub fn all(&self) -> &[Variation] {
+        &self.variations
     }
 
     pub fn is_filling(&self) -> bool {

@@ -23,6 +23,7 @@ impl Import {
             Self::New(ImportKind::Skin) => "Choose a model for the ball",
             Self::New(ImportKind::Texture) => "Choose a picture to wrap the ball in",
             Self::New(ImportKind::Logo) => "Choose a logo for the ball",
+            Self::New(ImportKind::Picture | ImportKind::Pour) => "Choose a picture for them to settle into",
             Self::Relink { .. } => "Choose the file to use instead",
         }
     }
@@ -31,7 +32,9 @@ impl Import {
         match self {
             Self::New(ImportKind::Set | ImportKind::Model | ImportKind::Skin) => FileUse::Model,
             Self::New(ImportKind::Motion | ImportKind::Camera) => FileUse::Motion,
-            Self::New(ImportKind::Texture | ImportKind::Logo) => FileUse::Image,
+            Self::New(ImportKind::Texture | ImportKind::Logo | ImportKind::Picture | ImportKind::Pour) => {
+                FileUse::Image
+            }
             Self::Relink { usage, .. } => *usage,
         }
     }

@@ -24,7 +24,7 @@ mod workspace;
 
 pub(crate) use autosave::{Abandoned, Autosave};
 pub(crate) use disk_version::DiskWatch;
-pub(crate) use fan::{Fan, FanSource, Region, Variation};
+pub(crate) use fan::{Fan, FanSource, Region, Sieve, Variation};
 pub(crate) use file_names::file_name;
 pub(crate) use gltf::{GltfDocument, GltfRequest};
 pub(crate) use gltf_analysis::{Choices, GltfVersion, TrailPiece};

@@ -9,12 +9,13 @@ use crate::Error;
 use crate::bake::{Bake, BakedObject};
 use crate::collider::Bounds;
 use crate::edit::generators::is_generator;
+use crate::edit::path::own_range;
 use crate::edit::pins::ThrowSite;
 use crate::edit::place::Locator;
 use crate::edit::selection::Selection;
 use crate::edit::{Channel, segment_at, visibility};
-use crate::shot::{Body, Cut, Object, Set, Shot, Visible};
-use glam::DAffine3;
+use crate::shot::{Body, Cut, Object, Set, SetShape, Shot, Visible};
+use glam::{DAffine3, DVec3};
 
 /// All that a panel may read while a shot is open.
 #[derive(Clone, Copy)]
@@ -157,14 +158,37 @@ impl<'a> View<'a> {
         self.mover(&set.name).map_or(DAffine3::IDENTITY, |null| self.locate(null).set_to_world(set, frame))
     }
 
-    /// The box round the set with this name, at the playhead.
+    /// The box round each copy of the set with this name, at the playhead. A prop is where it was put.
+    fn bounds_of_each(&self, name: &str) -> impl Iterator<Item = Bounds> {
+        let now = self.shot.fps.seconds(self.own_frame(None, self.playback.moment()));
+        let is_it = move |set: &Set| set.name == name || set.copy_of.as_deref() == Some(name);
+        let sets = self.bake.into_iter().flat_map(Bake::sets).filter(move |set| is_it(&set.source));
+        let start = self.shot.fps.seconds(own_range(self.shot, None)[0]);
+        sets.map(move |set| set.bounds(if set.source.is_prop() { start } else { now }))
+    }
+
     pub fn bounds_of_set(&self, name: &str) -> Option<Bounds> {
-        let time = self.shot.fps.seconds(self.own_frame(None, self.playback.moment()));
-        Some(self.bake?.sets().find(|set| set.source.name == name)?.bounds(time))
+        self.bounds_of_each(name).reduce(Bounds::joined)
+    }
+
+    pub fn bounds_of_first(&self, name: &str) -> Option<Bounds> {
+        self.bounds_of_each(name).next()
+    }
+
+    /// How big an object or a set is, without its copies.
+    pub fn size_of_first(&self, name: &str) -> DVec3 {
+        let of_set = |set: &Set| match set.shape {
+            SetShape::Cuboid(size) => Some(DVec3::from(size) * DVec3::from(set.scale_factors())),
+            _ => self.bounds_of_first(name).map(|it| it.max - it.min),
+        };
+        let of_object = |it: &BakedObject| Some(2.0 * it.radius(self.frame)).filter(|width| *width > 0.0);
+        let width = self.bake.and_then(|bake| bake.unwarped(name)).and_then(of_object);
+        self.shot.set(name).and_then(of_set).unwrap_or(DVec3::splat(width.unwrap_or(1.0)))
     }
 
     /// Whether the viewport leaves out the object or the set with this name.
     pub fn is_hidden(&self, name: &str) -> bool {
+        let name = self.shot.original_of(name);
         self.shot.object(name).is_some_and(|it| it.hidden) || self.shot.set(name).is_some_and(|it| it.hidden)
     }
 
@@ -190,7 +214,11 @@ impl<'a> View<'a> {
 
     /// Why an object could not be baked.
     pub fn failure(&self, object: &str) -> Option<&'a Error> {
-        self.bake?.failures.iter().find(|failure| failure.object == object).map(|failure| &failure.error)
+        self.bake?
+            .failures
+            .iter()
+            .find(|failure| self.shot.original_of(&failure.object) == object)
+            .map(|failure| &failure.error)
     }
 }
 

@@ -92,6 +92,8 @@ impl Editor {
             Command::Add(kind) => self.add(command, |shot, subject| templates::object(shot, kind, subject)),
             Command::AddPreset(preset) => self.add(command, |shot, subject| preset.object(shot, subject)),
             Command::AddSet(kind) => self.add_set(kind),
+            Command::AddReadyMade(preset) => self.add_ready_made(preset),
+            Command::MakeSeparate => self.make_separate(),
             Command::AddTable(layout) => {
                 workspace.edit(command.label(), |shot, selection| pool_tables::add(shot, selection, layout));
                 workspace.through = None;

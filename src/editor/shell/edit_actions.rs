@@ -3,7 +3,9 @@
 use super::app::Editor;
 use crate::edit::convert::Conversion;
 use crate::edit::points::Insertion;
+use crate::edit::presets::{self, Preset};
 use crate::edit::selection::{self, Item, Part, Selection};
+use crate::edit::separating::Separation;
 use crate::edit::sets::SetKind;
 use crate::edit::templates::{self, BodyKind};
 use crate::edit::{delete, framing, generators, import, keys, parenting, points, pool_tables, scenery};
@@ -75,6 +77,25 @@ impl Editor {
             scenery::add(shot, set);
         });
         self.show_new();
+    }
+
+    pub(super) fn add_ready_made(&mut self, preset: Preset) {
+        let (place, mut name) = (self.viewport.shift_into_view(DVec3::ZERO).unwrap_or_default(), String::new());
+        self.workspace.edit(&format!("Add {}", preset.label()), |shot, selection| {
+            name = presets::add(shot, preset, place);
+            *selection = Item::whole(&name).into();
+        });
+        self.viewport.go_to(&name);
+    }
+
+    pub(super) fn make_separate(&mut self) {
+        self.workspace.update(true);
+        let Some(view @ View { bake: Some(bake), .. }) = self.workspace.shot_view() else { return };
+        let all: Vec<_> = view.selected_names().iter().filter_map(|name| Separation::of(bake, name)).collect();
+        self.workspace.edit(Command::MakeSeparate.label(), |shot, selection| {
+            let firsts: Vec<_> = all.into_iter().filter_map(|it| it.apply(shot).into_iter().next()).collect();
+            *selection = firsts.iter().map(|name| Item::whole(name)).collect();
+        });
     }
 
     /// Sees to it that what has just been added, and so is selected, is in view.

@@ -98,8 +98,10 @@ impl Editor {
         if had_floor && !self.shot().has_floor() {
             self.notices.tell(format!("{stem} dips below the floor, so the shot's floor is now off."));
         }
-        if matches!(import, Import::New(kind) if !matches!(kind, ImportKind::Skin | ImportKind::Texture | ImportKind::Logo))
-        {
+        if matches!(import, Import::New(ImportKind::Pour)) {
+            // Its bake takes too long to wait for.
+            self.shot().sets.last().map(|tank| tank.name.clone()).into_iter().for_each(|it| self.viewport.go_to(&it));
+        } else if matches!(import, Import::New(kind) if *kind != ImportKind::Skin && import.usage() != FileUse::Image) {
             self.workspace.update(true);
             self.viewport.frame_all();
         }

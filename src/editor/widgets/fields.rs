@@ -33,6 +33,10 @@ impl Quantity {
         Self { range: [least, most], ..self }
     }
 
+    pub const fn over(self, range: std::ops::RangeInclusive<f64>) -> Self {
+        self.within(*range.start(), *range.end())
+    }
+
     pub const fn with_unit(self, unit: &'static str) -> Self {
         Self { unit, ..self }
     }

@@ -28,6 +28,12 @@ pub(crate) enum Icon {
     Funnel,
     Track,
     Hills,
+    Lathe,
+    Extrusion,
+    Net,
+    Pieces,
+    Prop,
+    Copies,
     Null,
     Lock,
     Hidden,
@@ -118,8 +124,10 @@ impl From<SetKind> for Icon {
             SetKind::Funnel => Self::Funnel,
             SetKind::Track => Self::Track,
             SetKind::File => Self::Hills,
-            SetKind::Lathe => Self::Cylinder,
-            SetKind::Extrusion | SetKind::Net | SetKind::Pieces => Self::Box,
+            SetKind::Lathe => Self::Lathe,
+            SetKind::Extrusion => Self::Extrusion,
+            SetKind::Net => Self::Net,
+            SetKind::Pieces => Self::Pieces,
         }
     }
 }
@@ -185,6 +193,14 @@ impl Icon {
             Command::AddPreset(Preset::ThrownBall) => Self::Throw,
             Command::AddPreset(Preset::ChaseCamera) => Self::Follow,
             Command::AddPreset(Preset::OrbitCamera) => Self::Orbit,
+            Command::AddReadyMade(preset) => {
+                if preset.is_prop() {
+                    Self::Prop
+                } else {
+                    Self::Pieces
+                }
+            }
+            Command::Import(crate::edit::import::ImportKind::Pour) => Self::Copies,
             Command::AddTable(_) => Self::Pool,
             Command::AddPoint => Self::Spline,
             Command::AddLoop => Self::Track,
@@ -249,6 +265,38 @@ impl Icon {
             ]),
             Self::Bowl => pen.outline(&arc((0.0, -2.5), 6.5, 0.0, 180.0)),
             Self::Cup => pen.line(&[(-5.5, -5.0), (-4.0, 5.5), (4.0, 5.5), (5.5, -5.0)]).dot((0.0, 2.0), 2.0),
+            Self::Lathe => pen.outline(&[
+                (-3.0, -6.5),
+                (3.0, -6.5),
+                (1.5, -3.0),
+                (5.0, 2.0),
+                (2.5, 6.5),
+                (-2.5, 6.5),
+                (-5.0, 2.0),
+                (-1.5, -3.0),
+            ]),
+            Self::Extrusion => pen
+                .outline(&[(-6.5, -4.5), (6.5, -4.5), (6.5, 4.5), (-6.5, 4.5)])
+                .dot((-2.5, 0.0), 1.5)
+                .dot((2.5, 0.0), 1.5),
+            Self::Net => pen
+                .line(&[(-6.5, 5.5), (-6.5, -5.0), (6.5, -5.0), (6.5, 5.5)])
+                .line(&[(-2.2, -5.0), (-2.2, 5.5)])
+                .line(&[(2.2, -5.0), (2.2, 5.5)])
+                .line(&[(-6.5, 0.5), (6.5, 0.5)]),
+            Self::Pieces => pen.outline(&[(-6.5, 0.5), (6.5, 0.5), (6.5, 6.0), (-6.5, 6.0)]).line(&[
+                (-3.0, 0.5),
+                (-3.0, -5.5),
+                (3.0, -5.5),
+                (3.0, 0.5),
+            ]),
+            Self::Prop => pen.outline(&[(-6.5, 4.5), (-2.0, -6.0), (1.0, -4.5), (-3.5, 6.0)]).outline(&[
+                (3.0, -5.0),
+                (6.5, -5.0),
+                (6.5, 6.0),
+                (3.0, 6.0),
+            ]),
+            Self::Copies => pen.dot((0.0, -3.5), 2.6).dot((-3.8, 3.0), 2.6).dot((3.8, 3.0), 2.6),
             Self::Funnel => pen.outline(&[(-6.5, -5.0), (6.5, -5.0), (1.5, 1.0), (1.5, 6.0), (-1.5, 6.0), (-1.5, 1.0)]),
             Self::Track => pen
                 .line(&[(-7.0, -5.0), (-6.0, 0.5), (-3.5, 4.0), (1.0, 5.0), (7.0, 5.0)])

@@ -75,6 +75,13 @@ pub(crate) fn command_groups(
             let (_, gap) = ui.allocate_space(vec2(MENU_WIDTH, 5.0));
             ui.painter().hline(gap.x_range(), gap.center().y, (1.0, color::HOVER));
         }
+        // A menu with every shape in it would be higher than a small window.
+        if matches!(group.as_ref(), [Command::AddSet(_), ..]) && groups.len() > 1 {
+            submenu(ui, view, requests, "Shapes", group.as_ref().to_vec());
+            submenu(ui, view, requests, "Props", Command::ready_made(true).collect());
+            submenu(ui, view, requests, "Structures", Command::ready_made(false).collect());
+            continue;
+        }
         group.as_ref().iter().for_each(|command| command_item(ui, view, requests, *command));
         if group.as_ref().contains(&Command::Open) {
             submenu(ui, view, requests, "Open Recent", Command::recent_files(view).collect());

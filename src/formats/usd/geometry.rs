@@ -90,6 +90,7 @@ impl Geometry {
                     uvs: rows(&mesh.uvs, &used),
                     colors: rows(&mesh.colors, &used),
                     triangles: triangles.clone(),
+                    coarser: Vec::new(),
                 });
             }
         }

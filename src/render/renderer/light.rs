@@ -1,10 +1,10 @@
 //! The depth maps that shadows are read from, and what the shaders are told of the light.
 
-use super::{Frame, Renderer, matrix, vector};
+use super::{Batch, Frame, Renderer, matrix, vector};
 use crate::render::Scene;
 use crate::render::depth_views::{DepthView, MAP_SIZE};
 use crate::render::scene::Role;
-use glam::{DMat4, DVec3};
+use glam::DVec3;
 use std::convert::Infallible;
 use three_d::core::{self as gl, ClearState, Program, RenderStates, Viewport, WriteMask};
 
@@ -15,7 +15,7 @@ const MAPS: [&str; 3] = ["near", "far", "top"];
 
 impl Renderer {
     /// The viewport has one map of shadows. A playblast may have a second for what is far off, and one from above.
-    pub(super) fn draw_depths(&mut self, scene: &Scene, to_sun: DVec3) -> [(usize, DepthView); 3] {
+    pub(super) fn draw_depths(&mut self, scene: &Scene, batches: &[Batch], to_sun: DVec3) -> [(usize, DepthView); 3] {
         let view = |way: DVec3, reach: f64, is_seen: fn(Role) -> bool| {
             let boxes = scene.items.iter().filter(|item| is_seen(item.role)).flat_map(|item| self.boxes(item));
             (DepthView::new(scene, way, &boxes.collect::<Vec<_>>(), reach), is_seen)
@@ -33,11 +33,10 @@ impl Renderer {
             if self.depth_maps.len() == place {
                 self.depth_maps.push(gl::DepthTexture2D::new::<f32>(&self.context, MAP_SIZE, MAP_SIZE, edge, edge));
             }
-            let to_clip = view.projection * DMat4::from_translation(-scene.camera.position);
             let target = self.depth_maps[place].as_depth_target();
             let Ok(_) = target.clear(ClearState::depth(1.0)).write::<Infallible>(|| {
-                for item in scene.items.iter().filter(|item| is_seen(item.role)) {
-                    self.draw_flat(item, to_clip * item.transform, [0; 3], states, viewport);
+                for batch in batches.iter().filter(|batch| is_seen(batch.role)) {
+                    self.draw_flat(batch, view.projection, [0; 3], states, viewport);
                 }
                 Ok(())
             });

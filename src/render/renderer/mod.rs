@@ -1,5 +1,6 @@
 //! The passes that draw a scene: shadows, backdrop, props, outlines and marks.
 
+mod batches;
 mod light;
 mod programs;
 
@@ -11,8 +12,9 @@ use super::uploads::{GpuMesh, Uploads, upload_texture};
 use super::{Camera, Ghost, Scene};
 use crate::bake::clearance;
 use crate::collider::Bounds;
-use crate::props::{Mesh, MeshPart, Texture};
+use crate::props::{Mesh, Texture};
 use crate::{Error, Result};
+use batches::Batch;
 use glam::{DAffine3, DMat4, DVec2, DVec3, Vec3Swizzles, dvec2};
 use programs::Programs;
 use std::convert::Infallible;
@@ -81,10 +83,6 @@ impl Frame<'_> {
             false => DMat4::from_scale(DVec3::splat(1.0 - SHARE)),
         }
     }
-
-    fn placement(&self, item: &PlacedProp) -> DMat4 {
-        DMat4::from_translation(-self.scene.camera.position) * item.transform
-    }
 }
 
 impl Renderer {
@@ -152,16 +150,17 @@ impl Renderer {
         let (viewport, near) = (Viewport::new_at_origo(width, height), self.fit_near(scene));
         let projection = scene.camera.projection(size.x / size.y, near);
         let palette = scene.surroundings.palette();
-        let depths = self.draw_depths(scene, palette.to_sun);
+        let batches = self.batches(&scene.items, &scene.camera, size.y);
+        let depths = self.draw_depths(scene, &batches, palette.to_sun);
         let frame = Frame { scene, size, viewport, near, projection, palette, depths };
         let Ok(_) = canvas.samples.write::<Infallible>(|| {
             self.draw_backdrop(&frame);
             self.use_light(&self.programs.surface, &frame);
-            let (outlined, plain): (Vec<_>, Vec<_>) = scene.items.iter().partition(|item| item.outline.is_some());
-            plain.iter().for_each(|item| self.draw_surfaces(&frame, item));
-            outlined.iter().for_each(|item| self.draw_outline(&frame, item));
+            let (outlined, plain): (Vec<_>, Vec<_>) = batches.iter().partition(|batch| batch.outline.is_some());
+            plain.iter().for_each(|batch| self.draw_surfaces(&frame, batch));
+            outlined.iter().for_each(|batch| self.draw_outline(&frame, batch));
             self.programs.surface.use_uniform("projection", matrix(frame.projection * frame.nudge_forward()));
-            outlined.iter().for_each(|item| self.draw_surfaces(&frame, item));
+            outlined.iter().for_each(|batch| self.draw_surfaces(&frame, batch));
             scene.ghosts.iter().for_each(|ghost| self.draw_ghost(&frame, ghost));
             self.draw_marks(&frame);
             Ok(())
@@ -197,25 +196,20 @@ impl Renderer {
         item.prop.iter().map(move |part| self.meshes.get(&part.mesh).bounds.placed(&place))
     }
 
-    fn draw_flat(&self, item: &PlacedProp, to_clip: DMat4, color: [u8; 3], states: RenderStates, viewport: Viewport) {
-        let program = &self.programs.flat;
-        program.use_uniform("toClip", matrix(to_clip));
-        program.use_uniform("color", srgb(color));
-        for mesh in item.prop.iter().map(|part| self.meshes.get(&part.mesh)) {
-            program.use_vertex_attribute("position", &mesh.positions);
-            program.draw_elements(states, viewport, &mesh.indices);
-        }
+    fn draw_flat(&self, batch: &Batch, projection: DMat4, color: [u8; 3], states: RenderStates, viewport: Viewport) {
+        self.programs.flat.use_uniform("projection", matrix(projection));
+        self.programs.flat.use_uniform("color", srgb(color));
+        self.draw_batch(&self.programs.flat, batch, states, viewport);
     }
 
-    /// Smears the silhouette in every direction. The item is then drawn over the middle of it.
-    fn draw_outline(&self, frame: &Frame, item: &PlacedProp) {
+    /// Smears the silhouettes in every direction. The items are then drawn over the middle of that.
+    fn draw_outline(&self, frame: &Frame, batch: &Batch) {
         let states = RenderStates { write_mask: WriteMask::COLOR, ..RenderStates::default() };
         let reach = OUTLINE_WIDTH * f64::from(frame.scene.pixels_per_point) * 2.0 / frame.size;
         for direction in 0..8 {
             let shift =
                 DMat4::from_translation((DVec2::from_angle(f64::from(direction) * FRAC_PI_4) * reach).extend(0.0));
-            let to_clip = shift * frame.projection * frame.placement(item);
-            self.draw_flat(item, to_clip, item.outline.unwrap_or_default(), states, frame.viewport);
+            self.draw_flat(batch, shift * frame.projection, batch.outline.unwrap_or_default(), states, frame.viewport);
         }
     }
 
@@ -246,41 +240,38 @@ impl Renderer {
         self.cover(program, WriteMask::COLOR_AND_DEPTH, frame.viewport);
     }
 
-    fn draw_surfaces(&self, frame: &Frame, item: &PlacedProp) {
+    fn draw_surfaces(&self, frame: &Frame, batch: &Batch) {
         let program = &self.programs.surface;
-        for part in &item.prop {
-            self.use_depth_maps(program, frame);
-            program.use_uniform("floorLight", vector(frame.palette.floor_light()));
-            program.use_uniform("tint", srgb(part.material.color));
-            program.use_uniform("roughness", part.material.roughness);
-            self.draw_part(program, frame, item, part, RenderStates::default());
-        }
+        self.use_depth_maps(program, frame);
+        program.use_uniform("floorLight", vector(frame.palette.floor_light()));
+        program.use_uniform("roughness", batch.part.material.roughness);
+        self.draw_shaded(program, frame, batch, RenderStates::default());
     }
 
     fn draw_ghost(&self, frame: &Frame, ghost: &Ghost) {
         let (program, write_mask) = (&self.programs.ghost, WriteMask { alpha: false, ..WriteMask::COLOR });
-        for part in &ghost.item.prop {
+        for batch in self.batches(std::slice::from_ref(&ghost.item), &frame.scene.camera, frame.size.y) {
             program.use_uniform("projection", matrix(frame.projection));
             program.use_uniform("ink", srgb(ghost.color).extend(ghost.opacity));
-            let states = RenderStates { write_mask, blend: Blend::TRANSPARENCY, ..RenderStates::default() };
-            self.draw_part(program, frame, &ghost.item, part, states);
+            self.draw_shaded(
+                program,
+                frame,
+                &batch,
+                RenderStates { write_mask, blend: Blend::TRANSPARENCY, ..RenderStates::default() },
+            );
         }
     }
 
-    fn draw_part(&self, program: &Program, frame: &Frame, item: &PlacedProp, part: &MeshPart, states: RenderStates) {
-        // A mirror reverses the winding, so that the front of a face is drawn as its back.
-        let (handedness, hidden) =
-            if item.transform.determinant() < 0.0 { (-1.0, Cull::Front) } else { (1.0, Cull::Back) };
-        let (mesh, material) = (self.meshes.get(&part.mesh), &part.material);
-        program.use_uniform("placement", matrix(frame.placement(item)));
-        program.use_uniform("normalPlacement", matrix(item.transform.inverse().transpose() * handedness));
+    fn draw_shaded(&self, program: &Program, frame: &Frame, batch: &Batch, states: RenderStates) {
+        let (mesh, material) = (self.meshes.get(&batch.part.mesh), &batch.part.material);
         program.use_texture("image", material.texture.as_ref().map_or(&self.white, |image| self.textures.get(image)));
-        program.use_vertex_attribute("position", &mesh.positions);
         program.use_vertex_attribute("normal", &mesh.normals);
         program.use_vertex_attribute("uv", &mesh.uvs);
         program.use_vertex_attribute("color", &mesh.colors);
+        program.use_instance_attribute("tint", &batch.tints);
+        let hidden = if batch.is_mirrored { Cull::Front } else { Cull::Back };
         let cull = if material.double_sided { Cull::None } else { hidden };
-        program.draw_elements(RenderStates { cull, ..states }, frame.viewport, &mesh.indices);
+        self.draw_batch(program, batch, RenderStates { cull, ..states }, frame.viewport);
     }
 
     fn draw_marks(&self, frame: &Frame) {

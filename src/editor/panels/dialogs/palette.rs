@@ -71,7 +71,10 @@ fn search(view: &DocumentView, query: &str) -> Vec<Command> {
         let is_file = matches!(command, Command::OpenExample(_) | Command::OpenRecent(_));
         Some(((quality > 0, !command.is_enabled(view), quality > 2, is_file, quality), command))
     };
-    let commands = Command::all().chain(Command::recent_files(view)).chain(Command::examples());
+    let commands = Command::all()
+        .chain(Command::recent_files(view))
+        .chain(Command::examples())
+        .chain([true, false].into_iter().flat_map(Command::ready_made));
     let mut found: Vec<_> = commands.filter(|command| *command != Command::Palette).filter_map(rank).collect();
     found.sort_by_key(|(rank, _)| *rank);
     found.into_iter().map(|(_, command)| command).collect()

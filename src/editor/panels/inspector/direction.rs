@@ -111,6 +111,10 @@ pub(super) fn chosen(form: &mut Form, inspected: &mut Inspected, ball: &mut Obje
         return ball.chosen = None;
     }
     if is_open && matches!(ball.body, Body::Ball { .. }) {
+        let mut copy = chosen.copy.unwrap_or(1);
+        if ball.copies.as_ref().is_some_and(|all| form.count("Copy", &mut copy, 1..=all.number().max(1) as u32)) {
+            chosen.copy = Some(copy);
+        }
         form.vector("Gets to", &mut chosen.position, Quantity::METRES);
         form.tip("It trades places with whichever ball of its size gets here, however the shot is changed");
         form.optional_number("There on", &mut chosen.frame, inspected.view.frame, Quantity::FRAME);

@@ -4,6 +4,7 @@
 
 mod angles;
 mod body;
+mod copies;
 mod cue_tip;
 mod direction;
 mod frozen;
@@ -22,12 +23,14 @@ mod pin_list;
 mod point_list;
 mod pool_shot;
 mod pool_table;
+mod prop;
 mod rig;
 mod rig_segment;
 mod set;
 mod set_parts;
 mod set_place;
 mod shake;
+mod shape;
 mod shot;
 mod spline_segment;
 mod surface;
@@ -113,7 +116,9 @@ fn show_gltf(ui: &mut Ui, header: Rect, file: &GltfDocument, requests: &mut Requ
 fn show_shot(ui: &mut Ui, header: Rect, view: &View, requests: &mut Requests) {
     // At the foot, so that no field moves under the pointer when a drag causes an error or fixes one.
     let failures = view.bake.iter().flat_map(|bake| &bake.failures);
-    let own = failures.filter(|failure| view.selection.active().is_some_and(|item| item.object == failure.object));
+    let own = failures.filter(|failure| {
+        view.selection.active().is_some_and(|item| item.object == view.shot.original_of(&failure.object))
+    });
     let errors = view.baker.error().into_iter().chain(own.map(|failure| &failure.error)).take(MOST_PROBLEMS);
     let foot = Panel::bottom("problem").frame(Frame::NONE).resizable(false).show_separator_line(false).min_size(0.0);
     foot.show(ui, |ui| errors.for_each(|error| Form::new(ui).problem(&problem::describe(error, view.shot))));
@@ -179,6 +184,14 @@ fn show_object(form: &mut Form, view: &View, requests: &mut Requests, index: usi
         form.tip("Its keys count frames of the output, so a camera can circle a frozen ball");
     }
 
+    if BodyKind::of(&draft.body) != BodyKind::Camera && draft.pool_segments().next().is_none() || draft.copies.is_some()
+    {
+        let copied = copies::Original { name: &original.name, appears: &mut draft.appears, copies: &mut draft.copies };
+        copies::show(form, view, inspected.requests, copied);
+        if let Some(chosen) = draft.chosen.as_mut().filter(|_| draft.copies.is_none()) {
+            chosen.copy = None;
+        }
+    }
     let select = inspected.select.map(|part| Item::new(&original.name, part));
     let last_frame = inspected.last_frame.unwrap_or(view.shot.frames[1]);
     match (form.change.take().filter(|_| draft != *original), select) {

@@ -1,14 +1,15 @@
 //! A piece of scenery.
 
-use super::{Inspected, linked, orient, path, set_parts, set_place, surface, track};
+use super::copies::{self, Original};
+use super::{Inspected, linked, orient, path, prop, set_parts, set_place, shape, surface, track};
 use crate::edit::selection::Item;
 use crate::edit::sets::SetKind;
 use crate::edit::tracks;
 use crate::editor::commands::{Request, Requests};
 use crate::editor::document::View;
-use crate::editor::widgets::{ClockTag, Form, Quantity};
+use crate::editor::widgets::{ClockTag, Form};
 use crate::formats::gltf::Player;
-use crate::shot::{Color, Set, SetShape, Stairs};
+use crate::shot::{Color, Set};
 
 pub(super) fn show(form: &mut Form, view: &View, requests: &mut Requests, original: &Set) {
     form.clock = ClockTag::Scene.in_shot(view.shot);
@@ -34,7 +35,7 @@ pub(super) fn show(form: &mut Form, view: &View, requests: &mut Requests, origin
                 form.tip("A thrown ball crosses a run of gentle creases with no bump. Broad faces stay flat, and sharp edges sharp");
                 nodes(form, view, &mut set);
             }
-            None => shape(form, &mut set),
+            None => shape::show(form, &mut set.shape, &SetKind::BUILT_IN),
         }
         if let Some(track) = set.shape.track_mut() {
             let selected: Vec<usize> = tracks::selected(original, view.selection).collect();
@@ -54,7 +55,10 @@ pub(super) fn show(form: &mut Form, view: &View, requests: &mut Requests, origin
     }
     orient::show(form, &mut inspected, &mut null);
     set.move_like(null);
-    let select = select.or(inspected.select.map(|part| Item::new(&original.name, part)));
+    prop::show(form, view, &mut set);
+    let copied = Original { name: &original.name, appears: &mut set.appears, copies: &mut set.copies };
+    let on_path = copies::show(form, view, inspected.requests, copied);
+    let select = select.or(inspected.select.or(on_path).map(|part| Item::new(&original.name, part)));
     let last_frame = inspected.last_frame.unwrap_or(view.shot.frames[1]);
     if form.section("Surface") {
         form.switch("Solid", &mut set.solid, "Balls meet it");
@@ -117,43 +121,5 @@ fn nodes(form: &mut Form, view: &View, set: &mut Set) {
             set.without.retain(|other| other != name);
             set.without.extend(is_shown.then(|| name.clone()));
         }
-    }
-}
-
-fn shape(form: &mut Form, set: &mut Set) {
-    let kind = SetKind::of(set);
-    let picked = form.dropdown("Type", kind.label(), &SetKind::BUILT_IN.map(SetKind::label));
-    if let Some(picked) = picked.map(|index| SetKind::BUILT_IN[index]).filter(|picked| *picked != kind) {
-        *set = picked.replacing(set);
-    }
-    let round = |form: &mut Form, radius: &mut f64, height: &mut f64| {
-        form.number("Radius", radius, Quantity::SIZE);
-        form.number("Height", height, Quantity::SIZE);
-    };
-    match &mut set.shape {
-        SetShape::Cuboid(size) | SetShape::Ramp(size) | SetShape::House(size) => {
-            form.vector("Size", size, Quantity::SIZE);
-        }
-        SetShape::Stairs(stairs) => {
-            form.vector("Size", &mut stairs.size, Quantity::SIZE);
-            let mut steps = f64::from(stairs.steps);
-            form.number("Steps", &mut steps, Quantity::new("", 0.1, 0).within(1.0, *Stairs::STEPS.end()));
-            stairs.steps = steps.round() as u16;
-        }
-        SetShape::Cylinder(size) | SetShape::Bowl(size) | SetShape::Cup(size) => {
-            round(form, &mut size.radius, &mut size.height);
-        }
-        SetShape::Funnel(funnel) => {
-            round(form, &mut funnel.radius, &mut funnel.height);
-            form.number("Hole", &mut funnel.hole, Quantity::SIZE);
-            form.tip("The radius of its spout");
-            funnel.hole = funnel.hole.min(funnel.radius);
-        }
-        SetShape::Track(_)
-        | SetShape::File(_)
-        | SetShape::Lathe(_)
-        | SetShape::Extrusion(_)
-        | SetShape::Net(_)
-        | SetShape::Pieces(_) => {}
     }
 }

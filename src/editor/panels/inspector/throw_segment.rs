@@ -75,6 +75,8 @@ fn material(form: &mut Form, throw: &mut BallisticSegment) {
     let (coarse, fine) = (Quantity::RATIO, Quantity::new("", 0.001, 3));
     form.number_or("Bounce", &mut throw.restitution, B::DEFAULT_RESTITUTION, coarse.within(0.0, 1.0));
     form.tip("Restitution: the share of its speed into the ground that a bounce returns");
+    form.number("Softening", &mut throw.softening, Quantity::new("", 0.001, 4).within(0.0, 1.0));
+    form.tip("The share of its Bounce that a hollow ball loses for each m/s over 3");
     form.number_or("Friction", &mut throw.friction, B::DEFAULT_FRICTION, coarse.within(0.0, 100.0));
     form.tip("How quickly a skid becomes a roll");
     form.number_or("Roll friction", &mut throw.rolling_friction, B::DEFAULT_ROLLING_FRICTION, fine.within(0.0, 100.0));

@@ -122,7 +122,8 @@ impl Outliner {
                     OutlinerRow::Shot => shot_row(ui, rect, view, requests),
                     OutlinerRow::Set(index) => {
                         let set = &view.shot.sets[index];
-                        self.scenery_row(ui, rect, view, requests, SetKind::of(set).into(), &set.name);
+                        let icon = if set.is_prop() { Icon::Prop } else { SetKind::of(set).into() };
+                        self.scenery_row(ui, rect, view, requests, icon, &set.name);
                     }
                     OutlinerRow::Table(index) => {
                         self.scenery_row(ui, rect, view, requests, Icon::Pool, &view.shot.tables[index].name)
@@ -194,7 +195,9 @@ impl Outliner {
         name: &str,
     ) {
         let ink = if view.selection.touches(name) { color::BRIGHT } else { color::TEXT };
-        let label = paint_label(ui, rect, 30.0, icon, name, ink);
+        let copies = view.shot.all_copies().find(|(original, _)| *original == name);
+        let text = copies.map_or(name.to_owned(), |(_, copies)| format!("{name}  ×{}", copies.number()));
+        let label = paint_label(ui, rect, 30.0, icon, &text, ink);
 
         if let Some(to) = self.new_name(ui, label.with_max_x(rect.right()), &Item::whole(name), name) {
             requests.push(Request::Rename { object: name.to_owned(), to });

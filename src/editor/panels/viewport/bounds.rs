@@ -10,11 +10,15 @@ use glam::DVec3;
 /// A centre and a radius.
 pub(super) type Sphere = (DVec3, f64);
 
-/// Round an object or a set, where it is at the playhead. A camera or a null has no radius.
+/// Round an object or a set and its copies, where it is at the playhead. A camera or a null has no radius.
 pub(super) fn of_thing(view: &View, name: &str) -> Option<Sphere> {
-    let node = view.bake?.nodes.iter().find(|node| node.name == name)?;
-    let pose = node.pose(view.playback.moment());
-    Some((pose.position, bounding_radius(node.prop(), node.model()) * pose.scale.abs().max_element()))
+    let mut nodes = view.bake?.nodes.iter().filter(|node| node.original() == name).peekable();
+    let own = nodes.peek().map(|node| bounding_radius(node.prop(), node.model()))?;
+    let poses = nodes.map(|node| node.pose(view.playback.moment()));
+    let all: Vec<Sphere> = poses.map(|pose| (pose.position, own * pose.scale.abs().max_element())).collect();
+    let [low, high] = [DVec3::min, DVec3::max].map(|pick| all.iter().map(|it| it.0).fold(all[0].0, pick));
+    let centre = low.midpoint(high);
+    Some((centre, all.iter().map(|(place, radius)| place.distance(centre) + radius).fold(0.0, f64::max)))
 }
 
 /// Round what is selected, and all that it carries.
@@ -22,9 +26,10 @@ pub(super) fn of_selection(view: &View) -> Vec<Sphere> {
     let is_picked = |name: &str| view.selection.targets().any(|it| it.part == Part::Whole && it.object == name);
     let is_carried = |name: &&str| view.shot.ancestry(name).skip(1).any(is_picked) && !view.is_hidden(name);
     let mut spheres: Vec<Sphere> = view.shot.names().filter(is_carried).filter_map(|it| of_thing(view, it)).collect();
+    let has_copies = |name: &str| view.shot.all_copies().any(|(original, _)| original == name);
     let has_size = spheres.iter().any(|(_, radius)| *radius > 0.0);
     spheres.extend(subjects::selected_places(view).map(|(item, place)| match of_thing(view, &item.object) {
-        Some(sphere) if view.shot.set(&item.object).is_some() => sphere,
+        Some(sphere) if view.shot.set(&item.object).is_some() || has_copies(&item.object) => sphere,
         // A lone object is shown with some of its surroundings.
         Some((_, radius)) if radius > 0.0 => (place, 3.0 * radius),
         _ => (place, if has_size { 0.0 } else { 1.5 }),

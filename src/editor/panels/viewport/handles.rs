@@ -2,6 +2,7 @@
 
 use super::pool_guides;
 use super::projector::Projector;
+use crate::bake::BakedObject;
 use crate::edit::place::path_parts;
 use crate::edit::selection::{Item, Part, Selection};
 use crate::edit::{hit_moves, tracks};
@@ -9,7 +10,7 @@ use crate::editor::document::{View, subjects};
 use crate::editor::widgets::theme::{color, font, size};
 use crate::editor::widgets::{diamond, landmark};
 use crate::render::{Ray, bounding_radius};
-use crate::shot::Body;
+use crate::shot::{Body, Set};
 use eframe::egui::{Align2, Pos2, Rect, Stroke, StrokeKind, Ui, Vec2};
 use glam::DVec3;
 
@@ -28,17 +29,38 @@ pub(super) struct Handle {
 
 /// The first set that a ray meets, and where.
 pub(super) fn set_at(view: &View, ray: &Ray) -> Option<(Item, DVec3)> {
+    such_set_at(view, ray, |_| true)
+}
+
+/// The same, among those that are wanted. A copy goes by its own name.
+pub(super) fn such_set_at(view: &View, ray: &Ray, is_wanted: impl Fn(&Set) -> bool) -> Option<(Item, DVec3)> {
     let frame = view.own_frame(None, view.playback.moment());
     let time = view.shot.fps.seconds(frame);
     let unseen = view.shot.sets.iter().filter(|set| view.is_out_of_sight(&set.name, &set.visible, frame));
-    let unseen: Vec<&String> = unseen.map(|set| &set.name).collect();
+    let unseen: Vec<&str> = unseen.map(|set| set.name.as_str()).collect();
     let hits = view
         .bake?
         .sets()
-        .filter(|set| !set.source.hidden && !unseen.contains(&&set.source.name))
+        .filter(|set| {
+            is_wanted(&set.source)
+                && !set.source.hidden
+                && !unseen.contains(&set.source.copy_of.as_deref().unwrap_or(&set.source.name))
+        })
         .filter_map(|set| Some((set, set.ground().ok()?.cast(ray.origin, ray.direction, time)?)));
     let (set, distance) = hits.min_by(|a, b| a.1.total_cmp(&b.1))?;
     Some((Item::whole(&set.source.name), ray.origin + ray.direction * distance))
+}
+
+/// The nearest copy of a ball that a ray meets. Only the first of them has a handle.
+pub(super) fn copy_at<'a>(view: &View<'a>, ray: &Ray) -> Option<&'a BakedObject> {
+    let (frame, bake) = (view.playback.moment(), view.bake?);
+    let nodes = bake.nodes.iter().filter(|node| node.original() != node.name && node.is_visible(frame));
+    let met = nodes.filter_map(|node| node.object()).filter(|it| !it.motion.source.hidden).filter_map(|ball| {
+        let towards = ball.on_path(frame) - ray.origin;
+        let along = towards.dot(ray.direction);
+        (along > 0.0 && towards.distance(ray.direction * along) < ball.radius(frame)).then_some((ball, along))
+    });
+    met.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(ball, _)| ball)
 }
 
 pub(super) fn hit_number(view: &View, item: &Item) -> Option<usize> {
@@ -83,7 +105,7 @@ impl Handles {
             }
         }
         for set in view.selected_sets().filter(|set| !set.locked && !set.hidden) {
-            let points = (0..set.shape.track().map_or(0, |track| track.points.len())).map(tracks::part);
+            let points = (0..set.point_count().unwrap_or(0)).map(tracks::part);
             for part in points.chain(view.mover(&set.name).into_iter().flat_map(path_parts)) {
                 let item = Item::new(&set.name, part);
                 let seen = subjects::place(view, &item).and_then(|place| Some((place, projector.project(place)?)));
@@ -104,7 +126,10 @@ impl Handles {
         self.at(pointer, projector)
             .map(|it| it.item.clone())
             .or_else(|| {
-                set_at(view, &projector.ray(pointer)).map(|(set, _)| set).filter(|it| !view.is_locked(&it.object))
+                let ray = projector.ray(pointer);
+                let set = || set_at(view, &ray).map(|(set, _)| set.object);
+                let name = copy_at(view, &ray).map(|ball| ball.name.clone()).or_else(set)?;
+                Some(Item::whole(view.shot.original_of(&name))).filter(|it| !view.is_locked(&it.object))
             })
             .or_else(|| pool_guides::table_at(view, projector, pointer))
     }

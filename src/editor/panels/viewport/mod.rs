@@ -20,6 +20,7 @@ mod tools;
 mod trails;
 
 use crate::Result;
+use crate::bake::SceneNode;
 use crate::editor::commands::{Request, Requests, ViewportCommand};
 use crate::editor::document::{DocumentView, Switch, ToolChoice, Verb, View, ViewportSettings};
 use crate::editor::widgets::empty_hint;
@@ -34,6 +35,8 @@ use projector::Projector;
 use std::sync::Arc;
 use tools::{ToolInput, Tools};
 use trails::Trails;
+
+const MOST_OUTLINED: usize = 200;
 
 pub(crate) struct Viewport {
     canvas: Canvas,
@@ -55,6 +58,8 @@ enum FrameRequest {
     Spheres(Vec<(DVec3, f64)>),
     /// What is in view now and, once it is baked, the thing of this name.
     Also(String),
+    /// The same, unless the thing would be a speck or would not fit. Then the view goes to it.
+    Near(String),
 }
 
 impl Viewport {
@@ -143,6 +148,11 @@ impl Viewport {
         self.to_frame.get_or_insert_with(|| FrameRequest::Also(name.to_owned()));
     }
 
+    /// Goes to something new, if it cannot be seen well from here.
+    pub fn go_to(&mut self, name: &str) {
+        self.to_frame = Some(FrameRequest::Near(name.to_owned()));
+    }
+
     /// Frames the selection from high up, as suits a pool table.
     pub fn look_down_on_selection(&mut self, view: &View) {
         self.orbit.look_from(None);
@@ -188,6 +198,15 @@ impl Viewport {
                         Some(sphere) if bounds::is_seen(&own, sphere) => {}
                         Some(sphere) => self.orbit.fit(&[sphere, bounds::of_view(&own)], aspect),
                         None => self.to_frame = view.baker.is_busy().then_some(FrameRequest::Also(name)),
+                    }
+                }
+                Some(FrameRequest::Near(name)) => {
+                    let own = Projector { camera: self.orbit.camera(), rect };
+                    match bounds::of_thing(view, &name) {
+                        Some(it)
+                            if bounds::is_seen(&own, it) && (0.1..1.0).contains(&(it.1 / bounds::of_view(&own).1)) => {}
+                        Some((centre, radius)) => self.orbit.fit(&[(centre, radius + radius.min(0.5))], aspect),
+                        None => self.to_frame = view.baker.is_busy().then_some(FrameRequest::Near(name)),
                     }
                 }
                 None => {}
@@ -260,7 +279,15 @@ impl Viewport {
         scene.surroundings.backdrop.take_if(|_| view.through.is_none() && !view.preferences.viewport.backdrop);
         let stand_in = self.tools.stand_in();
         if let Some(bake) = stand_in.or(view.bake) {
-            let outline = |name: &str| view.selection.touches(name).then_some(color::to_srgb(color::ACCENT));
+            // An outline round each of a crowd would hide it.
+            let is_crowd =
+                |name: &str| view.shot.all_copies().any(|(own, all)| own == name && all.number() > MOST_OUTLINED);
+            let crowds: Vec<&str> =
+                view.selection.iter().map(|it| it.object.as_str()).filter(|it| is_crowd(it)).collect();
+            let outline = |node: &SceneNode| {
+                let is_lit = view.selection.touches(node.original()) && !crowds.contains(&node.original());
+                is_lit.then_some(color::to_srgb(color::ACCENT))
+            };
             let sets = view.shot.sets.iter().filter(|it| it.hidden).map(|it| it.name.as_str());
             let hidden: Vec<&str> =
                 view.shot.objects.iter().filter(|it| it.hidden).map(|it| it.name.as_str()).chain(sets).collect();

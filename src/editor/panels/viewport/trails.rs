@@ -5,6 +5,7 @@ use crate::bake::{Bake, BakedObject};
 use crate::editor::document::View;
 use crate::editor::widgets::distance_to_line;
 use crate::render::{Mark, MarkStyle, bounding_radius};
+use crate::shot::split_copy_name;
 use eframe::egui::Pos2;
 use glam::DVec3;
 use std::sync::Arc;
@@ -28,6 +29,11 @@ struct Trail {
 }
 
 impl Trail {
+    /// Of its object, as the shot has it.
+    fn name(&self) -> &str {
+        self.object.motion.source.copy_of.as_deref().unwrap_or(&self.object.name)
+    }
+
     fn new(object: &Arc<BakedObject>, bake: &Bake) -> Self {
         let [first, last] = bake.frames;
         let most = (POINT_BUDGET / bake.objects.len() as f64).clamp(100.0, MOST_POINTS);
@@ -60,7 +66,11 @@ impl Trails {
     pub fn update(&mut self, bake: Option<&Bake>) {
         let mut known = std::mem::take(&mut self.0);
         let Some(bake) = bake else { return };
-        for object in bake.own_objects() {
+        // A trail for each copy would hide them all, so only the first has one.
+        let is_later_copy = |it: &BakedObject| {
+            it.motion.source.copy_of.is_some() && split_copy_name(&it.name).is_some_and(|(_, number)| number > 1)
+        };
+        for object in bake.own_objects().iter().filter(|it| !is_later_copy(it)) {
             let index = known.iter().position(|it| Arc::ptr_eq(&it.object, object) && it.frames == bake.frames);
             self.0.push(index.map_or_else(|| Trail::new(object, bake), |index| known.remove(index)));
         }
@@ -81,7 +91,7 @@ impl Trails {
         let gap = |trail: &Trail| {
             trail.lines.iter().map(|line| distance_to_line(pointer, &on_screen(line))).fold(f32::MAX, f32::min)
         };
-        let gaps = self.0.iter().filter(|trail| is_wanted(&trail.object.name)).map(|trail| (trail, gap(trail)));
+        let gaps = self.0.iter().filter(|trail| is_wanted(trail.name())).map(|trail| (trail, gap(trail)));
         let (trail, _) = gaps.filter(|(_, gap)| *gap <= REACH).min_by(|a, b| a.1.total_cmp(&b.1))?;
         let dots = trail
             .dots
@@ -89,12 +99,12 @@ impl Trails {
             .enumerate()
             .filter_map(|(index, dot)| Some((index, projector.project(*dot)?.distance(pointer))));
         let frame = |index: usize| trail.frames[0] + index as f64 * trail.spacing;
-        let object = view.shot.object(&trail.object.name)?;
+        let object = view.shot.object(trail.name())?;
         let segment_on = |frame: f64| view.locate(object).segment_on(view.own_frame(Some(object), frame));
         let current = segment_on(view.playback.moment());
         let is_favoured = |(index, gap): (usize, f32)| gap <= 2.0 * REACH && segment_on(frame(index)) == current;
         let (index, _) = dots.min_by(|a, b| is_favoured(*b).cmp(&is_favoured(*a)).then(a.1.total_cmp(&b.1)))?;
-        Some((&trail.object.name, frame(index)))
+        Some((trail.name(), frame(index)))
     }
 
     /// Everywhere that the objects go, with how big they are.
@@ -110,14 +120,14 @@ impl Trails {
 
     pub fn marks(&self, view: &View) -> Vec<Mark> {
         let mut marks = Vec::new();
-        for trail in self.0.iter().filter(|trail| !view.is_unseen(&trail.object.name)) {
+        for trail in self.0.iter().filter(|trail| !view.is_unseen(trail.name())) {
             // Sixteen trails would hide a pool table, so only a selected ball has one. Its table shows paths of its own.
             if trail.object.motion.source.path.iter().all(|it| it.table().is_some())
-                && !view.selection.touches(&trail.object.name)
+                && !view.selection.touches(trail.name())
             {
                 continue;
             }
-            let (opacity, size) = if view.selection.touches(&trail.object.name) { (1.0, 1.25) } else { (0.6, 1.0) };
+            let (opacity, size) = if view.selection.touches(trail.name()) { (1.0, 1.25) } else { (0.6, 1.0) };
             let color = trail.object.color;
             let mark =
                 |style, points: &Arc<[DVec3]>, width| Mark { style, points: points.clone(), color, opacity, width };

@@ -25,6 +25,32 @@ impl Form<'_> {
         self.number_in(rect, label, value, quantity)
     }
 
+    /// A whole number.
+    pub fn count(&mut self, label: &str, value: &mut u32, range: std::ops::RangeInclusive<u32>) -> bool {
+        let mut shown = f64::from(*value);
+        let quantity = Quantity::new("", 0.1, 0).within((*range.start()).into(), (*range.end()).into());
+        let has_changed = self.number(label, &mut shown, quantity);
+        *value = shown.round() as u32;
+        has_changed
+    }
+
+    /// A share from 0 to `most`, which is shown in percent.
+    pub fn percent(&mut self, label: &str, share: &mut f64, most: f64) {
+        let mut shown = 100.0 * *share;
+        if self.number(label, &mut shown, Quantity::new(" %", 0.1, 1).within(0.0, 100.0 * most)) {
+            *share = crate::readable::round_to(shown / 100.0, 9).min(most);
+        }
+    }
+
+    /// Three numbers side by side, which are not an X, a Y and a Z.
+    pub fn numbers(&mut self, label: &str, names: [&str; 3], values: &mut [f64; 3], quantity: Quantity) -> bool {
+        let Some(rect) = self.steady_row(label, "") else { return false };
+        let field = |place| {
+            self.number_in(cell(rect, place, 3), &format!("{label} {}", names[place]), &mut values[place], quantity)
+        };
+        [0, 1, 2].map(field).contains(&true)
+    }
+
     /// A number that is automatic until it is ticked, when it starts from `start`.
     pub fn optional_number(&mut self, label: &str, value: &mut Option<f64>, start: f64, quantity: Quantity) {
         let Some(rect) = self.steady_row(label, "") else { return };

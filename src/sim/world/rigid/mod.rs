@@ -10,6 +10,7 @@
 mod ball_contacts;
 mod body;
 mod company;
+mod mounts;
 mod net;
 mod prop;
 mod proxies;
@@ -83,14 +84,15 @@ pub(crate) struct PropCheckpoint {
 
 impl World {
     /// Puts props into a world that has not been run, and starts it by `time`. Their order gives their numbers.
-    pub fn add_props(&mut self, time: f64, props: impl IntoIterator<Item = (Arc<PropBody>, Entrance)>) {
-        let made = |(body, entrance): (Arc<PropBody>, Entrance)| {
+    pub fn add_props(&mut self, time: f64, props: Vec<(Arc<PropBody>, Entrance)>) {
+        let stand = resting::stand(&props);
+        let made = |((body, entrance), stands): ((Arc<PropBody>, Entrance), bool)| {
             let end = (entrance.appears, entrance.stance.pose);
-            let prop = Prop::new(body, &entrance);
+            let prop = Prop::new(body, &entrance, stands);
             let recorder = TumbleRecorder::new(entrance.history, end, prop.body.solid.thickness);
             (prop, recorder)
         };
-        self.set_props(props.into_iter().map(made));
+        self.set_props(props.into_iter().zip(stand).map(made));
         self.epoch_end = (time / crate::tuning::EPOCH).floor() * crate::tuning::EPOCH;
     }
 

@@ -1,7 +1,7 @@
 //! The state of one prop. It holds no history.
 
 use super::body::{Entrance, PropBody, Stance};
-use super::resting;
+use super::mounts::mounts;
 use crate::collider::{Bounds, Isometry};
 use crate::sim::record::{Hit, TumbleRecorder};
 use crate::sim::world::broad_phase::Volume;
@@ -41,12 +41,12 @@ pub(super) struct Prop {
 }
 
 impl Prop {
-    pub fn new(body: Arc<PropBody>, &Entrance { appears, released, stance, .. }: &Entrance) -> Self {
+    pub fn new(body: Arc<PropBody>, &Entrance { appears, released, stance, .. }: &Entrance, stands: bool) -> Self {
         let centre = stance.pose.transform_point(body.centre);
         let mut prop = Self {
             activity: if appears.is_finite() { Activity::Absent } else { Activity::Asleep },
             appears,
-            released: if resting::stands(&body, &stance, released) { f64::INFINITY } else { released },
+            released: if stands { f64::INFINITY } else { released },
             span: [appears; 2],
             from: stance,
             to: stance,
@@ -56,7 +56,7 @@ impl Prop {
             home: Some(stance.pose),
             bounds: Bounds::of([]),
             volume: Volume { centre, radius: 0.0 },
-            mounts: resting::mounts(&body, released).into(),
+            mounts: mounts(&body, released).into(),
             body,
         };
         prop.enclose();

@@ -148,7 +148,13 @@ impl Solver {
     /// Slows a ball's rolling and twisting on a contact that gave it this normal `impulse`.
     pub fn resist_rolling(&mut self, contact: &BallContact, inertia: &Inertia, impulse: f64) {
         let body = self.body(Member::Ball(contact.ball));
-        let spin = self.stance(body).spin;
+        let Stance { velocity, spin, .. } = self.stance(body);
+        // A lone ball that skids is slowed by friction alone, and one among props must be alike.
+        let slip = (velocity - contact.drift.velocity + contact.normal.cross(spin) * inertia.radius)
+            .reject_from_normalized(contact.normal);
+        if !matches!(contact.side, Side::Ball(_)) && slip.length() > 4.0 * impulse * inertia.inverse_mass {
+            return;
+        }
         let (relative, lever) = (spin - contact.drift.spin, contact.material.rolling_friction * inertia.radius);
         let twisting = relative.project_onto_normalized(contact.normal);
         // The torque slows both the ball and its spin, and `rolling_friction` is the deceleration that results.

@@ -4,7 +4,7 @@ use super::body::{Axle, Stance};
 use super::prop::{Activity, Prop};
 use super::proxies::Proxy;
 use crate::collider::{Collider, Identity, Isometry, Surface};
-use crate::tuning::{PROP_FRICTION, PROP_IMPACT, PROP_RESTITUTION, PROP_SUBSTEPS};
+use crate::tuning::{PROP_COLD_START, PROP_FRICTION, PROP_IMPACT, PROP_RESTITUTION, PROP_SUBSTEPS};
 use glam::{DMat3, DVec3};
 use rapier3d_f64::prelude as rapier;
 use rapier3d_f64::prelude::{
@@ -85,6 +85,8 @@ pub(super) struct Solver {
     labels: FxHashMap<ColliderHandle, Label>,
     /// How many of the latest steps were impacts.
     pub impacts: u32,
+    /// How many of its props were awake in the last step.
+    warm: usize,
 }
 
 impl Clone for Solver {
@@ -105,6 +107,7 @@ impl Clone for Solver {
             order: self.order.clone(),
             labels: self.labels.clone(),
             impacts: self.impacts,
+            warm: self.warm,
         }
     }
 }
@@ -272,9 +275,18 @@ impl Solver {
             .into_iter()
             .for_each(|member| self.remove(member));
         let (substeps, stiffness) = PROP_SUBSTEPS;
+        // With no loads to start from, a stack would sag and spring back, and never settle.
+        let awake = self
+            .order
+            .iter()
+            .filter(|it| matches!(it, Member::Prop(_)) && self.world.bodies[self.body(**it)].is_dynamic())
+            .count();
+        let is_cold = !stride.is_impact && (self.impacts > 0 || awake > 2 * self.warm);
+        self.warm = awake;
         let mut settings = rapier::IntegrationParameters {
             dt: stride.length,
             num_solver_iterations: if stride.is_impact { 1 } else { substeps },
+            num_internal_pgs_iterations: if is_cold { awake.clamp(1, PROP_COLD_START) } else { 1 },
             num_internal_stabilization_iterations: if stride.is_impact { PROP_IMPACT.1 } else { 1 },
             // The impulses of an impact are no guide to those before it or after it.
             warmstart_coefficient: if stride.is_impact || self.impacts > 0 { 0.0 } else { 1.0 },

@@ -1,19 +1,19 @@
-//! The tool that draws a path freehand on the ground.
+//! The tool that draws freehand on the ground: a path, a run of dominoes, a wall, or where copies go.
 
 use super::super::projector::Projector;
 use super::tool::{Claim, Tool, ToolInput};
 use crate::edit::path::own_range;
 use crate::edit::place::Locator;
 use crate::edit::selection::Item;
-use crate::edit::sketch;
 use crate::edit::templates::{self, BodyKind};
+use crate::edit::{runs, sketch};
 use crate::editor::commands::Command;
 use crate::editor::commands::Requests;
 use crate::editor::commands::ViewportCommand;
 use crate::editor::document::ToolChoice;
 use crate::editor::document::View;
 use crate::editor::widgets::theme::color;
-use crate::shot::Body;
+use crate::shot::{Body, Set};
 use eframe::egui::{CursorIcon, Key, PointerButton, Pos2, Shape};
 use glam::DVec3;
 
@@ -28,7 +28,11 @@ pub(super) struct DrawTool {
 
 impl Tool for DrawTool {
     fn claim(&self, view: &View) -> Claim {
-        Claim { is_exclusive: view.preferences.viewport.tool == ToolChoice::Draw, ..Claim::default() }
+        use ToolChoice::*;
+        Claim {
+            is_exclusive: matches!(view.preferences.viewport.tool, Draw | DrawDominoes | DrawWall | DrawCopies),
+            ..Claim::default()
+        }
     }
 
     fn update(&mut self, input: &ToolInput, others: Claim, requests: &mut Requests) {
@@ -49,16 +53,13 @@ impl Tool for DrawTool {
         } else {
             let (spots, ground): (Vec<Pos2>, Vec<DVec3>) = self.stroke.drain(..).unzip();
             if spots.iter().any(|spot| spot.distance(spots[0]) > SHORTEST_STROKE) {
-                finish(&ground, view, requests);
+                finish(ground, view, requests);
+                requests.run(Command::Viewport(ViewportCommand::Use(ToolChoice::Move)));
             }
         }
         ui.painter().add(Shape::line(self.stroke.iter().map(|(spot, _)| *spot).collect(), (2.5, color::KEY)));
 
-        let purpose = view.active_object().map_or("Draw on the ground: a path for a new ball".to_owned(), |object| {
-            let [first, last] = sketch::frames(object, view.shot, view.frame);
-            format!("Draw on the ground: the path of {} from frame {first} to {last}", object.name)
-        });
-        super::super::overlay::readout(ui, projector.rect, &purpose);
+        super::super::overlay::readout(ui, projector.rect, &format!("Draw on the ground: {}", purpose(view)));
         if response.hovered() || response.dragged() {
             ui.set_cursor_icon(CursorIcon::Crosshair);
             requests.hint(&[("Drag", "Draw"), ("Alt+Drag", "Orbit"), ("Esc", "Stop drawing")]);
@@ -69,10 +70,51 @@ impl Tool for DrawTool {
 /// The set or the floor that is seen at a spot.
 fn ground_at(view: &View, projector: &Projector, spot: Pos2) -> Option<DVec3> {
     let ray = projector.ray(spot);
-    super::super::handles::set_at(view, &ray).map(|(_, point)| point).or_else(|| ray.on_plane(DVec3::ZERO, DVec3::Y))
+    // A stroke goes under a prop, and under what is being laid along it.
+    let is_laid = |name: &str| view.preferences.viewport.tool == ToolChoice::DrawCopies && view.selection.touches(name);
+    let is_ground = |set: &Set| !set.is_prop() && !is_laid(set.copy_of.as_deref().unwrap_or(&set.name));
+    super::super::handles::such_set_at(view, &ray, is_ground)
+        .map(|(_, point)| point)
+        .or_else(|| ray.on_plane(DVec3::ZERO, DVec3::Y))
 }
 
-fn finish(ground: &[DVec3], view: &View, requests: &mut Requests) {
+fn purpose(view: &View) -> String {
+    match (view.preferences.viewport.tool, view.active_object(), view.selection.active()) {
+        (ToolChoice::DrawDominoes, ..) => "a run of dominoes".to_owned(),
+        (ToolChoice::DrawWall, ..) => "a wall".to_owned(),
+        (ToolChoice::DrawCopies, _, Some(item)) => format!("where the copies of {} go", item.object),
+        (_, Some(object), _) => {
+            let [first, last] = sketch::frames(object, view.shot, view.frame);
+            format!("the path of {} from frame {first} to {last}", object.name)
+        }
+        (_, None, _) => "a path for a new ball".to_owned(),
+    }
+}
+
+fn finish(ground: Vec<DVec3>, view: &View, requests: &mut Requests) {
+    let active = view.selection.active().and_then(|item| view.mover(&item.object));
+    match (view.preferences.viewport.tool, active) {
+        (ToolChoice::DrawDominoes, _) => {
+            requests.edit("Draw Dominoes", move |shot, selection| runs::add_dominoes(shot, selection, &ground));
+        }
+        (ToolChoice::DrawWall, _) => {
+            requests.edit("Draw a Wall", move |shot, selection| runs::add_wall(shot, selection, &ground));
+        }
+        (ToolChoice::DrawCopies, Some(original)) => {
+            let (locator, frame) = (view.locate(original), own_range(view.shot, Some(original))[0]);
+            let (name, size, inward) =
+                (original.name.clone(), view.size_of_first(&original.name), locator.to_world(frame).inverse());
+            // A set stands on the stroke, and anything else keeps its height.
+            let foot = view.bounds_of_first(&name).map_or(ground[0].y, |bounds| bounds.min.y);
+            let by = inward.transform_vector3(ground[0] - locator.position(frame).with_y(foot));
+            let stroke: Vec<DVec3> = ground.iter().map(|point| inward.transform_point3(*point)).collect();
+            requests.edit("Draw Copies", move |shot, _| runs::lay_copies(shot, &name, &stroke, size, by));
+        }
+        _ => send_along(&ground, view, requests),
+    }
+}
+
+fn send_along(ground: &[DVec3], view: &View, requests: &mut Requests) {
     let fresh = templates::object(view.shot, BodyKind::Ball, None);
     let (locator, frame) = match view.active_object() {
         Some(object) => (view.locate(object), view.frame),
@@ -101,5 +143,4 @@ fn finish(ground: &[DVec3], view: &View, requests: &mut Requests) {
             None => shot.objects.push(drawn),
         }
     });
-    requests.run(Command::Viewport(ViewportCommand::Use(ToolChoice::Move)));
 }

@@ -1,7 +1,7 @@
 //! The small panel that goes with the Variations tool.
 
 use super::tool::ToolInput;
-use crate::editor::document::{Fan, Region};
+use crate::editor::document::{Fan, Sieve};
 use crate::editor::widgets::theme::{color, size};
 use crate::editor::widgets::{Form, Icon, Quantity};
 use eframe::egui::{Align2, Area, Frame, Id, Margin, Ui, vec2};
@@ -14,14 +14,14 @@ pub(super) struct Choices {
     pub spread: f64,
     /// Whether the next region is one to end in, and not one to pass through.
     pub is_end: bool,
-    pub regions: Vec<Region>,
+    pub sieve: Sieve,
     /// The number of the variation that the arrows have stepped to.
     pub stepped: Option<usize>,
 }
 
 impl Default for Choices {
     fn default() -> Self {
-        Self { spread: 5.0, is_end: true, regions: Vec::new(), stepped: None }
+        Self { spread: 5.0, is_end: true, sieve: Sieve::default(), stepped: None }
     }
 }
 
@@ -40,7 +40,17 @@ pub(super) struct Asked {
     pub leaves: bool,
 }
 
-/// The regions keep `kept` of the fan, and `ghosts` are the numbers of those that are drawn.
+fn props(form: &mut Form, sieve: &mut Sieve) {
+    let wishes = [(None, "Any", ""), (Some(true), "Fall", "As in a strike"), (Some(false), "Stay Up", "")];
+    form.choice(if sieve.props.is_empty() { "Props" } else { "Other props" }, &mut sieve.other_props, &wishes);
+    form.tip("Click a prop in the viewport to ask something else of it");
+    sieve.props.retain(|(name, falls)| {
+        form.readout(name, if *falls { "Falls" } else { "Stays up" });
+        !form.gutter_button(Icon::Cross, &format!("Forget {name}"))
+    });
+}
+
+/// The sieve keeps `kept` of the fan, and `ghosts` are the numbers of those that are drawn.
 pub(super) fn show(
     input: &ToolInput,
     choices: &mut Choices,
@@ -59,12 +69,15 @@ pub(super) fn show(
         form.tip("How far the launch or the stroke may stray");
         let kinds = [(true, "Ends in", "Keep those that end there"), (false, "Passes", "Keep those that pass through")];
         form.choice("New region", &mut choices.is_end, &kinds);
-        for (index, region) in choices.regions.iter().enumerate() {
+        for (index, region) in choices.sieve.regions.iter().enumerate() {
             let verb = if region.is_end { "ends in" } else { "passes" };
             form.readout(&format!("Region {}", index + 1), &format!("{} {verb} it", region.ball));
             if form.gutter_button(Icon::Cross, &format!("Remove Region {}", index + 1)) {
                 asked.removed = Some(index);
             }
+        }
+        if fan.source.bake.props().next().is_some() {
+            props(form, &mut choices.sieve);
         }
         let place = choices.stepped.and_then(|number| ghosts.iter().position(|ghost| *ghost == number));
         choices.stepped = place.map(|place| ghosts[place]);

@@ -1,16 +1,17 @@
-//! The tool that shows a fan of variations as ghost trails. Regions sift them, the pointer previews one, and a click takes it.
+//! The tool that shows a fan of variations as ghost trails. Regions and props sift them, the pointer previews one, and a click takes it.
 
 use super::super::handles::{self, Handles};
 use super::super::overlay;
 use super::tool::{Claim, Tool, ToolInput};
 use super::variations_panel::{self, Choices};
 use crate::bake::Bake;
+use crate::collider::Bounds;
 use crate::editor::commands::{Command, Requests, ViewportCommand};
-use crate::editor::document::{Fan, FanSource, Region, Task, ToolChoice, Variation, View};
+use crate::editor::document::{Fan, FanSource, Region, Sieve, Task, ToolChoice, Variation, View};
 use crate::editor::widgets::theme::{color, size};
-use crate::editor::widgets::{distance_to_line, landmark};
+use crate::editor::widgets::{Icon, distance_to_line, landmark};
 use crate::render::{Mark, MarkStyle};
-use crate::shot::Shot;
+use crate::shot::{Set, Shot};
 use eframe::egui::{CursorIcon, PointerButton, Pos2, Rect, Shape, Stroke, Vec2};
 use glam::DVec3;
 use std::sync::Arc;
@@ -51,7 +52,8 @@ impl Shown {
 /// The ball whose trails are drawn: the active one, if it is simulated, or else the one that is set moving.
 fn watched<'a>(fan: &'a Fan, view: &'a View) -> &'a str {
     let active = view.active_object().filter(|it| it.is_thrown_ball() || it.pool_segments().next().is_some());
-    active.map(|it| it.name.as_str()).or(fan.source.varied.ball(&fan.source.shot)).unwrap_or_default()
+    let name = active.map(|it| it.name.as_str()).or(fan.source.varied.ball(&fan.source.shot)).unwrap_or_default();
+    fan.source.bake.unwarped(name).map_or(name, |first| &first.name)
 }
 
 /// The axis along which a region has no bounds: the height, or the line of sight in a flat view.
@@ -104,7 +106,7 @@ impl VariationsTool {
         paint_region(input, &region, from);
         if !response.dragged() {
             self.levels.push(from);
-            self.choices.regions.push(region);
+            self.choices.sieve.regions.push(region);
             self.corner = None;
         }
     }
@@ -158,6 +160,19 @@ fn paint_region(input: &ToolInput, region: &Region, level: DVec3) {
     input.ui.painter().add(Shape::convex_polygon(corners, tint.gamma_multiply(0.15), Stroke::new(1.5, tint)));
 }
 
+/// Marks each prop that has a wish of its own.
+fn mark_props(input: &ToolInput, sieve: &Sieve) {
+    for (name, falls) in &sieve.props {
+        let top = |it: Bounds| it.middle().with_y(it.max.y);
+        let Some(spot) = input.view.bounds_of_set(name).and_then(|it| input.projector.project(top(it))) else {
+            continue;
+        };
+        let (icon, tint) = if *falls { (Icon::Down, color::KEY) } else { (Icon::Lock, color::ACCENT) };
+        input.ui.painter().circle_filled(spot - Vec2::Y * 12.0, 9.0, color::WELL);
+        icon.paint(input.ui.painter(), spot - Vec2::Y * 12.0, tint);
+    }
+}
+
 impl Tool for VariationsTool {
     fn claim(&self, view: &View) -> Claim {
         let is_exclusive = view.preferences.viewport.tool == ToolChoice::Variations;
@@ -174,14 +189,20 @@ impl Tool for VariationsTool {
         }
         let Some(ball) = self.fan.as_ref().map(|fan| watched(fan, view).to_owned()) else { return };
         self.draw_region(input, &ball);
-        self.choices.regions.iter().zip(&self.levels).for_each(|(region, level)| paint_region(input, region, *level));
+        self.choices
+            .sieve
+            .regions
+            .iter()
+            .zip(&self.levels)
+            .for_each(|(region, level)| paint_region(input, region, *level));
 
         let Some(fan) = &mut self.fan else { return };
         fan.collect(false);
-        let (count, ctx) = (fan.kept(&self.choices.regions).count(), ui.ctx().clone());
+        let (count, ctx) = (fan.kept(&self.choices.sieve).count(), ui.ctx().clone());
         fan.fill(count, move || ctx.request_repaint());
-        let regions = self.choices.regions.clone();
-        let ghosts: Vec<&Variation> = fan.kept(&regions).take(MOST_GHOSTS).collect();
+        let sieve = self.choices.sieve.clone();
+        mark_props(input, &sieve);
+        let ghosts: Vec<&Variation> = fan.kept(&sieve).take(MOST_GHOSTS).collect();
         self.ghosts = ghosts.iter().map(|ghost| ghost.number).collect();
         for (ghost, end) in ghosts.iter().filter_map(|it| Some((it, projector.project(*it.trail(&ball)?.last()?)?))) {
             let zone = Rect::from_center_size(end, Vec2::splat(size::REACH));
@@ -189,16 +210,30 @@ impl Tool for VariationsTool {
         }
         let pointer = input.pointer().filter(|_| self.corner.is_none() && !others.is_busy);
         let handles = Handles::new(view, projector);
-        let other_ball = pointer.and_then(|it| handles.at(it, projector)).filter(|it| it.item.object != ball);
-        let pointed = pointer.filter(|_| other_ball.is_none()).and_then(|it| pointed(&ghosts, &ball, input, it));
+        let other_ball = pointer
+            .and_then(|it| handles.at(it, projector))
+            .filter(|it| it.item.object != view.shot.original_of(&ball));
+        let prop = pointer
+            .and_then(|it| handles::such_set_at(view, &projector.ray(it), Set::is_prop))
+            .map(|(it, _)| it.object);
+        let pointed = pointer
+            .filter(|_| other_ball.is_none() && prop.is_none())
+            .and_then(|it| pointed(&ghosts, &ball, input, it));
 
         let asked = variations_panel::show(input, &mut self.choices, fan, &ball, count, &self.ghosts);
-        asked.removed.into_iter().for_each(|index| _ = (self.choices.regions.remove(index), self.levels.remove(index)));
+        asked
+            .removed
+            .into_iter()
+            .for_each(|index| _ = (self.choices.sieve.regions.remove(index), self.levels.remove(index)));
         self.show(pointed.or(self.choices.stepped), input);
         if let Some((number, pointer)) = pointed.zip(pointer) {
             overlay::tag(ui, pointer, &format!("Variation {}", number + 1));
             ui.set_cursor_icon(CursorIcon::PointingHand);
             requests.hint(&[("Click", "Take this one"), ("Space", "Play it"), ("Esc", "Stop")]);
+        } else if let Some((name, pointer)) = prop.as_ref().zip(pointer) {
+            overlay::tag(ui, pointer, name);
+            ui.set_cursor_icon(CursorIcon::PointingHand);
+            requests.hint(&[("Click", "It must fall, or stay up"), ("Esc", "Stop")]);
         } else if response.hovered() {
             requests.hint(&[
                 ("Drag", "Draw a region"),
@@ -211,6 +246,8 @@ impl Tool for VariationsTool {
             self.take(requests);
         } else if asked.leaves {
             leave(requests);
+        } else if let Some(name) = prop.filter(|_| response.clicked()) {
+            self.choices.sieve.cycle(&name);
         } else if let Some(handle) = other_ball.filter(|_| response.clicked()) {
             requests.select(handle.item.clone());
         }
@@ -223,7 +260,7 @@ impl Tool for VariationsTool {
     fn marks(&self, view: &View) -> Vec<Mark> {
         let Some(fan) = &self.fan else { return Vec::new() };
         let (ball, shown, mut marks) = (watched(fan, view), self.shown.as_ref().map(|it| it.number), Vec::new());
-        for ghost in fan.kept(&[]).filter(|it| self.ghosts.contains(&it.number)) {
+        for ghost in fan.all().iter().filter(|it| self.ghosts.contains(&it.number)) {
             let is_shown = shown == Some(ghost.number);
             for (name, points) in ghost.trails.iter().filter(|(name, _)| is_shown || name == ball) {
                 let own = color::from_srgb(fan.source.bake.object(name).map_or([0xFF; 3], |it| it.color));
