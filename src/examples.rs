@@ -28,6 +28,7 @@ macro_rules! example {
 pub(crate) const ALL: &[Example] = &[
     example!("stairs", "Two balls come down the stairs"),
     example!("marble-run", "A marble loops, and jumps into a cup"),
+    example!("strike", "A strike"),
     example!("bank-shot", "A bank shot that ends on a logo"),
     example!("paper-planes", "Paper planes between houses"),
     example!("curve", "A ball round a curve"),

@@ -97,6 +97,13 @@ fn set(dice: &mut Dice, name: &str) -> Value {
     let (field, value) = if name == "other" { other_shape(dice, size) } else { (name, size) };
     let set = json!({"name": name, field: value, "smooth": dice.flag(), "hidden": dice.below(8) == 7});
     let set = dice.with(set, &[("solid", |d| d.flag()), ("surface", surface), ("visible", visible)]);
+    let mut set = set;
+    if dice.below(8) == 7 {
+        let hinge: Maker = |d| json!({"at": d.vector(), "axis": d.vector(), "limits": [-20, 30], "spring": d.size()});
+        set["mass"] = dice.size();
+        set = dice.with(set, &[("hinge", hinge), ("centre_of_gravity", |d| d.vector()), ("frame", |d| d.frame())]);
+    }
+    set = copied(dice, set);
     let place: (_, Maker) = match dice.below(4) {
         3 => ("path", |d| json!([{"type": "keys", "keys": position_keys(d, 0.0)}])),
         _ => ("position", |d| d.vector()),
@@ -108,8 +115,27 @@ fn set(dice: &mut Dice, name: &str) -> Value {
     dice.with(set, &[place, turn, ("pivot", |d| d.vector()), ("scale", |d| d.size())])
 }
 
+fn copied(dice: &mut Dice, mut original: Value) -> Value {
+    let layout: Maker = |d| match d.below(4) {
+        0 => json!({"type": "grid", "columns": 2, "rows": 1, "spacing": d.vector()}),
+        1 => json!({"type": "ring", "radius": d.size()}),
+        2 => json!({"type": "triangle", "spacing": d.vector()}),
+        _ => json!({"type": "path", "points": [d.vector(), d.vector(), d.vector()], "closed": d.flag()}),
+    };
+    if dice.below(16) == 15 {
+        let copies = json!({"count": 1 + dice.below(4), "offset": dice.vector()});
+        original["copies"] = dice.with(copies, &[("layout", layout), ("delay", |d| d.size()), ("size_spread", |d| d.share())]);
+    }
+    original
+}
+
+fn corners(dice: &mut Dice) -> Value {
+    let corner = |[x, y]: [f64; 2]| json!({"at": [x * dice.between(0.5, 2.0), y], "round": dice.share()});
+    [[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]].map(corner).into_iter().collect()
+}
+
 fn other_shape(dice: &mut Dice, size: Value) -> (&'static str, Value) {
-    let shape = dice.pick(&["stairs", "cylinder", "bowl", "cup", "funnel", "track", "house"]);
+    let shape = dice.pick(&["stairs", "cylinder", "bowl", "cup", "funnel", "track", "house", "lathe", "extrusion", "net", "pieces"]);
     let point = |dice: &mut Dice| {
         let point = json!({"at": dice.vector()});
         dice.with(point, &[("bank", |d| json!(d.between(-180.0, 180.0)))])
@@ -117,8 +143,12 @@ fn other_shape(dice: &mut Dice, size: Value) -> (&'static str, Value) {
     let value = match shape {
         "stairs" => json!({"size": size, "steps": 1 + dice.below(12)}),
         "house" => size,
+        "lathe" => json!({"profile": corners(dice)}),
+        "extrusion" => json!({"outline": corners(dice), "height": size[1], "holes": [{"at": [0.25, 0.5], "radius": 0.1}]}),
+        "net" => json!({"size": [size[0], size[1]], "give": size[2]}),
+        "pieces" => json!([{"shape": {"box": size}}, {"shape": {"ramp": size}, "position": dice.vector()}]),
         "funnel" => json!({"radius": size[0], "height": size[1], "hole": size[2]}),
-        "track" => json!({"width": size[0], "profile": dice.word("channel rails tube"), "closed": dice.flag(),
+        "track" => json!({"width": size[0], "profile": dice.word("channel rails tube wall"), "closed": dice.flag(),
             "points": (0..2 + dice.below(3)).map(|_| point(dice)).collect::<Value>()}),
         _ => json!({"radius": size[0], "height": size[1]}),
     };
@@ -160,6 +190,7 @@ fn object(dice: &mut Dice, index: usize) -> Value {
         }
     }
     object = dice.with(object, &[("visible", visible)]);
+    object = copied(dice, object);
     object["hidden"] = json!(dice.below(8) == 7);
     object["real_time"] = json!(dice.below(8) == 7);
     if index > 0 && dice.below(4) == 3 {

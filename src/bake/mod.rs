@@ -86,6 +86,8 @@ pub(crate) use scene::{NodeKind, SceneNode};
 #[cfg(feature = "render")]
 pub(crate) use scenery::SceneryKind;
 pub(crate) use segments::{route_of, trajectory};
+#[cfg(feature = "editor")]
+pub(crate) use sets::BakedSet;
 pub use strobing::Strobe;
 #[cfg(feature = "editor")]
 pub(crate) use {

@@ -49,6 +49,11 @@ impl BallKind {
         }
     }
 
+    #[cfg(feature = "editor")]
+    pub(crate) fn radius(self) -> f64 {
+        self.measurements().radius
+    }
+
     /// The kind that a body is painted as, if it is that ball's size too.
     #[cfg(feature = "editor")]
     pub(crate) fn of(body: &Body) -> Option<Self> {

@@ -38,5 +38,5 @@ fn any_whole_number_may_be_written_as_a_script_would() {
     assert!(read("3.0, \"number\": 4").unwrap_err().to_string().contains("duplicate"));
     let numbered = |number: f64| with(ball(0.5, &[]), json!({"body": {"type": "ball", "number": number}}));
     assert_refused(&shot(1, &[numbered(3.5)]), &["body.number", "whole number"]);
-    assert_refused(&shot(1, &[numbered(300.0)]), &["body.number", "0 to 15"]);
+    assert_refused(&shot(1, &[numbered(300.0)]), &["body.number", "0 to 99"]);
 }

@@ -127,7 +127,7 @@ fn dragging_where_a_waiting_ball_ends_steers_the_ball_that_hits_it() {
     assert_held(unpinned(&driver).object("Skittle").unwrap().pose(144.0).position, &pin);
 }
 
-fn fill_fan(driver: &mut Driver) {
+pub fn fill_fan(driver: &mut Driver) {
     (0..40).for_each(|_| {
         if driver.sees("…") {
             driver.settle()

@@ -25,6 +25,7 @@ mod objects;
 mod output;
 mod pool;
 mod profile;
+mod props;
 mod random_edits;
 mod render;
 mod rotation_curves;

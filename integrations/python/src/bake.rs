@@ -80,10 +80,23 @@ impl Bake {
 
     /// A row is a position and then a quaternion.
     fn poses<'py>(&self, name: &str, frames: Floats<'py>) -> Result<Table<'py>> {
-        self.sample(name, &frames, |object, frame| {
-            let trundle::Pose { position, rotation, .. } = object.pose(frame);
+        let row = |trundle::Pose { position, rotation, .. }| {
             [position.x, position.y, position.z, rotation.x, rotation.y, rotation.z, rotation.w]
-        })
+        };
+        if self.0.set_pose(name, 0.0).is_none() {
+            return self.sample(name, &frames, |object, frame| row(object.pose(frame)));
+        }
+        let (py, frames) = (frames.py(), arrays::rows::<_, 1>(&frames)?);
+        let pose = |[frame]: &[f64; 1]| self.0.set_pose(name, *frame).map(row);
+        arrays::table(py, py.detach(|| frames.iter().filter_map(pose).collect()))
+    }
+
+    fn prop_names(&self) -> Vec<&str> {
+        self.0.prop_names()
+    }
+
+    fn fallen(&self, frame: f64) -> Vec<&str> {
+        self.0.fallen(frame)
     }
 
     fn matrices<'py>(&self, name: &str, frames: Floats<'py>) -> Result<Table<'py>> {

@@ -109,6 +109,15 @@ impl Shot {
         self.edit(py, |shot, bake| edit::convert_to_keys(shot, bake, name, segment, metres))
     }
 
+    fn add_preset(&mut self, py: Python<'_>, preset: &str, position: [f64; 3]) -> Result<String> {
+        let preset = preset.parse().map_err(|cause: trundle::Error| Fault::Argument("preset".to_owned(), cause.to_string()))?;
+        self.edit(py, |shot, _| edit::add_preset(shot, preset, position))
+    }
+
+    fn make_separate(&mut self, py: Python<'_>, name: &str) -> Result<Vec<String>> {
+        self.edit(py, |shot, bake| edit::make_separate(shot, bake, name))
+    }
+
     fn key_rotation(&mut self, py: Python<'_>, name: &str) -> Result<()> {
         self.edit(py, |shot, bake| edit::key_rotation(shot, bake, name))
     }

@@ -356,3 +356,15 @@ def test_ctrl_c_stops_a_long_bake(files):
     with pytest.raises(KeyboardInterrupt):
         trundle.bake(endless, files)
     assert time.monotonic() - began < 5
+
+
+def test_a_prop_falls_by_the_closed_form_and_its_copies_come_apart():
+    made = trundle.Shot({"version": 2, "fps": 24, "frames": [0, 24], "objects": []})
+    assert made.add_preset("pin_rack", [0, 1, 0]) == "Pin"
+    baked = trundle.bake(made)
+    assert baked.prop_names == [f"Pin {number}" for number in range(1, 11)]
+    assert baked.poses("Pin 1", [6])[0][0] == pytest.approx([0, 1 - 9.81 / 32, 0], abs=0.005)
+    assert (baked.fallen(1), baked.fallen()) == ([], baked.prop_names)
+    assert made.make_separate("Pin") == baked.prop_names
+    with pytest.raises(trundle.Error, match="pin_rack"):
+        made.add_preset("pin_rock")

@@ -83,7 +83,7 @@ class Bake:
 
     @checked
     def poses(self, name: str, frames: ArrayLike) -> tuple[Floats, Floats]:
-        """An object's positions (n, 3) and quaternions (n, 4), in the world."""
+        """An object's or a set's positions (n, 3) and quaternions (n, 4), in the world."""
         rows = self._native.poses(name, _arrays.frames(frames))
         return rows[:, :3].copy(), rows[:, 3:].copy()
 
@@ -106,6 +106,16 @@ class Bake:
     def visible(self, name: str, frames: ArrayLike) -> NDArray[np.bool_]:
         """Whether an object or a set is seen (n,)."""
         return np.array(self._native.visible(name, _arrays.frames(frames)), bool)
+
+    @property
+    def prop_names(self) -> list[str]:
+        """The names of its props. Each copy has its own."""
+        return self._native.prop_names()
+
+    @checked
+    def fallen(self, frame: float | None = None) -> list[str]:
+        """The props that lean over 30 degrees, or have dropped by their own height, on a frame: by default the last."""
+        return self._native.fallen(self._native.frames()[1] if frame is None else frame)
 
     @checked
     def impacts(self, name: str) -> list[Impact]:

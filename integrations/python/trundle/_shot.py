@@ -138,6 +138,16 @@ class Shot:
         self._native.add_set(json.dumps(_plain(fields)))
 
     @checked
+    def add_preset(self, preset: str, position: Sequence[float] = (0, 0, 0)) -> str:
+        """Adds a ready-made prop or set, such as "domino", "pin_rack" or "goal", and gives its name."""
+        return self._native.add_preset(preset, position)
+
+    @checked
+    def make_separate(self, name: str) -> list[str]:
+        """Puts each copy of an object or a set into the shot as a thing of its own, and gives their names."""
+        return self._native.make_separate(name)
+
+    @checked
     def rename(self, old: str, new: str) -> None:
         """Renames an object, a set or a table, and everything that refers to it."""
         self._native.rename(old, new)

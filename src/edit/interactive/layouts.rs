@@ -67,9 +67,20 @@ impl LayoutKind {
                 let points = vec![[0.0; 3], [length / 2.0, 0.0, neat(-length / 5.0)], [length, 0.0, 0.0]];
                 copies.layout = Some(Layout::Path { points, closed: false, spacing: None });
             }
-            Self::Volume => copies.fill = Some([neat(size.length() * (libm::cbrt(number).ceil() + 0.5)); 3]),
+            Self::Volume => {
+                // A set stands on its origin, and needs room to tumble about that.
+                let width = size.with_y(2.0 * size.y).length();
+                copies.fill = Some([neat(width * (libm::cbrt(number).ceil() + 0.1)); 3]);
+            }
         }
         Some(copies)
+    }
+}
+
+/// Raises a start that has just been given a box to fill, so that none of the box is below where it was.
+pub(crate) fn lift_over_fill(start: &mut [f64; 3], before: &Option<Copies>, after: &Option<Copies>) {
+    if let [None, Some([_, height, _])] = [before, after].map(|it| it.as_ref().and_then(|copies| copies.fill)) {
+        start[1] = tidy(start[1] + height / 2.0);
     }
 }
 

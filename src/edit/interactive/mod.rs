@@ -34,6 +34,7 @@ pub(crate) mod sets;
 pub(crate) mod sharing;
 pub(crate) mod simplify;
 pub(crate) mod sketch;
+pub(crate) mod strikers;
 pub(crate) mod tangent;
 pub(crate) mod templates;
 pub(crate) mod throws;

@@ -40,6 +40,7 @@ pub(crate) enum Command {
     AddPoint,
     AddLoop,
     AddMarble,
+    AddStriker,
     PutDown,
     ConvertToKeys,
     MakeSeparate,

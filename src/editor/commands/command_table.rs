@@ -196,6 +196,8 @@ command_table! {
                     .tip("Loop the loop after the selected point, or else after the lowest"),
                 AddMarble => named("Add Marble to Track").when(has_active_track)
                     .tip("A ball that fits the selected track, let go at its start"),
+                AddStriker => named("Add a Ball to Hit It").when(|view| view.active_prop().is_some())
+                    .tip("A ball that suits the selected prop, and is on its way to it"),
             ]
         }
         "Tools" {

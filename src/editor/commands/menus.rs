@@ -16,7 +16,7 @@ pub(crate) const VIEWPORT_MENU: Groups = &[
     &[Viewport(Use(ToolChoice::Hit)), Viewport(Use(ToolChoice::Route)), Viewport(Use(ToolChoice::Choose))],
     &[Viewport(Bounce), Viewport(FaceCamera)],
     &[FrameSelection, FrameAll, LookThrough],
-    &[AddMenu],
+    &[AddStriker, AddMenu],
     &[Object(Duplicate), Rename, Delete],
 ];
 

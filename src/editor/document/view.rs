@@ -6,7 +6,7 @@ use super::playback::{Playback, Timebase};
 use super::preferences::Preferences;
 use super::shot::ShotDocument;
 use crate::Error;
-use crate::bake::{Bake, BakedObject};
+use crate::bake::{Bake, BakedObject, BakedSet};
 use crate::collider::Bounds;
 use crate::edit::generators::is_generator;
 use crate::edit::path::own_range;
@@ -77,6 +77,12 @@ impl<'a> View<'a> {
 
     pub fn active_object(&self) -> Option<&'a Object> {
         self.shot.object(&self.selection.active()?.object)
+    }
+
+    /// The active set, or the first of its copies, if it is a prop.
+    pub fn active_prop(&self) -> Option<&'a BakedSet> {
+        let name = &self.selection.active()?.object;
+        self.bake?.props().find(|it| self.shot.original_of(&it.source.name) == name)
     }
 
     pub fn active_ball(&self) -> Option<&'a Object> {

@@ -93,6 +93,7 @@ impl Editor {
             Command::AddPreset(preset) => self.add(command, |shot, subject| preset.object(shot, subject)),
             Command::AddSet(kind) => self.add_set(kind),
             Command::AddReadyMade(preset) => self.add_ready_made(preset),
+            Command::AddStriker => self.add_striker(),
             Command::MakeSeparate => self.make_separate(),
             Command::AddTable(layout) => {
                 workspace.edit(command.label(), |shot, selection| pool_tables::add(shot, selection, layout));

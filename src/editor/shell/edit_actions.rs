@@ -88,6 +88,18 @@ impl Editor {
         self.viewport.go_to(&name);
     }
 
+    pub(super) fn add_striker(&mut self) {
+        self.workspace.update(true);
+        let Some(view) = self.workspace.shot_view() else { return };
+        let Some((bake, name)) = view.bake.cloned().zip(view.active_prop().map(|it| it.source.name.clone())) else {
+            return;
+        };
+        self.workspace.edit(Command::AddStriker.label(), |shot, selection| {
+            bake.prop(&name).into_iter().for_each(|prop| crate::edit::strikers::add(shot, selection, prop));
+        });
+        self.show_new();
+    }
+
     pub(super) fn make_separate(&mut self) {
         self.workspace.update(true);
         let Some(view @ View { bake: Some(bake), .. }) = self.workspace.shot_view() else { return };

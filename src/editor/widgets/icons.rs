@@ -204,7 +204,7 @@ impl Icon {
             Command::AddTable(_) => Self::Pool,
             Command::AddPoint => Self::Spline,
             Command::AddLoop => Self::Track,
-            Command::AddPreset(Preset::RestingBall) | Command::AddMarble => Self::Ball,
+            Command::AddPreset(Preset::RestingBall) | Command::AddMarble | Command::AddStriker => Self::Ball,
             _ => return None,
         })
     }

@@ -4,12 +4,14 @@
 //! `7,20..30`. A scene that fails is left in `target/tmp/sweep/SEED`, where `trundle bake` can read it. With
 //! `TRUNDLE_SHRINK=1` it is also cut down to the fewest things that still fail, in `SEED/smallest`.
 //!
-//! `generate` makes a `stage::Stage`, `take` bakes and exports it, and `physics` and `steadiness` judge it.
+//! `generate` makes a `stage::Stage`, `take` bakes and exports it, and `physics` and `steadiness` judge it. `props` has
+//! scenes and judges of its own, which `seeded_props` runs.
 
 mod generate;
 mod geometry;
 pub mod meshes;
 mod physics;
+mod props;
 mod pushers;
 mod sensitivity;
 mod stage;

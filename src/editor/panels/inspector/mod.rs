@@ -42,7 +42,7 @@ mod visible;
 
 use crate::edit::place::Locator;
 use crate::edit::sets::SetKind;
-use crate::edit::sharing;
+use crate::edit::{layouts, sharing};
 use crate::editor::commands::Command;
 use crate::editor::commands::ViewportCommand;
 use crate::editor::document::DocumentView;
@@ -55,7 +55,7 @@ use crate::editor::document::View;
 use crate::editor::document::problem;
 use crate::editor::widgets::theme::{color, font};
 use crate::editor::widgets::{ClockTag, Form, Icon, panel_header, text_in};
-use crate::shot::{Color, Object, Visible};
+use crate::shot::{BallisticSegment, Color, Object, Segment, Visible};
 use eframe::egui::{Align, Color32, Frame, Panel, Rect, ScrollArea, Ui, pos2};
 
 const MOST_PROBLEMS: usize = 3;
@@ -188,6 +188,9 @@ fn show_object(form: &mut Form, view: &View, requests: &mut Requests, index: usi
     {
         let copied = copies::Original { name: &original.name, appears: &mut draft.appears, copies: &mut draft.copies };
         copies::show(form, view, inspected.requests, copied);
+        if let Some(Segment::Ballistic(BallisticSegment { from: Some(from), .. })) = draft.path.first_mut() {
+            layouts::lift_over_fill(from, &original.copies, &draft.copies);
+        }
         if let Some(chosen) = draft.chosen.as_mut().filter(|_| draft.copies.is_none()) {
             chosen.copy = None;
         }

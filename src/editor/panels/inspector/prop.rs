@@ -1,6 +1,7 @@
 //! What makes a set a prop: its mass, when it is let go, and its hinge.
 
 use crate::edit::path::own_range;
+use crate::editor::commands::{Command, Requests};
 use crate::editor::document::View;
 use crate::editor::widgets::{Form, Icon, Quantity};
 use crate::readable::round_to;
@@ -9,7 +10,7 @@ use crate::shot::{Body, Hinge, Set};
 /// Kilograms for each cubic metre of the box round a new prop, which is about right for wood.
 const DENSITY: f64 = 400.0;
 
-pub(super) fn show(form: &mut Form, view: &View, set: &mut Set) {
+pub(super) fn show(form: &mut Form, view: &View, requests: &mut Requests, set: &mut Set) {
     if !form.section("Prop") {
         return;
     }
@@ -42,6 +43,9 @@ pub(super) fn show(form: &mut Form, view: &View, set: &mut Set) {
         set.hinge = is_hinged.then_some(Hinge::new(middle, [0.0, 0.0, 1.0]));
     }
     set.hinge.iter_mut().for_each(|it| form.group("Hinge", 0, |form| hinge(form, it)));
+    if form.button(Icon::Ball, Command::AddStriker.label()) {
+        requests.run(Command::AddStriker);
+    }
     form.gap();
 }
 

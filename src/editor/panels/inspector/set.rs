@@ -4,7 +4,7 @@ use super::copies::{self, Original};
 use super::{Inspected, linked, orient, path, prop, set_parts, set_place, shape, surface, track};
 use crate::edit::selection::Item;
 use crate::edit::sets::SetKind;
-use crate::edit::tracks;
+use crate::edit::{layouts, tracks};
 use crate::editor::commands::{Request, Requests};
 use crate::editor::document::View;
 use crate::editor::widgets::{ClockTag, Form};
@@ -55,9 +55,10 @@ pub(super) fn show(form: &mut Form, view: &View, requests: &mut Requests, origin
     }
     orient::show(form, &mut inspected, &mut null);
     set.move_like(null);
-    prop::show(form, view, &mut set);
+    prop::show(form, view, inspected.requests, &mut set);
     let copied = Original { name: &original.name, appears: &mut set.appears, copies: &mut set.copies };
     let on_path = copies::show(form, view, inspected.requests, copied);
+    layouts::lift_over_fill(&mut set.position, &original.copies, &set.copies);
     let select = select.or(inspected.select.or(on_path).map(|part| Item::new(&original.name, part)));
     let last_frame = inspected.last_frame.unwrap_or(view.shot.frames[1]);
     if form.section("Surface") {

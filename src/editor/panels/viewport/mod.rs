@@ -204,7 +204,7 @@ impl Viewport {
                     let own = Projector { camera: self.orbit.camera(), rect };
                     match bounds::of_thing(view, &name) {
                         Some(it)
-                            if bounds::is_seen(&own, it) && (0.1..1.0).contains(&(it.1 / bounds::of_view(&own).1)) => {}
+                            if bounds::is_seen(&own, it) && (0.3..1.0).contains(&(it.1 / bounds::of_view(&own).1)) => {}
                         Some((centre, radius)) => self.orbit.fit(&[(centre, radius + radius.min(0.5))], aspect),
                         None => self.to_frame = view.baker.is_busy().then_some(FrameRequest::Near(name)),
                     }

@@ -152,7 +152,9 @@ impl Solver {
         // A lone ball that skids is slowed by friction alone, and one among props must be alike.
         let slip = (velocity - contact.drift.velocity + contact.normal.cross(spin) * inertia.radius)
             .reject_from_normalized(contact.normal);
-        if !matches!(contact.side, Side::Ball(_)) && slip.length() > 4.0 * impulse * inertia.inverse_mass {
+        if !matches!(contact.side, Side::Ball(_))
+            && slip.length() > contact.material.friction * impulse * inertia.inverse_mass
+        {
             return;
         }
         let (relative, lever) = (spin - contact.drift.spin, contact.material.rolling_friction * inertia.radius);
