@@ -54,7 +54,7 @@ fn a_preset_sets_the_ball_and_its_later_throws() {
 fn each_built_in_set_can_be_added_or_made_from_another() {
     let mut driver = Driver::new_shot(&["Add Box"]);
     for (index, kind) in ["Stairs", "Cylinder", "Bowl", "Cup", "Funnel", "Track"].into_iter().enumerate() {
-        driver.menu("Add", &format!("Add {kind}"));
+        ["Add", "Shapes", &format!("Add {kind}")].into_iter().for_each(|item| driver.click(item));
         assert!(driver.shot()["sets"][index + 1][kind.to_lowercase()].is_object(), "{kind}");
     }
     driver.click("Type");

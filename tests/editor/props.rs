@@ -4,6 +4,7 @@ use crate::directing::fill_fan;
 use crate::dope_sheet::baked;
 use crate::driver::{CONTROL, Driver, numbers};
 use crate::notes::run;
+use crate::typing::tall;
 use egui::{Key, Modifiers, vec2};
 use serde_json::{Value, json};
 
@@ -17,7 +18,7 @@ fn pick(editor: &mut Driver, row: &str, option: &str) {
 
 #[test]
 fn a_box_becomes_a_hinged_prop_and_a_set_again() {
-    let mut editor = Driver::new_shot(&["Add Box"]);
+    let mut editor = tall(Driver::new_shot(&["Add Box"]));
     let before = set(&editor);
     ["Prop", "Hinge", "Hinge Limits"].into_iter().for_each(|label| editor.click(label));
     editor.fill("Mass", "7");
@@ -30,7 +31,7 @@ fn a_box_becomes_a_hinged_prop_and_a_set_again() {
 
 #[test]
 fn every_layout_bakes_with_its_copies_in_one_row_until_they_are_made_separate() {
-    let mut editor = Driver::new_shot(&[]);
+    let mut editor = tall(Driver::new_shot(&[]));
     run(&mut editor, "Brick");
     for layout in ["Line", "Grid", "Ring", "Triangle", "Along a path", "Through a volume"] {
         pick(&mut editor, "Copies Layout", layout);
@@ -74,6 +75,7 @@ fn a_click_on_any_copy_selects_its_original() {
     let mut editor = Driver::on_shot(&json!({"version": 2, "fps": 24, "frames": [0, 24], "objects": objects}));
     let between = editor.place("Ball in the viewport").lerp(editor.place("Mark in the viewport"), 0.5);
     editor.click_at(between, Modifiers::NONE);
+    let mut editor = tall(editor);
     editor.fill("Copies Count", "5");
     assert_eq!(baked(&editor).objects().count(), 6);
 }
@@ -81,7 +83,7 @@ fn a_click_on_any_copy_selects_its_original() {
 #[test]
 fn a_ball_that_is_added_to_hit_a_prop_knocks_it_over() {
     for (preset, fewest) in [("Pin Rack", 7), ("Domino", 1), ("Can", 1)] {
-        let mut editor = Driver::new_shot(&[]);
+        let mut editor = tall(Driver::new_shot(&[]));
         [preset, "Add a Ball to Hit It"].into_iter().for_each(|command| run(&mut editor, command));
         assert!(baked(&editor).fallen(120.0).len() >= fewest, "{preset}");
     }
@@ -102,7 +104,7 @@ fn variations_keep_the_strikes() {
 
 #[test]
 fn an_extrusion_gets_holes_and_corners_and_becomes_a_piece() {
-    let mut editor = Driver::new_shot(&[]);
+    let mut editor = tall(Driver::new_shot(&[]));
     run(&mut editor, "Add Extrusion");
     ["Add Hole", "Add Hole", "Add Corner"].into_iter().for_each(|label| editor.click(label));
     let shape = set(&editor)["extrusion"].clone();

@@ -135,7 +135,7 @@ fn differences_when_reopened(editor: &mut Driver, row: &str) -> Vec<String> {
 }
 
 /// With room for all of a long inspector.
-fn tall(mut editor: Driver) -> Driver {
+pub fn tall(mut editor: Driver) -> Driver {
     editor.harness.set_size(egui::vec2(1280.0, 5000.0));
     editor.settle();
     editor
@@ -210,17 +210,21 @@ fn items_of(editor: &mut Driver, menu: &str) -> Vec<String> {
 fn short_shot(commands: &[&str]) -> Driver {
     let mut editor = tall(Driver::new_shot(&[]));
     editor.fill("Shot End", "24");
-    commands.iter().for_each(|command| editor.menu("Add", command));
+    commands.iter().for_each(|command| crate::notes::run(&mut editor, command));
     editor
 }
 
 #[test]
 fn what_is_typed_is_stored_for_everything_in_the_add_menu() {
-    let commands = items_of(&mut short_shot(&[]), "Add");
-    assert!(commands.len() > 15, "{commands:?}");
+    let mut editor = short_shot(&[]);
+    editor.click("Add");
+    let mut commands = items_of(&mut editor, "Shapes");
+    commands.retain(|command| command.starts_with("Add "));
+    assert!(commands.len() > 20, "{commands:?}");
+    commands.extend(["Seesaw", "Pin Rack"].map(str::to_owned));
     let mut faults = Vec::new();
     // The racks are the same table with more balls.
-    for command in commands.iter().filter(|command| !command.contains("Rack")) {
+    for command in commands.iter().filter(|command| !command.contains("Ball Rack")) {
         let mut editor = short_shot(&[command]);
         for name in names(&editor) {
             editor.click(&format!("Select {name}"));
