@@ -1,4 +1,4 @@
-//! How long the editor's own thread takes over one frame, with 100 objects over 10,000 frames.
+//! How long the editor's own thread takes over one frame, with 100 objects over 10,000 frames, and with 5,000 copies.
 //!
 //! There is no graphics context, so the driver's drawing is left out.
 
@@ -22,8 +22,10 @@ fn crowded_editor() -> Host {
         let path = json!([{"type": "keys", "keys": (0..=100).map(key).collect::<Vec<_>>()}]);
         json!({"name": format!("Ball {index}"), "body": {"type": "ball", "radius": 0.5}, "path": path})
     };
-    let shot =
-        json!({"version": 1, "fps": 24, "frames": [0, 10_000], "objects": (0..100).map(ball).collect::<Vec<_>>()});
+    open(&json!({"version": 1, "fps": 24, "frames": [0, 10_000], "objects": (0..100).map(ball).collect::<Vec<_>>()}))
+}
+
+fn open(shot: &serde_json::Value) -> Host {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, shot.to_string()).unwrap();
     let builder = Harness::builder().with_size(vec2(1280.0, 720.0)).with_step_dt(1.0 / 60.0);
@@ -64,5 +66,16 @@ fn frames(criterion: &mut Criterion) {
         .bench_function("100 objects, 10,000 frames: play, all selected", |bencher| bencher.iter(|| editor.step()));
 }
 
-criterion_group!(benches, frames);
+fn copies(criterion: &mut Criterion) {
+    let layout = json!({"type": "grid", "columns": 100, "rows": 50, "spacing": [0.3, 0.3, 0.3]});
+    let ball = json!({"name": "Ball", "body": {"type": "ball", "radius": 0.1}, "copies": {"count": 5000, "layout": layout},
+        "path": [{"type": "ballistic", "frame": 0, "from": [0, 3, 0]}]});
+    let mut editor = open(&json!({"version": 2, "fps": 24, "frames": [0, 120], "objects": [ball]}));
+    editor.get_by_label("Select Ball").click();
+    editor.key_press(Key::Space);
+    editor.step();
+    criterion.bench_function("5,000 copies: play", |bencher| bencher.iter(|| editor.step()));
+}
+
+criterion_group!(benches, frames, copies);
 criterion_main!(benches);

@@ -31,7 +31,7 @@ const UNSETTLED: &str = "Thrown balls and what follows, watches or is aimed at t
 enum NodeOutput {
     Set(Arc<BakedSet>),
     Table(Arc<BakedTable>),
-    Collisions(Collisions),
+    Collisions(Arc<Collisions>),
     Path(Arc<Motion>),
     /// As much of a path as works, for the editor to show beside its error.
     PartOfPath(Arc<Motion>, Error),
@@ -123,7 +123,7 @@ fn bake_round(
             match output {
                 Ok(NodeOutput::Set(set)) => _ = results.sets.insert(name, set),
                 Ok(NodeOutput::Table(table)) => _ = results.tables.insert(name, table),
-                Ok(NodeOutput::Collisions(motions)) => results.collisions = Some(Arc::new(motions)),
+                Ok(NodeOutput::Collisions(motions)) => results.collisions = Some(motions),
                 Ok(NodeOutput::Path(motion)) => _ = results.motions.insert(name, motion),
                 Ok(NodeOutput::PartOfPath(motion, error)) => {
                     results.motions.insert(name, motion);
@@ -167,7 +167,7 @@ fn bake_node(context: &BakeContext, node: BakeNode, last: Option<LastBake>, budg
             budget.spend(solve, |table| table.size()).map(NodeOutput::Table)
         }
         BakeNode::SolidSets => Ok(NodeOutput::Skipped),
-        BakeNode::Collisions => Ok(NodeOutput::Collisions(collisions::bake(context, last))),
+        BakeNode::Collisions => Ok(NodeOutput::Collisions(Arc::new(collisions::bake(context, last)))),
         BakeNode::Path(index) => {
             let object = &shot.objects[index];
             let make = || {

@@ -1,5 +1,5 @@
 use super::*;
-use crate::curve::exp;
+use crate::curve::{Value, exp};
 use crate::motion::EventKind;
 use glam::dvec3;
 

@@ -19,6 +19,8 @@ use crate::tuning::{EPOCH, LEAST_CUT};
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+type BallSaves = Vec<Arc<Save>>;
+
 /// Balls that are thrown long before the shot are saved only from this many seconds before it.
 const EARLIEST_SAVE: f64 = 10.0;
 
@@ -135,9 +137,9 @@ impl<'a> Together<'a> {
     }
 
     /// Runs to the end, and gives each player's saves and the props'. If it `may_pause`, that end may be brought forward.
-    fn run_with_saves(&mut self, call: &Call, may_pause: bool) -> Result<(Vec<Vec<Arc<Save>>>, PropSaves), Blamed> {
+    fn run_with_saves(&mut self, call: &Call, may_pause: bool) -> Result<(Vec<BallSaves>, PropSaves), Blamed> {
         let earlier = |run: &Run| run.saves.iter().take_while(|save| save.time <= call.from).cloned().collect();
-        let mut saves: Vec<Vec<Arc<Save>>> =
+        let mut saves: Vec<BallSaves> =
             call.balls.iter().map(|(_, run)| run.map(earlier).unwrap_or_default()).collect();
         let (interval, shot_start) = (self.save_interval(), self.context.shot.fps.seconds(self.context.frames[0]));
         let of_props = call.props.and_then(|(_, earlier)| earlier).into_iter().flat_map(|runs| &runs.saves);

@@ -139,10 +139,9 @@ fn solid_collider((place, shape): crate::collider::Hull, surface: &Surface) -> C
 impl Solver {
     /// Its entry, if it was in the last step too.
     pub fn known(&mut self, member: Member) -> Option<&mut Entry> {
-        self.entries.get_mut(&member).map(|entry| {
-            entry.is_told = true;
-            entry
-        })
+        let entry = self.entries.get_mut(&member)?;
+        entry.is_told = true;
+        Some(entry)
     }
 
     pub fn insert(&mut self, member: Member, body: RigidBodyBuilder, collider: Option<ColliderBuilder>) -> &mut Entry {

@@ -86,7 +86,11 @@ pub(super) fn show(
             let next = place.map_or(step.min(0), |place| place as isize + step);
             choices.stepped = Some(ghosts[next.rem_euclid(ghosts.len() as isize) as usize]);
         }
-        asked.takes = choices.stepped.is_some() && form.button(Icon::Check, "Take It");
+        // Its row is always there, so that the arrows do not move from under the pointer.
+        match choices.stepped {
+            Some(_) => asked.takes = form.button(Icon::Check, "Take It"),
+            None => _ = form.row(""),
+        }
         if kept == 0 && !fan.is_filling() {
             form.note("None of them will do. Widen the spread or a region.");
         }
