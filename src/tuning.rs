@@ -288,6 +288,8 @@ pub(crate) const PROP_IMPACT_ROUNDS: u32 = 8;
 pub(crate) const PROP_LEAST_BOUNCE: f64 = 0.05;
 /// A prop sleeps when no point of it has moved so many thicknesses in so many seconds.
 pub(crate) const PROP_CALM: (f64, f64) = (0.002, 0.15);
+/// That time is also at least so many times the root of its reach over gravity.
+pub(crate) const PROP_PATIENCE: f64 = 0.5;
 /// A prop that wakes is shown where it was until it has moved so many thicknesses, or at so many a second. Contacts
 /// are springs, and it would otherwise be seen to settle into them.
 pub(crate) const PROP_DEADBAND: (f64, f64) = (0.005, 0.5);

@@ -232,7 +232,10 @@ fn gather(
     let mut of_props = errors.remove(&BakeNode::Collisions).or(of_simulation);
     for (index, set) in shot.sets.iter().enumerate() {
         sets.extend(results.set(&set.name).cloned());
-        if let Some(error) = errors.remove(&BakeNode::Set(index)).or_else(|| of_props.take_if(|_| set.is_prop())) {
+        let of_pool = || super::prop_checks::leaves_pool_alone(shot, &results, results.set(&set.name)?).err();
+        if let Some(error) =
+            errors.remove(&BakeNode::Set(index)).or_else(|| of_props.take_if(|_| set.is_prop())).or_else(of_pool)
+        {
             fail(&set.name, set.copy_of.as_deref(), error.at(shot.authored_set(index)).at("sets"));
         }
     }
@@ -252,8 +255,9 @@ fn gather(
             fail(&table.name, None, error.at(index).at("tables").of(&table.name));
         }
     }
-    let (overlaps, unwarped) =
+    let (mut overlaps, unwarped) =
         (collisions::overlap_warnings(shot, &objects, results.collisions.as_deref()), objects.clone());
+    overlaps.extend(super::prop_checks::overlap_warning(&sets));
     for object in objects.iter_mut().filter(|object| clock.is_warped() && !object.motion.source.real_time) {
         let object = Arc::make_mut(object);
         object.rubber = object.rubber.as_ref().map(|rubber| Arc::new(rubber.through(&clock, shot.fps)));

@@ -48,6 +48,7 @@ mod path;
 mod placed_model;
 mod pose;
 mod prop_bodies;
+mod prop_checks;
 mod radius;
 mod reuse;
 mod roll_path;

@@ -68,13 +68,18 @@ fn is_round(shape: &SetShape) -> bool {
 
 impl BakedSet {
     /// Where it is placed, in the space of its parent if that moves.
-    fn placed(&self) -> Isometry {
+    pub(super) fn placed(&self) -> Isometry {
         Isometry::from_parts(self.scenery.pose.position, self.scenery.pose.rotation)
     }
 
     /// `None` unless it is a prop.
+    pub(super) fn solid(&self) -> Option<&Arc<Solid>> {
+        self.shape.as_ref()?.solid.as_ref().ok()
+    }
+
+    /// The same.
     pub(super) fn prop_body(&self, ground: &Arc<Colliders>, gravity: f64) -> Option<PropBody> {
-        let (set, solid, scale) = (&self.source, self.shape.as_ref()?.solid.clone().ok()?, self.scenery.pose.scale);
+        let (set, solid, scale) = (&self.source, self.solid()?.clone(), self.scenery.pose.scale);
         let axle = |&Hinge { at, axis, limits, spring, rest, damping, .. }: &Hinge| Axle {
             at: DVec3::from(at) * scale,
             axis: (DVec3::from(axis) * scale).normalize(),
@@ -101,8 +106,7 @@ impl BakedSet {
 
     /// A box that holds a prop and all that can touch it, in its own space.
     pub(crate) fn prop_bounds(&self) -> crate::collider::Bounds {
-        let solid = self.shape.as_ref().and_then(|shape| shape.solid.as_ref().ok());
-        solid.map_or(crate::collider::Bounds::of([]), |solid| solid.bounds.widened(solid.thickness))
+        self.solid().map_or(crate::collider::Bounds::of([]), |solid| solid.bounds.widened(solid.thickness))
     }
 
     /// When a prop is let go.

@@ -58,11 +58,12 @@ impl Collider {
         }
     }
 
-    fn own_hulls(&self) -> Option<Vec<Hull>> {
+    /// Some `hulls` of its shape, in its carriage's space or else the world's.
+    fn framed(&self, hulls: Option<Vec<Hull>>) -> Option<Vec<Hull>> {
         let frame = self
             .frame
             .map_or(Isometry::IDENTITY, |it| Isometry::from_parts(it.translation, DQuat::from_mat3(&it.matrix3)));
-        Some(self.shape.hulls()?.into_iter().map(|(place, hull)| (frame * place, hull)).collect())
+        Some(hulls?.into_iter().map(|(place, hull)| (frame * place, hull)).collect())
     }
 
     pub fn rigid_view(&self, time: f64) -> RigidView {
@@ -80,7 +81,9 @@ impl Collider {
     pub fn rigid_shape(&self, time: f64) -> Option<Hull> {
         let plain = || {
             self.rigid
-                .get_or_init(|| self.own_hulls().map_or_else(|| mesh_of(&self.own_triangles(time)), joined))
+                .get_or_init(|| {
+                    self.framed(self.shape.hulls()).map_or_else(|| mesh_of(&self.own_triangles(time)), joined)
+                })
                 .clone()
         };
         let placement = self.carriage.as_ref().map_or(super::Placement::IDENTITY, |carriage| carriage.at(time));
@@ -104,16 +107,16 @@ impl Collider {
     }
 }
 
-/// What a closed mesh weighs at a density of 1, whichever way it faces. `None` if it is open.
-fn weight_of(triangles: &[[DVec3; 3]]) -> Option<MassProperties> {
+/// What a closed mesh weighs, whichever way it faces. `None` if it is open.
+fn weight_of(triangles: &[[DVec3; 3]], density: f64) -> Option<MassProperties> {
     let areas = || triangles.iter().map(|[a, b, c]| (b - a).cross(c - a));
     let is_closed = areas().sum::<DVec3>().length() < 1e-4 * areas().map(DVec3::length).sum::<f64>();
     let (corners, faces) = indexed(triangles);
-    is_closed.then(|| MassProperties::from_trimesh(1.0, corners, &faces)).filter(|it| it.mass() > 0.0)
+    is_closed.then(|| MassProperties::from_trimesh(density, corners, &faces)).filter(|it| it.mass() > 0.0)
 }
 
 /// Convex solids that come near to filling some triangles. A flat sheet is given a little thickness.
-fn decomposed(triangles: &[[DVec3; 3]], weight: Option<&MassProperties>) -> Vec<Hull> {
+fn decomposed(triangles: &[[DVec3; 3]], volume: Option<f64>) -> Vec<Hull> {
     let (corners, faces) = indexed(triangles);
     let skin = 1e-3 * Bounds::of(corners.iter().copied()).half_extents().length();
     let solid = |points: &[DVec3]| {
@@ -122,7 +125,7 @@ fn decomposed(triangles: &[[DVec3; 3]], weight: Option<&MassProperties>) -> Vec<
         hull_of(points).or_else(|| hull_of(&thickened().collect::<Vec<_>>()))
     };
     let Some(whole) = solid(corners) else { return Vec::new() };
-    if weight.is_some_and(|weight| weight.mass() > HULL_FILL * whole.1.mass_properties(1.0).mass()) {
+    if volume.is_some_and(|volume| volume > HULL_FILL * whole.1.mass_properties(1.0).mass()) {
         return vec![whole];
     }
     let (resolution, max_convex_hulls) = HULL_PIECES;
@@ -155,23 +158,40 @@ pub(crate) struct Solid {
 impl Solid {
     /// `None` if they have no size. One that moves is taken as it is at `time`.
     pub fn of(colliders: Colliders, time: f64) -> Option<Self> {
-        let (mut hulls, mut weights) = (Vec::new(), Vec::new());
+        let mut parts = Vec::new();
         for collider in colliders.all() {
-            let exact = collider.own_hulls().filter(|_| collider.carriage.is_none());
+            let exact = collider.framed(collider.shape.hulls_as_prop()).filter(|_| collider.carriage.is_none());
             let triangles =
                 if exact.as_ref().is_some_and(|it| it.len() == 1) { Vec::new() } else { collider.triangles(time) };
-            let weight = weight_of(&triangles);
-            let own = exact.unwrap_or_else(|| decomposed(&triangles, weight.as_ref()));
-            weights.push(weight.unwrap_or_else(|| MassProperties::from_compound(1.0, &own)));
-            hulls.extend(own);
+            let own = exact.unwrap_or_else(|| decomposed(&triangles, weight_of(&triangles, 1.0).map(|it| it.mass())));
+            parts.push((triangles, own));
         }
+        let weigh = |density: f64| -> MassProperties {
+            let of_part = |(triangles, own): &(Vec<_>, Vec<Hull>)| {
+                weight_of(triangles, density).unwrap_or_else(|| MassProperties::from_compound(density, own))
+            };
+            parts.iter().map(of_part).sum()
+        };
+        let hulls: Vec<Hull> = parts.iter().flat_map(|(_, own)| own).cloned().collect();
         let corners: Vec<DVec3> = hulls.iter().flat_map(corners_of).collect();
-        let (mut weight, hull) = (weights.into_iter().sum::<MassProperties>(), joined(hulls)?);
-        Some(weight.mass()).filter(|mass| mass.is_normal())?;
-        weight.set_mass(1.0, true);
+        let (volume, hull) = (Some(weigh(1.0).mass()).filter(|volume| volume.is_normal())?, joined(hulls)?);
         let aabb = hull.1.compute_aabb(&hull.0);
         let bounds = Bounds { min: aabb.mins, max: aabb.maxs };
+        // The principal axes are found to a fixed precision, so the moments are brought near to 1 for that.
+        let mut weight = weigh((volume * bounds.half_extents().length_squared()).recip());
+        weight.set_mass(1.0, true);
         Some(Self { colliders, hull, weight, bounds, thickness: 2.0 * bounds.half_extents().min_element(), corners })
+    }
+
+    pub fn bounds_at(&self, place: &Isometry) -> Bounds {
+        self.bounds.placed(&DAffine3::from_rotation_translation(place.rotation, place.translation))
+    }
+
+    /// How deep it is in another shape. They are in these two places.
+    pub fn depth_in(&self, other: &Hull, [own, theirs]: [Isometry; 2]) -> f64 {
+        let ((a, first), (b, second)) = (&self.hull, other);
+        let contact = parry3d_f64::query::contact(&(own * *a), &**first, &(theirs * *b), &**second, 0.0);
+        contact.ok().flatten().map_or(0.0, |it| -it.dist)
     }
 }
 

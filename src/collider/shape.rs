@@ -36,6 +36,11 @@ pub(crate) trait Shape: Send + Sync {
         None
     }
 
+    /// The same, for when it is a prop itself. With `None`, its facets are cut into convex pieces that come near to it.
+    fn hulls_as_prop(&self) -> Option<Vec<Hull>> {
+        self.hulls()
+    }
+
     /// The speed at which it deforms at `time`, at its fastest point.
     fn deforming_speed(&self, _time: f64) -> f64 {
         0.0

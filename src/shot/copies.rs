@@ -97,7 +97,8 @@ pub enum Layout {
     },
     /// A row of one, then of two, and so on, as bowling pins are racked.
     Triangle {
-        /// Its x and y lead from one row to the next, and its z from one copy to the next in a row.
+        /// Its x and y lead from one row to the next, and its z from one copy to the next in a row. With a y below
+        /// 0 it is a pyramid, whose last row is at the original's height.
         spacing: [f64; 3],
     },
     /// They stand evenly along a centripetal Catmull-Rom curve. Sets turn their X along it.

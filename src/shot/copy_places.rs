@@ -36,9 +36,10 @@ impl Layout {
                 (turn * DVec3::X * radius, turn)
             }
             Self::Triangle { spacing } => {
-                let row = ((8 * copy + 1).isqrt() - 1) / 2;
+                let [row, last] = [copy, count - 1].map(|copy| ((8 * copy + 1).isqrt() - 1) / 2);
+                let up = row as f64 - if spacing[1] < 0.0 { last as f64 } else { 0.0 };
                 let across = (copy - row * (row + 1) / 2) as f64 - row as f64 / 2.0;
-                (dvec3(row as f64, row as f64, across) * DVec3::from(spacing), DQuat::IDENTITY)
+                (dvec3(row as f64, up, across) * DVec3::from(spacing), DQuat::IDENTITY)
             }
             Self::Path { closed, spacing, .. } => {
                 let Some(spline) = &spline else { return Default::default() };

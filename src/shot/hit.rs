@@ -101,6 +101,9 @@ impl Shot {
         if self.ancestry(&owner.name).any(|it| it == bat.name) || self.ancestry(&bat.name).any(|it| it == owner.name) {
             return refuse("carries the ball, or is carried by it", "Choose another bat, or clear that parent");
         }
+        if self.set(&hit.bat).is_some_and(|set| set.is_prop()) {
+            return refuse("is a prop, and so cannot be keyed", "Remove its \"mass\", or choose another bat");
+        }
         if !matches!(&bat.path[..], [] | [Segment::Keys(_)]) || bat.path.iter().any(|it| it.cycle().is_some()) {
             return refuse(
                 "cannot be keyed to swing, as its path is not one plain list of keys",

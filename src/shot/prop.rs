@@ -1,6 +1,5 @@
 //! What makes a set a prop: something that falls, is pushed and pushes.
 
-use super::body::Body;
 use super::check::{bounded, direction, number, numbers, within};
 use super::defaults::is_default;
 use super::set::Set;
@@ -62,6 +61,8 @@ impl Hinge {
 }
 
 impl Set {
+    pub(crate) const MASSES: RangeInclusive<f64> = 1e-9..=1e9;
+
     /// Whether it has a mass, and so is moved by the simulation.
     pub fn is_prop(&self) -> bool {
         self.mass.is_some()
@@ -83,7 +84,7 @@ impl Set {
                 Err(Error::new("only a prop has this").with_remedy("Give the set a \"mass\"").at(field))
             });
         };
-        within(mass, Body::MASSES).at("mass")?;
+        within(mass, Self::MASSES).at("mass")?;
         self.centre_of_gravity.iter().try_for_each(|centre| numbers(centre)).at("centre_of_gravity")?;
         self.frame.map_or(Ok(()), number).at("frame")?;
         self.hinge.iter().try_for_each(Hinge::validate).at("hinge")?;

@@ -128,7 +128,7 @@ pub(crate) struct SavedSet {
     pub(super) scale: PerAxis<f64>,
     /// In kilograms. It makes the set a prop, which falls, is pushed and pushes.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[schemars(transform = bounded(super::Body::MASSES))]
+    #[schemars(transform = bounded(Set::MASSES))]
     pub(super) mass: Option<f64>,
     /// A prop's, in its own space. By default, where an even density puts it.
     #[serde(default, skip_serializing_if = "Option::is_none")]

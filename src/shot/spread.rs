@@ -83,10 +83,11 @@ impl Object {
             copy.chosen.iter_mut().for_each(|chosen| chosen.copy = None);
             copy.shift(variant.shift, variant.scatter, variant.delay);
             copy.stray(variant.stray);
-            if let Body::Ball { radius, mass, number, .. } = &mut copy.body {
+            if let Body::Ball { radius, mass, number, pattern, .. } = &mut copy.body {
                 radius.scale(variant.size);
                 mass.iter_mut().for_each(|mass| *mass *= variant.size * variant.size * variant.size);
                 *number = copies.numbered.then_some(((variant.number - 1) % 99 + 1) as u8).or(*number);
+                pattern.take_if(|_| copies.numbered);
             }
             Self {
                 appears: self.appears.or(start).map(|frame| frame + variant.delay),

@@ -37,7 +37,7 @@ fn what_is_placed_at_rest_stays_exactly_still() {
     let slope = DQuat::from_rotation_z(-0.3).to_array();
     let sets = [
         preset(Preset::Brick, json!({"copies": wall})),
-        preset(Preset::Can, json!({"position": [3, 0.44, 0], "copies": pyramid})),
+        preset(Preset::Can, json!({"position": [3, 0, 0], "copies": pyramid})),
         preset(Preset::PinRack, json!({"position": [5, 0, 0]})),
         preset(Preset::Seesaw, json!({"position": [0, 0.045, 2]})),
         preset(Preset::Gate, json!({"position": [2, 0.05, 2]})),
@@ -308,4 +308,65 @@ fn a_wrong_prop_is_refused() {
     refused(json!({"hinge": {"at": [0, 0, 0], "axis": [0, 0, 1], "limits": [10, 20]}}), &["hinge.limits", "[-20, 20]"]);
     refused(json!({"path": [keys("linear", &[(0.0, [0.0; 3])])]}), &["sets[0].mass", "has keys"]);
     refused(json!({"box": null, "net": {"size": [1, 1], "give": 0.1}}), &["a net"]);
+}
+
+#[test]
+fn a_thin_stick_comes_to_rest_on_the_floor() {
+    for (size, rotation) in
+        [([0.005, 1.0, 0.005], [0.3, 0.0, 0.4, 0.866]), ([0.002, 0.065, 0.002], [0.0, 0.0, 0.259, 0.966])]
+    {
+        let stick = block(size, json!({"position": [0, 0.5, 0], "rotation": rotation, "mass": 0.002}));
+        let baked = bake(&staged(144, &[stick], &[]));
+        let [before, last] = [120.0, 144.0].map(|frame| baked.set_pose("Prop", frame).unwrap());
+        assert_close(last.position.y, size[0] / 2.0, size[0] / 20.0);
+        assert_eq!(before, last);
+    }
+}
+
+#[test]
+fn a_prop_falls_however_large_it_is_and_through_what_has_not_appeared() {
+    let later = json!({"name": "Shelf", "box": [1, 0.1, 1], "position": [0, 9.9, 0], "appears": 1000});
+    for (side, gravity) in [(0.2, 9.81), (0.2, 0.01), (10.0, 1.62), (100.0, 9.81)] {
+        let sets = [block([side; 3], json!({"position": [0, 10, 0]})), later.clone()];
+        let baked = bake(&with(staged(24, &sets, &[]), json!({"gravity": gravity})));
+        assert_close(baked.set_pose("Prop", 24.0).unwrap().position.y, 10.0 - gravity / 2.0, 0.005 * gravity);
+    }
+}
+
+#[test]
+fn a_prop_with_a_hole_drops_over_a_peg() {
+    let outline = [[-0.3, -0.3], [0.3, -0.3], [0.3, 0.3], [-0.3, 0.3]].map(|at| json!({"at": at}));
+    let shape = json!({"outline": outline, "height": 0.02, "holes": [{"at": [0, 0], "radius": 0.05}]});
+    let plate = json!({"name": "Prop", "extrusion": shape, "mass": 1, "position": [0, 0.3, 0]});
+    let baked = bake(&staged(48, &[plate, json!({"name": "Peg", "cylinder": {"radius": 0.02, "height": 0.25}})], &[]));
+    assert_close(baked.set_pose("Prop", 48.0).unwrap().position.y, 0.0, 1e-3);
+}
+
+#[test]
+fn props_that_start_inside_each_other_are_warned_of() {
+    for (step, count) in [(0.05, 1), (0.2, 0)] {
+        let row = block([0.2; 3], json!({"copies": {"count": 3, "offset": [step, 0, 0]}}));
+        assert_eq!(bake(&staged(2, &[row], &[])).warnings().iter().filter(|it| it.contains("inside")).count(), count);
+    }
+    let table = json!({"name": "Table", "box": [1, 0.1, 1]});
+    assert!(bake(&staged(2, &[block([0.2; 3], json!({})), table], &[])).warnings()[0].contains("inside \"Table\""));
+}
+
+#[test]
+fn a_prop_is_no_bat_and_cannot_stop_a_pool_ball() {
+    let hit = json!({"frame": 10, "velocity": [2, 2, 0], "hit": {"bat": "Prop"}});
+    assert_refused(
+        &staged(24, &[block([0.2; 3], json!({}))], &[thrown("Ball", 0.05, [0.0, 0.6, 0.0], hit)]),
+        &["is a prop"],
+    );
+
+    let cue =
+        with(ball(0.028575, &[json!({"type": "pool", "table": "Table", "at": [-0.5, 0]})]), json!({"name": "Cue"}));
+    let tables = json!([{"name": "Table", "position": [0, 0.8, 0], "shots": [{"frame": 2, "ball": "Cue", "velocity": [1, 0, 0]}]}]);
+    let on_table = |mass: f64| {
+        let prop = block([0.0075, 0.048, 0.024], json!({"position": [0, 0.8, 0], "mass": mass}));
+        with(staged(36, &[prop], std::slice::from_ref(&cue)), json!({"tables": tables}))
+    };
+    assert_refused(&on_table(5.0), &["sets[0].mass", "playing pool"]);
+    assert!(bake(&on_table(0.009)).set_pose("Prop", 36.0).unwrap().position.x > 0.05);
 }

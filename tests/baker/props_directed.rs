@@ -114,3 +114,12 @@ fn every_export_has_the_props_and_the_same_bytes_on_any_number_of_threads() {
     };
     assert!(on(1) == on(5));
 }
+
+#[test]
+fn a_prop_that_falls_from_the_first_frame_can_be_frozen() {
+    let brick = preset(edit::Preset::Brick, json!({"position": [0, 0.6, 0], "rotation": [0.2, 0.5, 0.2, -0.8]}));
+    let (folder, mut shot) = (Scratch::new(), open(&staged(48, &[brick], &[])));
+    let live = trundle::bake(&shot).unwrap();
+    edit::freeze(&mut shot, &live, folder.path("drop.trundle.json"), None).unwrap();
+    assert_props_alike(&live, &trundle::bake(&shot).unwrap(), 48.0, 1e-9);
+}

@@ -33,7 +33,7 @@ fn a_box_becomes_a_hinged_prop_and_a_set_again() {
 fn every_layout_bakes_with_its_copies_in_one_row_until_they_are_made_separate() {
     let mut editor = tall(Driver::new_shot(&[]));
     run(&mut editor, "Brick");
-    for layout in ["Line", "Grid", "Ring", "Triangle", "Along a path", "Through a volume"] {
+    for layout in ["Line", "Grid", "Ring", "Triangle", "Pyramid", "Along a path", "Through a volume"] {
         pick(&mut editor, "Copies Layout", layout);
         assert_eq!(baked(&editor).prop_names().len(), 10, "{layout}");
     }
@@ -87,6 +87,21 @@ fn a_ball_that_is_added_to_hit_a_prop_knocks_it_over() {
         [preset, "Add a Ball to Hit It"].into_iter().for_each(|command| run(&mut editor, command));
         assert!(baked(&editor).fallen(120.0).len() >= fewest, "{preset}");
     }
+}
+
+#[test]
+fn a_pyramid_stands_when_it_grows_or_is_scaled_and_takes_no_key() {
+    let mut editor = tall(Driver::new_shot(&[]));
+    run(&mut editor, "Add Can");
+    pick(&mut editor, "Copies Layout", "Pyramid");
+    editor.fill("Copies Count", "15");
+    editor.harness.hover_at(editor.open_space());
+    editor.press(Key::S);
+    editor.enter("2");
+    editor.press(Key::I);
+    let bake = baked(&editor);
+    assert_eq!((bake.fallen(120.0).len(), bake.warnings()), (0, Vec::new()));
+    assert!((bake.set_pose("Can 1", 120.0).unwrap().position.y - 4.0 * 0.22).abs() < 1e-6);
 }
 
 #[test]

@@ -221,7 +221,7 @@ fn what_is_typed_is_stored_for_everything_in_the_add_menu() {
     let mut commands = items_of(&mut editor, "Shapes");
     commands.retain(|command| command.starts_with("Add "));
     assert!(commands.len() > 20, "{commands:?}");
-    commands.extend(["Seesaw", "Pin Rack"].map(str::to_owned));
+    commands.extend(["Add Seesaw", "Add Pin Rack"].map(str::to_owned));
     let mut faults = Vec::new();
     // The racks are the same table with more balls.
     for command in commands.iter().filter(|command| !command.contains("Ball Rack")) {

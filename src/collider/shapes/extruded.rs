@@ -1,13 +1,16 @@
 //! An outline on the ground that is raised to a height, with round holes through it.
 
 use super::turned::{Conic, Turned};
-use crate::collider::{Bounds, Feature, Probe, Shape, Touch};
+use crate::collider::rigid::hull_of;
+use crate::collider::{Bounds, Feature, Hull, Probe, Shape, Touch};
 use crate::curve::outline;
 use glam::{DVec2, DVec3, Vec3Swizzles, dvec2, dvec3};
 use parry3d_f64::partitioning::Bvh;
 
 /// Its top and its base, which come before its sides and then its holes.
 const FACES: usize = 2;
+/// Of a hole in a prop, as other props and sets meet it.
+const HOLE_SIDES: u32 = 16;
 
 pub(crate) struct Extruded {
     /// In x and z, anticlockwise.
@@ -65,6 +68,27 @@ impl Extruded {
 }
 
 impl Shape for Extruded {
+    /// A prism on each triangle of its base, or else one on the whole of that.
+    fn hulls_as_prop(&self) -> Option<Vec<Hull>> {
+        let prism = |base: &[DVec2]| {
+            hull_of(
+                &base.iter().flat_map(|it| [0.0, self.height].map(|y| on_ground(*it).with_y(y))).collect::<Vec<_>>(),
+            )
+        };
+        let spare = outline::area(&outline::convex_hull(self.outline.clone())) / outline::area(&self.outline);
+        if self.holes.is_empty() && spare < 1.0 + 1e-9 {
+            return Some(vec![prism(&self.outline)?]);
+        }
+        let (mut corners, mut starts, mut triangles) = (self.outline.clone(), Vec::new(), Vec::<usize>::new());
+        for (middle, radius, _) in &self.holes {
+            let angle = |side: u32| libm::sincos(std::f64::consts::TAU * f64::from(side) / f64::from(HOLE_SIDES));
+            starts.push(corners.len());
+            corners.extend((0..HOLE_SIDES).map(|side| middle.xz() + DVec2::from(angle(side)) * radius));
+        }
+        earcut::Earcut::new().earcut(corners.iter().map(DVec2::to_array), &starts, &mut triangles);
+        Some(triangles.as_chunks::<3>().0.iter().filter_map(|it| prism(&it.map(|corner| corners[corner]))).collect())
+    }
+
     fn bounds(&self, _: f64) -> Bounds {
         self.boxes[0].joined(self.boxes[1])
     }

@@ -13,13 +13,14 @@ pub(crate) enum LayoutKind {
     Grid,
     Ring,
     Triangle,
+    Pyramid,
     Path,
     Volume,
 }
 
 impl LayoutKind {
-    pub const ALL: [Self; 7] =
-        [Self::Single, Self::Line, Self::Grid, Self::Ring, Self::Triangle, Self::Path, Self::Volume];
+    pub const ALL: [Self; 8] =
+        [Self::Single, Self::Line, Self::Grid, Self::Ring, Self::Triangle, Self::Pyramid, Self::Path, Self::Volume];
 
     pub fn of(copies: Option<&Copies>) -> Self {
         copies.map_or(Self::Single, |copies| match copies.layout {
@@ -27,6 +28,7 @@ impl LayoutKind {
             None => Self::Line,
             Some(Layout::Grid { .. }) => Self::Grid,
             Some(Layout::Ring { .. }) => Self::Ring,
+            Some(Layout::Triangle { spacing }) if spacing[1] < 0.0 => Self::Pyramid,
             Some(Layout::Triangle { .. }) => Self::Triangle,
             Some(Layout::Path { .. }) => Self::Path,
         })
@@ -39,13 +41,15 @@ impl LayoutKind {
             Self::Grid => "Grid",
             Self::Ring => "Ring",
             Self::Triangle => "Triangle",
+            Self::Pyramid => "Pyramid",
             Self::Path => "Along a path",
             Self::Volume => "Through a volume",
         }
     }
 
-    /// Copies in this layout, clear of each other if each is of this `size`. They keep how `old` ones differ.
-    pub fn arrange(self, old: Option<Copies>, size: DVec3) -> Option<Copies> {
+    /// Copies in this layout, clear of each other if each is of this `size` and needs a cube of `room` to be
+    /// scattered in. They keep how `old` ones differ.
+    pub fn arrange(self, old: Option<Copies>, size: DVec3, room: f64) -> Option<Copies> {
         let old = old.unwrap_or(Copies::new(10));
         let count = (old.number() as u32).max(2);
         let mut copies = Copies { count, offset: [0.0; 3], layout: None, fill: None, ..old };
@@ -63,24 +67,25 @@ impl LayoutKind {
             Self::Triangle => {
                 copies.layout = Some(Layout::Triangle { spacing: [neat(1.1 * widest), 0.0, neat(1.25 * widest)] });
             }
+            Self::Pyramid => {
+                copies.layout = Some(Layout::Triangle { spacing: [0.0, tidy(-size.y), neat(1.07 * size.z)] })
+            }
             Self::Path => {
                 let points = vec![[0.0; 3], [length / 2.0, 0.0, neat(-length / 5.0)], [length, 0.0, 0.0]];
                 copies.layout = Some(Layout::Path { points, closed: false, spacing: None });
             }
             Self::Volume => {
-                // A set stands on its origin, and needs room to tumble about that.
-                let width = size.with_y(2.0 * size.y).length();
-                copies.fill = Some([neat(width * (libm::cbrt(number).ceil() + 0.1)); 3]);
+                copies.fill = Some([neat(room * (libm::cbrt(number).ceil() + 0.1)); 3]);
             }
         }
         Some(copies)
     }
 }
 
-/// Raises a start that has just been given a box to fill, so that none of the box is below where it was.
+/// Raises a start that has just been given a box to fill, if the box would go through the floor.
 pub(crate) fn lift_over_fill(start: &mut [f64; 3], before: &Option<Copies>, after: &Option<Copies>) {
     if let [None, Some([_, height, _])] = [before, after].map(|it| it.as_ref().and_then(|copies| copies.fill)) {
-        start[1] = tidy(start[1] + height / 2.0);
+        start[1] = start[1].max(tidy(height / 2.0));
     }
 }
 
@@ -100,6 +105,21 @@ pub(crate) fn insert_point(points: &mut Vec<[f64; 3]>, is_closed: bool, index: u
         (place.unwrap_or_else(|| place_after(points, is_closed, index)), (index + 1).min(points.len()));
     points.insert(index, place.to_array().map(tidy));
     index
+}
+
+impl Copies {
+    /// Moves them apart by these factors, as their original is scaled.
+    pub(crate) fn scale(&mut self, factors: DVec3) {
+        let scale = |vector: &mut [f64; 3]| *vector = (DVec3::from(*vector) * factors.abs()).to_array().map(tidy);
+        [&mut self.offset].into_iter().chain(&mut self.fill).for_each(scale);
+        match &mut self.layout {
+            Some(Layout::Grid { spacing, .. } | Layout::Triangle { spacing }) => scale(spacing),
+            Some(Layout::Ring { radius }) => *radius = tidy(*radius * factors.x.abs().max(factors.z.abs())),
+            // A path stays where it was drawn, and fewer fit along it.
+            Some(Layout::Path { spacing, .. }) => *spacing = spacing.map(|it| tidy(it * factors.abs().max_element())),
+            None => {}
+        }
+    }
 }
 
 impl Set {

@@ -136,7 +136,10 @@ impl GroupTransform {
                 (Some(set), Part::Whole, SpatialChange::Move { .. }) if set.path.is_empty() => {
                     set.position = [0, 1, 2].map(|axis| shifted(set.position[axis], by[axis]));
                 }
-                (Some(set), Part::Whole, SpatialChange::Scale(factors)) => scale_set(set, factors, fps),
+                (Some(set), Part::Whole, SpatialChange::Scale(factors)) => {
+                    set.copies.iter_mut().for_each(|copies| copies.scale(factors));
+                    scale_set(set, factors, fps)
+                }
                 _ => {}
             }
             shot.change_motion(&item.object, |object| {
@@ -147,7 +150,10 @@ impl GroupTransform {
                     (Part::Whole, SpatialChange::Turn(turn)) if turn.degrees != 0.0 => {
                         pose::turn(object, KeyTime::of(object, is_set, fps, frame), &to_world, rotation, turn)
                     }
-                    (Part::Whole, SpatialChange::Scale(factors)) => scale_ball(&mut object.body, fps, frame, factors),
+                    (Part::Whole, SpatialChange::Scale(factors)) => {
+                        object.copies.iter_mut().filter(|_| !is_set).for_each(|copies| copies.scale(factors));
+                        scale_ball(&mut object.body, fps, frame, factors)
+                    }
                     (part, SpatialChange::Turn(turn)) => map_tangents(object, part, |slope| turn.rotation() * slope),
                     (part, SpatialChange::Scale(factors)) => map_tangents(object, part, |slope| factors * slope),
                     _ => {}

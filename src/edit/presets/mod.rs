@@ -84,26 +84,31 @@ impl Preset {
 
     /// What people call it.
     pub const fn label(self) -> &'static str {
+        self.command().split_at("Add ".len()).1
+    }
+
+    /// What the editor calls adding it.
+    pub(crate) const fn command(self) -> &'static str {
         match self {
-            Self::Domino => "Domino",
-            Self::BowlingPin => "Bowling Pin",
-            Self::PinRack => "Pin Rack",
-            Self::Brick => "Brick",
-            Self::Can => "Can",
-            Self::Seesaw => "Seesaw",
-            Self::Flipper => "Flipper",
-            Self::Gate => "Gate",
-            Self::PaddleWheel => "Paddle Wheel",
-            Self::SprungBar => "Sprung Bar",
-            Self::Drum => "Drum",
-            Self::Tray => "Tray",
-            Self::Plate => "Plate",
-            Self::Wall => "Wall",
-            Self::PegBoard => "Peg Board",
-            Self::Goal => "Goal",
-            Self::Hoop => "Hoop",
-            Self::Bat => "Bat",
-            Self::Green => "Green",
+            Self::Domino => "Add Domino",
+            Self::BowlingPin => "Add Bowling Pin",
+            Self::PinRack => "Add Pin Rack",
+            Self::Brick => "Add Brick",
+            Self::Can => "Add Can",
+            Self::Seesaw => "Add Seesaw",
+            Self::Flipper => "Add Flipper",
+            Self::Gate => "Add Gate",
+            Self::PaddleWheel => "Add Paddle Wheel",
+            Self::SprungBar => "Add Sprung Bar",
+            Self::Drum => "Add Drum",
+            Self::Tray => "Add Tray",
+            Self::Plate => "Add Plate",
+            Self::Wall => "Add Wall",
+            Self::PegBoard => "Add Peg Board",
+            Self::Goal => "Add Goal",
+            Self::Hoop => "Add Hoop",
+            Self::Bat => "Add Bat",
+            Self::Green => "Add Green",
         }
     }
 

@@ -486,7 +486,7 @@ command_table! {
         OpenRecent(_) => named("Open Recent").in_menu("Open Recent").on_gltf(),
         Import(ImportKind::Skin | ImportKind::Texture | ImportKind::Logo | ImportKind::Picture) | Add(BodyKind::Model) => named("Import Model…"),
         AddSet(SetKind::File | SetKind::Pieces) => named("Import Set…"),
-        AddReadyMade(preset) => named(preset.label()).in_menu("Add"),
+        AddReadyMade(preset) => named(preset.command()).in_menu("Add"),
         UseTolerance(_) => named("Tolerance"),
         CancelRender => named("Cancel Playblast").on_gltf(),
         WelcomeAtStart => named("Welcome at the Start").on_gltf(),

@@ -81,7 +81,7 @@ impl Editor {
 
     pub(super) fn add_ready_made(&mut self, preset: Preset) {
         let (place, mut name) = (self.viewport.shift_into_view(DVec3::ZERO).unwrap_or_default(), String::new());
-        self.workspace.edit(&format!("Add {}", preset.label()), |shot, selection| {
+        self.workspace.edit(preset.command(), |shot, selection| {
             name = presets::add(shot, preset, place);
             *selection = Item::whole(&name).into();
         });
@@ -137,7 +137,13 @@ impl Editor {
     pub(super) fn set_keys(&mut self) {
         let Some(view) = self.workspace.shot_view() else { return };
         let own_place = |it: &Object| (it.name.clone(), view.locate(it).local_position(view.frame));
-        let (positions, frame): (Vec<_>, _) = (view.selected_movers().map(own_place).collect(), view.frame);
+        let is_prop = |it: &&Object| view.shot.set(&it.name).is_some_and(|set| set.is_prop());
+        let (positions, frame): (Vec<_>, _) =
+            (view.selected_movers().filter(|it| !is_prop(it)).map(own_place).collect(), view.frame);
+        if view.selected_movers().any(|it| is_prop(&it)) {
+            self.notices
+                .tell("A prop is moved by the simulation, so it was not keyed. Key a parent, or use Convert to Keys.");
+        }
         self.workspace.edit(Command::SetKey.label(), |shot, _| {
             let fps = shot.fps;
             for (name, position) in positions {

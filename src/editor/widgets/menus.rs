@@ -135,7 +135,7 @@ pub(crate) fn dropdown(ui: &Ui, rect: Rect, name: &str, current: &str, options: 
     Icon::Down.paint(ui.painter(), pos2(rect.right() - 11.0, rect.center().y), color::MUTED);
     let mut picked = None;
     Popup::menu(&response).show(|ui| {
-        ScrollArea::vertical().max_height(320.0).show(ui, |ui| {
+        ScrollArea::vertical().max_height(14.0 * size::ROW + 32.0).show(ui, |ui| {
             for (index, option) in options.iter().enumerate() {
                 if menu_row(ui, (*option == current).then_some(Icon::Check), option, "").clicked() {
                     picked = Some(index);

@@ -50,7 +50,14 @@ impl Tumble {
     /// The same, as far as `time`. Its last curves are left open.
     pub fn until(&self, time: f64) -> Self {
         fn cut<V: Value>(track: &Track<V>, time: f64) -> Track<V> {
-            Track { pieces: track.pieces[..track.pieces.partition_point(|piece| piece.start < time).max(1)].to_vec() }
+            let mut pieces = track.pieces[..track.pieces.partition_point(|piece| piece.start < time).max(1)].to_vec();
+            // One that moves as soon as it is let go has stood for no time, and a take has no such pieces.
+            if let [standing, next, ..] = &mut pieces[..]
+                && standing.start >= next.start
+            {
+                standing.start = next.start - EPOCH;
+            }
+            Track { pieces }
         }
         let hits = self.hits.iter().take_while(|hit| hit.time < time).cloned().collect();
         Self { position: cut(&self.position, time), rotation: cut(&self.rotation, time), hits, footprints: Vec::new() }

@@ -30,8 +30,12 @@ pub(super) fn show(form: &mut Form, view: &View, requests: &mut Requests, origin
     form.optional_number("Appears on", appears, view.frame, Quantity::FRAME);
     form.tip("Before this frame it is neither seen nor met");
     let selected: Vec<usize> = set.into_iter().flat_map(|set| tracks::selected(set, view.selection)).collect();
+    // A set stands on its origin, and needs room to tumble about that.
+    let size = view.size_of_first(name);
+    let room = if set.is_some() { size.with_y(2.0 * size.y).length() } else { size.x };
+    let is_ball = object.is_some_and(|it| matches!(it.body, Body::Ball { .. }));
     let has_handles = set.is_some_and(|set| set.shape.track().is_none());
-    let select = form.group("Copies", 0, |form| arrangement(form, copies, view.size_of_first(name), &selected, true));
+    let select = form.group("Copies", 0, |form| arrangement(form, copies, size, &selected, Some(room)));
     let Some(copies) = copies else {
         form.gap();
         return None;
@@ -46,17 +50,23 @@ pub(super) fn show(form: &mut Form, view: &View, requests: &mut Requests, origin
         if object.is_some_and(|it| it.is_thrown_ball()) {
             form.percent("Vary launch", &mut copies.spread, 1.0);
         }
-        form.percent("Vary size", &mut copies.size_spread, *Copies::SIZE_SPREADS.end());
+        if is_ball || set.is_some() {
+            form.percent("Vary size", &mut copies.size_spread, *Copies::SIZE_SPREADS.end());
+        }
         if set.is_some() {
             form.number("Tumble", &mut copies.tumble, Quantity::DEGREES.over(Copies::TUMBLES));
             form.tip("Each is turned by up to this much, about any axis");
         }
         form.count("Seed", &mut copies.seed, 0..=999_999);
-        if object.is_some_and(|it| matches!(it.body, Body::Ball { .. })) {
+        if is_ball {
             form.switch("Numbered", &mut copies.numbered, "Each shows its number");
         }
-        colors(form, &mut copies.colors);
-        picture(form, view, requests, copies);
+        if set.is_none_or(|set| set.shape.file().is_none()) {
+            colors(form, &mut copies.colors);
+        }
+        if is_ball || set.is_some_and(|set| set.shape.file().is_none()) {
+            picture(form, view, requests, copies);
+        }
     });
     if form.button(Icon::Copies, Command::MakeSeparate.label()) {
         requests.run(Command::MakeSeparate);
@@ -66,18 +76,20 @@ pub(super) fn show(form: &mut Form, view: &View, requests: &mut Requests, origin
 }
 
 /// How many there are, and where. One of them is of this `size`. `selected` are points of their path.
+///
+/// With no `room` that each needs for it, they cannot be scattered.
 pub(super) fn arrangement(
     form: &mut Form,
     copies: &mut Option<Copies>,
     size: DVec3,
     selected: &[usize],
-    may_scatter: bool,
+    room: Option<f64>,
 ) -> Option<Part> {
     let kind = LayoutKind::of(copies.as_ref());
     let labels = LayoutKind::ALL.map(LayoutKind::label);
-    let picked = form.dropdown("Layout", kind.label(), &labels[..labels.len() - usize::from(!may_scatter)]);
+    let picked = form.dropdown("Layout", kind.label(), &labels[..labels.len() - usize::from(room.is_none())]);
     if let Some(picked) = picked.map(|place| LayoutKind::ALL[place]).filter(|picked| *picked != kind) {
-        *copies = picked.arrange(copies.take(), size);
+        *copies = picked.arrange(copies.take(), size, room.unwrap_or_default());
     }
     let (copies, most) = (copies.as_mut()?, limits::OBJECTS as u32);
     let number = copies.number();

@@ -5,7 +5,7 @@ use crate::editor::commands::{Command, Requests};
 use crate::editor::document::View;
 use crate::editor::widgets::{Form, Icon, Quantity};
 use crate::readable::round_to;
-use crate::shot::{Body, Hinge, Set};
+use crate::shot::{Hinge, Set};
 
 /// Kilograms for each cubic metre of the box round a new prop, which is about right for wood.
 const DENSITY: f64 = 400.0;
@@ -27,7 +27,7 @@ pub(super) fn show(form: &mut Form, view: &View, requests: &mut Requests, set: &
     let middle = bounds.map(|it| view.space_of_set(set).inverse().transform_point3(it.middle()));
     let middle = middle.unwrap_or_default().to_array().map(|metres| round_to(metres, 4));
     let Some(mass) = &mut set.mass else { return form.gap() };
-    form.number("Mass", mass, Quantity::new(" kg", 0.01, 4).over(Body::MASSES));
+    form.number("Mass", mass, Quantity::new(" kg", 0.01, 4).over(Set::MASSES));
     let mut is_even = set.centre_of_gravity.is_none();
     if form.switch("Balance", &mut is_even, "Evenly dense") {
         set.centre_of_gravity = (!is_even).then_some(middle);

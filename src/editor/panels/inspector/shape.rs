@@ -101,8 +101,7 @@ fn corners(form: &mut Form, outline: &mut Vec<Corner>, tip: &str) {
 fn pieces(form: &mut Form, all: &mut Vec<Piece>) {
     let (count, mut doomed) = (all.len(), None);
     for (place, it) in all.iter_mut().enumerate().take(MOST_ROWS) {
-        let title = format!("{}. {}", place + 1, if it.name.is_empty() { "Piece" } else { &it.name });
-        let is_open = form.disclosure(&title);
+        let is_open = form.named_disclosure(&format!("Piece {}", place + 1), &it.name);
         if count > 1 && form.gutter_button(Icon::Cross, &format!("Delete Piece {}", place + 1)) {
             doomed = Some(place);
         }
@@ -141,6 +140,6 @@ fn piece(form: &mut Form, piece: &mut Piece) {
         piece.surface = has_own.then_some(Surface::PLAIN);
     }
     piece.surface.iter_mut().for_each(|own| surface::show(form, "Surface", own));
-    copies::arrangement(form, &mut piece.copies, sets::size_of(&piece.shape).into(), &[], false);
+    copies::arrangement(form, &mut piece.copies, sets::size_of(&piece.shape).into(), &[], None);
     form.gap();
 }

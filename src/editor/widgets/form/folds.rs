@@ -22,8 +22,14 @@ impl Form<'_> {
 
     /// A quiet row that hides those that are seldom needed. Gives whether it is open.
     pub fn disclosure(&mut self, text: &str) -> bool {
+        self.named_disclosure(text, "")
+    }
+
+    /// The same, with a name that the user gave it after the text.
+    pub fn named_disclosure(&mut self, text: &str, name: &str) -> bool {
         let Some(rect) = self.steady_row("", text) else { return false };
-        text_in(self.ui.painter(), rect.with_min_x(rect.left() + 18.0), Align::Min, text, font::SMALL, color::MUTED);
+        let shown = if name.is_empty() { text.to_owned() } else { format!("{text}: {name}") };
+        text_in(self.ui.painter(), rect.with_min_x(rect.left() + 18.0), Align::Min, &shown, font::SMALL, color::MUTED);
         self.fold(rect.with_min_x(rect.left() - 8.0), text, false)
     }
 

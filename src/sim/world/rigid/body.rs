@@ -5,7 +5,7 @@ use crate::collider::{
 };
 use crate::curve::{Value, log};
 use crate::sim::record::Tumble;
-use glam::{DAffine3, DVec3};
+use glam::DVec3;
 use std::sync::Arc;
 
 /// All that stays the same about a prop.
@@ -85,7 +85,7 @@ impl PropBody {
     }
 
     pub(super) fn bounds(&self, pose: &Isometry) -> Bounds {
-        self.solid.bounds.placed(&DAffine3::from_rotation_translation(pose.rotation, pose.translation))
+        self.solid.bounds_at(pose)
     }
 
     pub(super) fn is_carried_after(&self, time: f64) -> bool {

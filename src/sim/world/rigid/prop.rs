@@ -5,7 +5,7 @@ use super::mounts::mounts;
 use crate::collider::{Bounds, Isometry};
 use crate::sim::record::{Hit, TumbleRecorder};
 use crate::sim::world::broad_phase::Volume;
-use crate::tuning::{PROP_CALM, PROP_DEADBAND, PROP_SKIN, TICK};
+use crate::tuning::{PROP_CALM, PROP_DEADBAND, PROP_PATIENCE, PROP_SKIN, TICK};
 use std::sync::Arc;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -112,7 +112,9 @@ impl Prop {
     }
 
     pub fn is_calm(&self, time: f64) -> bool {
-        time - self.calm.0 >= PROP_CALM.1
+        // What is large, or under little gravity, takes longer to be seen to fall.
+        let falling = if self.body.gravity > 0.0 { (self.body.reach() / self.body.gravity).sqrt() } else { 0.0 };
+        time - self.calm.0 >= PROP_CALM.1.max(PROP_PATIENCE * falling)
     }
 
     pub fn sleep(&mut self) {

@@ -48,9 +48,10 @@ impl Placed<'_> {
 
     fn feet_on_ground(&self) -> Vec<DVec2> {
         let is_held = |foot: &DVec2| {
-            let touches = self.body.ground.touches(&self.probe(*foot));
+            let touches = self.body.ground.touches_on(&self.probe(*foot));
             touches
                 .iter()
+                .filter_map(|(touch, on)| (on.span[0]..on.span[1]).contains(&self.entrance.released).then_some(touch))
                 .any(|it| it.gap.abs() < self.slack && it.normal.y > 1.0 - 1e-9 && it.drift == Default::default())
         };
         self.base.outline.iter().copied().filter(is_held).collect()

@@ -70,6 +70,8 @@ pub(super) struct Load {
     pub prop: usize,
     pub other: Option<usize>,
     pub with: Identity,
+    /// The velocity there of what is not a prop.
+    pub drift: DVec3,
     pub point: DVec3,
     /// It points into the prop.
     pub normal: DVec3,
@@ -184,14 +186,16 @@ impl Solver {
             let mut weight = body.solid.weight;
             weight.set_mass(body.mass, true);
             weight.local_com = body.centre;
+            // On the body they would be added to the collider's, which loses the least moment of a small prop.
             let collider = solid_collider(body.solid.hull.clone(), &body.surface)
+                .mass_properties(weight.transform_by(&body.solid.hull.0.inverse()))
                 .collision_groups(groups(PROPS, if body.is_solid { PROPS | OBSTACLES } else { OBSTACLES }))
                 .active_hooks(if prop.mounts.is_empty() {
                     ActiveHooks::empty()
                 } else {
                     ActiveHooks::FILTER_CONTACT_PAIRS
                 });
-            let builder = RigidBodyBuilder::new(kind).pose(stance.pose).additional_mass_properties(weight);
+            let builder = RigidBodyBuilder::new(kind).pose(stance.pose);
             let Entry { body: handle, collider, .. } = *self.insert(member, builder, Some(collider));
             self.labels.extend(
                 collider.map(|it| (it, Label { member, identity: body.identity.clone(), mounts: prop.mounts.clone() })),
@@ -327,7 +331,9 @@ impl Solver {
             for (own, other, normal) in [(first, second, -manifold.data.normal), (second, first, manifold.data.normal)]
             {
                 let (with, impulse) = (other.identity.clone(), pair.total_impulse_magnitude());
-                let load = number(own).map(|prop| Load { prop, other: number(other), with, point, normal, impulse });
+                let drift = self.world.bodies[self.body(other.member)].velocity_at_point(point);
+                let load =
+                    number(own).map(|prop| Load { prop, other: number(other), with, drift, point, normal, impulse });
                 loads.extend(load.filter(|_| impulse > 0.0));
             }
         }

@@ -279,7 +279,7 @@ impl World {
         let prop = &self.props.all[load.prop];
         let velocity =
             |index: usize| self.props.all[index].body.velocity_at(&self.props.all[index].stance(time), load.point);
-        let speed = (load.other.map_or(DVec3::ZERO, velocity) - velocity(load.prop)).dot(load.normal);
+        let speed = (load.other.map_or(load.drift, velocity) - velocity(load.prop)).dot(load.normal);
         if speed > HARD_IMPACT {
             knocks.entry(load.prop).or_default().push(Hit {
                 time,
