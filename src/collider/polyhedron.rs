@@ -20,11 +20,14 @@ pub(super) struct Polyhedron(pub ConvexPolyhedron);
 
 impl PolygonalFeatureMap for Polyhedron {
     fn local_support_feature(&self, towards: DVec3, feature: &mut PolygonalFeature) {
-        let faces = (0..).zip(self.0.faces());
-        let Some((number, face)) = faces.max_by(|a, b| a.1.normal.dot(towards).total_cmp(&b.1.normal.dot(towards)))
-        else {
-            return;
-        };
+        let (mut number, mut best) = (0, f64::NEG_INFINITY);
+        for (other, face) in (0..).zip(self.0.faces()) {
+            let facing = face.normal.dot(towards);
+            if facing >= best {
+                (number, best) = (other, facing);
+            }
+        }
+        let Some(face) = self.0.faces().get(number as usize) else { return };
         let (first, count) = (face.first_vertex_or_edge as usize, face.num_vertices_or_edges as usize);
         let corners = &self.0.vertices_adj_to_face()[first..first + count];
         let lean = if count > 4 && face.normal.distance(towards) > LEVEL { towards } else { DVec3::ZERO };
