@@ -124,7 +124,8 @@ fn copied(dice: &mut Dice, mut original: Value) -> Value {
     };
     if dice.below(16) == 15 {
         let copies = json!({"count": 1 + dice.below(4), "offset": dice.vector()});
-        original["copies"] = dice.with(copies, &[("layout", layout), ("delay", |d| d.size()), ("size_spread", |d| d.share())]);
+        original["copies"] =
+            dice.with(copies, &[("layout", layout), ("delay", |d| d.size()), ("size_spread", |d| d.share())]);
     }
     original
 }
@@ -135,7 +136,19 @@ fn corners(dice: &mut Dice) -> Value {
 }
 
 fn other_shape(dice: &mut Dice, size: Value) -> (&'static str, Value) {
-    let shape = dice.pick(&["stairs", "cylinder", "bowl", "cup", "funnel", "track", "house", "lathe", "extrusion", "net", "pieces"]);
+    let shape = dice.pick(&[
+        "stairs",
+        "cylinder",
+        "bowl",
+        "cup",
+        "funnel",
+        "track",
+        "house",
+        "lathe",
+        "extrusion",
+        "net",
+        "pieces",
+    ]);
     let point = |dice: &mut Dice| {
         let point = json!({"at": dice.vector()});
         dice.with(point, &[("bank", |d| json!(d.between(-180.0, 180.0)))])
@@ -144,7 +157,9 @@ fn other_shape(dice: &mut Dice, size: Value) -> (&'static str, Value) {
         "stairs" => json!({"size": size, "steps": 1 + dice.below(12)}),
         "house" => size,
         "lathe" => json!({"profile": corners(dice)}),
-        "extrusion" => json!({"outline": corners(dice), "height": size[1], "holes": [{"at": [0.25, 0.5], "radius": 0.1}]}),
+        "extrusion" => {
+            json!({"outline": corners(dice), "height": size[1], "holes": [{"at": [0.25, 0.5], "radius": 0.1}]})
+        }
         "net" => json!({"size": [size[0], size[1]], "give": size[2]}),
         "pieces" => json!([{"shape": {"box": size}}, {"shape": {"ramp": size}, "position": dice.vector()}]),
         "funnel" => json!({"radius": size[0], "height": size[1], "hole": size[2]}),

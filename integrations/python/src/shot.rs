@@ -110,7 +110,8 @@ impl Shot {
     }
 
     fn add_preset(&mut self, py: Python<'_>, preset: &str, position: [f64; 3]) -> Result<String> {
-        let preset = preset.parse().map_err(|cause: trundle::Error| Fault::Argument("preset".to_owned(), cause.to_string()))?;
+        let preset =
+            preset.parse().map_err(|cause: trundle::Error| Fault::Argument("preset".to_owned(), cause.to_string()))?;
         self.edit(py, |shot, _| edit::add_preset(shot, preset, position))
     }
 

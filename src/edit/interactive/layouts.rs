@@ -1,6 +1,5 @@
 //! Arranging copies: a first layout of each kind, and the points of a path.
 
-use super::points::place_after;
 use crate::edit::path::tidy;
 use crate::readable::round_to;
 use crate::shot::{Copies, Layout, Set};
@@ -97,14 +96,6 @@ fn neat(metres: f64) -> f64 {
 /// From one to the next along X, so that things of this `size` knock each other over if they are tall.
 pub(crate) fn run_spacing(size: DVec3) -> f64 {
     neat((size.x + 0.4 * size.y).max(1e-3))
-}
-
-/// Adds a point to a path after `index`, and gives its own.
-pub(crate) fn insert_point(points: &mut Vec<[f64; 3]>, is_closed: bool, index: usize, place: Option<DVec3>) -> usize {
-    let (place, index) =
-        (place.unwrap_or_else(|| place_after(points, is_closed, index)), (index + 1).min(points.len()));
-    points.insert(index, place.to_array().map(tidy));
-    index
 }
 
 impl Copies {

@@ -43,8 +43,7 @@ impl Insertion {
         let index = match shot.set_mut(owner).filter(|set| set.point_count().is_some()) {
             Some(set) => {
                 let on_run = place.map(|place| set.run_to_own().inverse() * place);
-                let added =
-                    set.run_mut().map(|(points, closed)| super::layouts::insert_point(points, closed, index, on_run));
+                let added = set.run_mut().map(|(points, closed)| insert_in_run(points, closed, index, on_run));
                 added.or_else(|| Some(insert_in_track(set.shape.track_mut()?, index, place)))
             }
             None => (shot.change_motion(owner, |object| match object.path.get_mut(segment) {
@@ -94,6 +93,14 @@ pub(crate) fn insert_in_track(track: &mut Track, index: usize, place: Option<DVe
     let bank = |index: usize| track.points.get(index).or(track.points.last()).map_or(0.0, |point| point.bank);
     let (bank, index) = (bank(index).midpoint(bank(index + 1)), (index + 1).min(places.len()));
     track.points.insert(index, TrackPoint { at, bank });
+    index
+}
+
+/// Adds a point to the path of some copies after `index`, and gives its own.
+pub(crate) fn insert_in_run(points: &mut Vec<[f64; 3]>, is_closed: bool, index: usize, place: Option<DVec3>) -> usize {
+    let (place, index) =
+        (place.unwrap_or_else(|| place_after(points, is_closed, index)), (index + 1).min(points.len()));
+    points.insert(index, place.to_array().map(crate::edit::path::tidy));
     index
 }
 

@@ -5,7 +5,7 @@ use super::point_list::{self, PointAction};
 use crate::edit::import::ImportKind;
 use crate::edit::layouts::{self, LayoutKind};
 use crate::edit::selection::Part;
-use crate::edit::tracks;
+use crate::edit::{points, tracks};
 use crate::editor::commands::{Command, Request, Requests, ViewportCommand};
 use crate::editor::document::{Import, ToolChoice, View};
 use crate::editor::widgets::{Form, Icon, Quantity};
@@ -133,7 +133,7 @@ pub(super) fn arrangement(
             }
             return Some(match point_list::show(form, points.iter_mut(), selected, *closed)? {
                 PointAction::Select(index) => tracks::part(index),
-                PointAction::AddAfter(index) => tracks::part(layouts::insert_point(points, *closed, index, None)),
+                PointAction::AddAfter(index) => tracks::part(points::insert_in_run(points, *closed, index, None)),
                 PointAction::Delete(index) => {
                     points.remove(index);
                     Part::Whole
