@@ -19,11 +19,11 @@ pub enum SetShape {
     File(String),
     /// The sizes of a box along X, Y and Z. Its origin is the middle of its base.
     #[serde(rename = "box")]
-    Cuboid([f64; 3]),
+    Cuboid(#[schemars(transform = bounded(SIZES))] [f64; 3]),
     /// The sizes of a wedge that is high at -X and falls to nothing at +X. Its origin is the middle of its base.
-    Ramp([f64; 3]),
+    Ramp(#[schemars(transform = bounded(SIZES))] [f64; 3]),
     /// The sizes of a house, whose ridge runs along Z and whose door is at +Z. Its origin is the middle of its base.
-    House([f64; 3]),
+    House(#[schemars(transform = bounded(SIZES))] [f64; 3]),
     /// A flight of stairs.
     Stairs(Stairs),
     /// An upright, solid cylinder.
