@@ -82,7 +82,7 @@ fn a_click_on_any_copy_selects_its_original() {
 
 #[test]
 fn a_ball_that_is_added_to_hit_a_prop_knocks_it_over() {
-    for (preset, fewest) in [("Pin Rack", 7), ("Domino", 1), ("Can", 1)] {
+    for (preset, fewest) in [("Add Pin Rack", 7), ("Add Domino", 1), ("Add Can", 1)] {
         let mut editor = tall(Driver::new_shot(&[]));
         [preset, "Add a Ball to Hit It"].into_iter().for_each(|command| run(&mut editor, command));
         assert!(baked(&editor).fallen(120.0).len() >= fewest, "{preset}");
